@@ -1,0 +1,3 @@
+import { pinEnvironment } from './screen/environment.js';
+
+pinEnvironment();

@@ -1,0 +1,28 @@
+/** The terminal that every screen runs in, in both lanes. Libraries read these once, at import. */
+export const terminalEnvironment: Readonly<Record<string, string>> = {
+  TERM: 'xterm-256color',
+  COLORTERM: 'truecolor',
+  FORCE_COLOR: '3',
+  FORCE_HYPERLINK: '1',
+  TZ: 'UTC',
+  LANG: 'en_US.UTF-8',
+  LC_ALL: 'en_US.UTF-8',
+};
+
+/** What CI detection and terminal detection read, in is-in-ci, ci-info, chalk, figures and Ink. */
+const hostMarkers: RegExp =
+  /^(CI|CI_.*|CONTINUOUS_INTEGRATION|BUILD_ID|BUILD_NUMBER|RUN_ID|GITHUB_ACTIONS|GITEA_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|APPVEYOR|BUILDKITE|DRONE|TF_BUILD|TEAMCITY_VERSION|JENKINS_URL|NETLIFY|NO_COLOR|NODE_DISABLE_COLORS|TERM_PROGRAM|TERM_PROGRAM_VERSION|KITTY_WINDOW_ID|VTE_VERSION|COLUMNS|LINES|LANGUAGE|INK_SCREEN_READER)$/;
+
+/** Makes this process look like the same terminal on every host. Call it before the app's modules load. */
+export function pinEnvironment(): void {
+  if (isCi()) process.env['INKPROOF_CI'] = '1';
+  for (const name of Object.keys(process.env)) if (hostMarkers.test(name)) delete process.env[name];
+  Object.assign(process.env, terminalEnvironment);
+}
+
+/** Whether the tests run in CI, even after the app has been told that they don't. */
+export function isCi(): boolean {
+  return ['INKPROOF_CI', 'CI', 'CONTINUOUS_INTEGRATION'].some(
+    (name) => !['', '0', 'false'].includes(process.env[name] ?? ''),
+  );
+}
