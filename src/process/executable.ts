@@ -1,0 +1,75 @@
+import { accessSync, closeSync, constants, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, resolve } from 'node:path';
+
+export function findOnPath(name: string, path: string, cwd: string): string | undefined {
+  const extensions = isWindows ? [...(process.env['PATHEXT'] ?? '.EXE').split(';'), ''] : [''];
+  return path
+    .split(delimiter)
+    .flatMap((folder) => extensions.map((extension) => resolve(cwd, folder, name + extension)))
+    .find((file) => isFile(file) && isExecutable(file));
+}
+
+/**
+ * Why a file that exists would not run. The system reports most of these only as an exit status,
+ * which a test could take for the program's own.
+ */
+export function whyNotRunnable(file: string, path: string, cwd: string): string | undefined {
+  if (!isFile(file)) return `${file} is not a file.`;
+  if (isWindows) return undefined;
+  if (!isExecutable(file))
+    return `${file} is not executable. Run chmod +x on it, or name its interpreter first.`;
+  const line = firstLine(file);
+  if (!line.startsWith('#!')) {
+    const needsOne = line.startsWith('\uFEFF#!') || /\.([cm]?[jt]sx?|py)$/.test(realpathSync.native(file));
+    return needsOne ? `${file} does not start with a #! line, such as "#!/usr/bin/env node".` : undefined;
+  }
+  if (line.endsWith('\r'))
+    return `the #! line of ${file} ends in a carriage return. Save it with LF line ends.`;
+  const [interpreter = '', program = '-'] = line.slice(2).trim().split(/\s+/);
+  if (!isFile(resolve(cwd, interpreter))) return `its #! line names ${interpreter}, which does not exist.`;
+  if (basename(interpreter) === 'env' && /^\w[\w.-]*$/.test(program) && !findOnPath(program, path, cwd)) {
+    return `its #! line names ${program}, which is not on the PATH.`;
+  }
+  return undefined;
+}
+
+/** Where the script is among the arguments of `node cli.js` and the like, or -1. */
+export function scriptIndex(command: string, args: readonly string[]): number {
+  if (!/^(node|tsx|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)(\.exe)?$/i.test(basename(command))) return -1;
+  const index = args.findIndex((arg) => !/^--([\w-]+=|no-|enable-|experimental-)/.test(arg));
+  return /^[^-].*\.([cm]?[jt]sx?|py|rb|pl|sh)$/.test(args[index] ?? '') ? index : -1;
+}
+
+const isWindows: boolean = process.platform === 'win32';
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
+
+function isExecutable(file: string): boolean {
+  return hasAccess(file, constants.X_OK);
+}
+
+function hasAccess(file: string, mode: number): boolean {
+  try {
+    accessSync(file, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function firstLine(file: string): string {
+  if (!hasAccess(file, constants.R_OK)) return '';
+  const head = Buffer.alloc(256);
+  const fd = openSync(file, 'r');
+  try {
+    return head.toString('utf8', 0, readSync(fd, head)).split('\n', 1)[0]!;
+  } finally {
+    closeSync(fd);
+  }
+}

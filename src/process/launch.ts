@@ -1,0 +1,97 @@
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { type Environment, hostEnvironment, mergeEnvironments } from './child-environment.js';
+import { findOnPath, scriptIndex, whyNotRunnable } from './executable.js';
+import { createSandbox, type Sandbox } from './sandbox.js';
+
+export interface LaunchOptions {
+  /** A relative one is looked for in the given sandbox, then in this process's folder. Default: the sandbox's. */
+  cwd?: string | undefined;
+  /** Added to the sandbox's variables. `undefined` removes one. Default: none. */
+  env?: Environment | undefined;
+  /** `false` gives the child this process's folder, HOME and variables. Default: a fresh, empty sandbox. */
+  sandbox?: Sandbox | false | undefined;
+}
+
+/** A command that is known to exist, with all that is needed to start it. */
+export interface Launch {
+  /** The command as the user would type it, for messages. */
+  title: string;
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  sandbox: Sandbox | undefined;
+}
+
+/** The command never ran. */
+export class LaunchError extends Error {
+  override readonly name: string = 'LaunchError';
+
+  constructor(title: string, reason: string) {
+    super(`Could not start ${title}: ${reason}`);
+  }
+}
+
+export const launchOptionNames: string[] = ['cwd', 'env', 'sandbox'];
+
+/** Decides where and with what a command runs, for pipes and terminals alike. */
+export function prepareLaunch(
+  command: string,
+  args: readonly string[],
+  options: LaunchOptions,
+  terminal?: Environment,
+): Launch {
+  if (typeof command !== 'string' || command === '') {
+    throw new LaunchError('the command', `it is ${JSON.stringify(command)}, not a name or a path.`);
+  }
+  if (!Array.isArray(args) || args.some((arg) => typeof arg !== 'string')) {
+    throw new LaunchError(command, `its arguments must be an array of strings, not ${JSON.stringify(args)}.`);
+  }
+  const title = [command, ...args].map(quote).join(' ');
+  const fail = (reason: string): never => {
+    throw new LaunchError(title, reason);
+  };
+  const locate = (kind: string, path: string, folders: string[]): string => {
+    const places = [...new Set(folders.map((folder) => resolve(folder, path)))];
+    return places.find(existsSync) ?? fail(`there is no ${kind} ${places.join(' or ')}.`);
+  };
+
+  const sandbox = options.sandbox === false ? undefined : (options.sandbox ?? createSandbox());
+  if (sandbox && !existsSync(sandbox.root))
+    fail('its sandbox is closed. A sandbox ends with the test that made it.');
+  const cwd =
+    options.cwd === undefined
+      ? (sandbox?.cwd ?? process.cwd())
+      : locate('folder', options.cwd, options.sandbox ? [options.sandbox.cwd, '.'] : ['.']);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) fail(`its cwd ${cwd} is not a folder.`);
+
+  const base = mergeEnvironments(sandbox?.env ?? hostEnvironment(), { PWD: cwd });
+  const env = mergeEnvironments(terminal, base, options.env);
+  if (sandbox) env['PATH'] = [sandbox.bin, env['PATH']].filter(Boolean).join(delimiter);
+  const path = env['PATH'] ?? env['Path'] ?? '';
+
+  // Someone who writes `./dist/cli.js` means their project, unless they have chosen the folder.
+  const folders = options.cwd === undefined || options.sandbox ? [cwd, '.'] : [cwd];
+  const file = /[\\/]/.test(command)
+    ? locate('file', command, folders)
+    : (findOnPath(command, path, cwd) ?? fail(notOnPath(command, folders)));
+  const fault = whyNotRunnable(file, path, cwd);
+  if (fault) fail(fault);
+
+  const script = args[scriptIndex(command, args)];
+  const found = script && !existsSync(resolve(cwd, script)) && locate('file', script, folders);
+  return { title, file, args: found ? args.with(args.indexOf(script), found) : [...args], cwd, env, sandbox };
+}
+
+function notOnPath(command: string, folders: string[]): string {
+  const reason = `"${command}" is not on the PATH.`;
+  if (/\s/.test(command)) return `${reason} No shell is used, so give the arguments as an array.`;
+  const isNear = folders.some((folder) => existsSync(resolve(folder, command)));
+  return isNear ? `${reason} Did you mean "./${command}"?` : reason;
+}
+
+function quote(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return JSON.stringify(word.length > 120 ? `${word.slice(0, 120)}…` : word);
+}

@@ -1,0 +1,73 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Kills a process that leads its own group, that group, and every descendant that has left it. */
+export function killTree(pid: number): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);
+    return;
+  }
+  // Stopped first, so that none can fork, or exit and orphan its children, while the tree is read.
+  sendSignal(-pid, 'SIGSTOP');
+  const table = processTable();
+  const tree = new Set(table.filter((row) => row.group === pid || row.session === pid).map((row) => row.pid));
+  for (const parent of tree) for (const row of table) if (row.parent === parent) tree.add(row.pid);
+  sendSignal(-pid, 'SIGKILL');
+  for (const member of tree) sendSignal(member, 'SIGKILL');
+}
+
+/** Kills the processes that started with `text` in their environment, which finds daemons too. Linux only. */
+export function killMarked(text: string): void {
+  if (process.platform !== 'linux') return;
+  for (const pid of processIds()) {
+    if (pid !== process.pid && readProc(`${pid}/environ`)?.includes(text)) sendSignal(pid, 'SIGKILL');
+  }
+}
+
+/** Whether there was a process, or a group for a negative `pid`, to receive the signal. */
+export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch (error) {
+    if (['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
+  }
+}
+
+/** A file under /proc, or nothing if its process is gone or is another user's. */
+export function readProc(path: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+/** The fields of a `stat` file that follow the command's name, which may itself hold spaces. */
+export function readStat(path: string | number): string[] {
+  const stat = readProc(`${path}/stat`);
+  return stat ? stat.slice(stat.lastIndexOf(')') + 2).split(' ') : [];
+}
+
+interface ProcessRow {
+  pid: number;
+  parent?: number | undefined;
+  group?: number | undefined;
+  session?: number | undefined;
+}
+
+function processTable(): ProcessRow[] {
+  // Slim Linux images have no `ps`.
+  const rows =
+    process.platform === 'linux'
+      ? processIds().map((pid) => [pid, ...readStat(pid).slice(1, 4).map(Number)])
+      : spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' })
+          .stdout.trim()
+          .split('\n')
+          .map((line) => line.trim().split(/\s+/).map(Number));
+  return rows.map(([pid, parent, group, session]) => ({ pid: pid!, parent, group, session }));
+}
+
+function processIds(): number[] {
+  return readdirSync('/proc').map(Number).filter(Number.isInteger);
+}

@@ -1,0 +1,68 @@
+import type { Sandbox } from './sandbox.js';
+
+/** How a command ended and what it printed. Only the first four members show in a snapshot or a diff. */
+export class RunResult {
+  /** `null` if a signal ended the process. */
+  readonly exitCode: number | null;
+  readonly signal: NodeJS.Signals | null;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly #run: FinishedRun;
+
+  constructor(run: FinishedRun) {
+    this.exitCode = run.exitCode;
+    this.signal = run.signal;
+    this.stdout = run.stdout.toString();
+    this.stderr = run.stderr.toString();
+    this.#run = run;
+  }
+
+  /** stdout before decoding. */
+  get stdoutBytes(): Buffer {
+    return this.#run.stdout;
+  }
+
+  get sandbox(): Sandbox {
+    if (!this.#run.sandbox) throw new Error('This command ran with sandbox: false.');
+    return this.#run.sandbox;
+  }
+}
+
+interface FinishedRun {
+  exitCode: number | null;
+  signal: NodeJS.Signals | null;
+  stdout: Buffer;
+  stderr: Buffer;
+  sandbox: Sandbox | undefined;
+}
+
+/** The command started, but the run went wrong: it timed out, printed too much, or never reached a step. */
+export class RunError extends Error {
+  override readonly name: string = 'RunError';
+  readonly #result: RunResult;
+
+  constructor(
+    /** The message without the output. */
+    readonly reason: string,
+    result: RunResult,
+  ) {
+    super([reason, showEnd('stdout', result.stdout), showEnd('stderr', result.stderr)].join('\n\n'));
+    this.#result = result;
+  }
+
+  /** All the output so far. */
+  get result(): RunResult {
+    return this.#result;
+  }
+}
+
+function showEnd(name: string, text: string): string {
+  if (text === '') return `${name} is empty.`;
+  const whole = text.trimEnd();
+  const lines = whole.slice(-4000).split('\n').slice(-40);
+  const heading = lines.join('\n').length < whole.length ? `The end of ${name}:` : `${name}:`;
+  // Raw escapes would repaint the terminal that shows this message.
+  return [heading, ...lines.map((line) => `  ${line.replaceAll('\x1b', '␛').replaceAll('\r', '␍')}`)].join(
+    '\n',
+  );
+}

@@ -1,0 +1,171 @@
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import { type Environment, mergeEnvironments, sandboxEnvironment } from './child-environment.js';
+import { cleanUpLater } from './cleanup.js';
+import { type FileTree, fingerprint, readFileTree } from './file-tree.js';
+import { killMarked } from './process-tree.js';
+
+/** Contents by path. `~/` starts a path in HOME, a final `/` makes a folder, and `#!` makes a file executable. */
+export type FileMap = Record<string, string | Uint8Array>;
+
+export interface SandboxOptions {
+  /** A folder whose contents are copied into the working folder. Default: none. */
+  fixture?: string | URL | undefined;
+  /** Files to write, after the fixture. Default: none. */
+  files?: FileMap | undefined;
+  /** Variables for every command that runs here. Default: none. */
+  env?: Environment | undefined;
+}
+
+/** Sorted paths, relative to the working folder, or starting with `~/`. An empty folder ends in `/`. */
+export interface Changes {
+  created: string[];
+  changed: string[];
+  deleted: string[];
+}
+
+/** A private working folder, HOME and temp folder, removed when the test ends. */
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  rejectUnknownOptions('createSandbox', options, ['fixture', 'files', 'env']);
+  return new Sandbox(options);
+}
+
+export class Sandbox implements Disposable {
+  /** Holds all the other folders. */
+  readonly root: string = realpathSync.native(mkdtempSync(join(tmpdir(), 'inkproof-')));
+  readonly cwd: string = join(this.root, 'work');
+  readonly home: string = join(this.root, 'home');
+  readonly tmp: string = join(this.root, 'tmp');
+  /** First on the child's PATH. */
+  readonly bin: string = join(this.root, 'bin');
+  /** The folders by their placeholder's name, for the `paths` option of redaction. */
+  readonly paths: Readonly<Record<string, string>> = {
+    CWD: this.cwd,
+    HOME: this.home,
+    TMP: this.tmp,
+    SANDBOX: this.root,
+  };
+  /** The child's whole environment, before a command's own `env`. */
+  readonly env: Record<string, string>;
+
+  readonly #seeded: FileTree = new Map(homeFolders.map((folder) => [`~/${folder}/`, 'folder']));
+  readonly #withdraw: () => void = cleanUpLater(() => this.close());
+
+  constructor({ fixture, files = {}, env }: SandboxOptions) {
+    for (const folder of [this.cwd, this.home, this.tmp, this.bin]) mkdirSync(folder, 0o700);
+    for (const folder of homeFolders) mkdirSync(join(this.home, folder));
+    this.env = mergeEnvironments(sandboxEnvironment(this), env);
+    if (fixture !== undefined) this.#copy(fixture instanceof URL ? fileURLToPath(fixture) : resolve(fixture));
+    this.write(files);
+  }
+
+  /** The absolute form of a path in the working folder, or in HOME after `~/`. */
+  path(path: string = '.'): string {
+    return /^~(\/|$)/.test(path) ? join(this.home, path.slice(1)) : resolve(this.cwd, path);
+  }
+
+  read(path: string): string {
+    if (existsSync(this.path(path))) return readFileSync(this.path(path), 'utf8');
+    const files = [...this.#tree().keys()].filter((name) => !name.endsWith('/')).sort();
+    const list = files.slice(0, 20).join(', ') + (files.length > 20 ? ', …' : '');
+    throw new Error(`The sandbox has no file "${path}". ${list ? `It has: ${list}` : 'It is empty.'}`);
+  }
+
+  /** Adds to the starting files, so `changes()` doesn't list these. */
+  write(files: FileMap): void {
+    for (const [name, content] of Object.entries(files)) {
+      const path = resolve(this.path(name));
+      const base = [this.cwd, this.home].find((folder) => path.startsWith(folder + sep));
+      if (!base) throw new Error(`"${name}" is outside the sandbox. Give a relative path, or one after ~/.`);
+      const isFolder = name.endsWith('/');
+      mkdirSync(isFolder ? path : dirname(path), { recursive: true });
+      if (!isFolder) {
+        // A fixture's link may point at a real file, which must not be written through.
+        rmSync(path, { force: true });
+        writeFileSync(path, content, { mode: content[0] === '#' && content[1] === '!' ? 0o755 : 0o644 });
+      }
+      let key = base === this.home ? '~/' : '';
+      const parts = path.slice(base.length + 1).split(sep);
+      const file = isFolder ? undefined : parts.pop();
+      for (const part of parts) this.#seeded.set((key += `${part}/`), 'folder');
+      if (file) this.#seeded.set(key + file, fingerprint(path));
+    }
+  }
+
+  /** How the working folder and HOME differ from the starting files. */
+  changes(): Changes {
+    const now = this.#tree();
+    const changed = [...now].filter(([path, print]) => (this.#seeded.get(path) ?? print) !== print);
+    return {
+      created: onlyIn(now, this.#seeded),
+      changed: changed.map(([path]) => path).sort(),
+      deleted: onlyIn(this.#seeded, now),
+    };
+  }
+
+  /** Kills what still runs in the sandbox, and removes it. */
+  close(): void {
+    this.#withdraw();
+    killMarked(this.root + sep);
+    removeFolder(this.root);
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  #tree(): FileTree {
+    if (!existsSync(this.root)) throw new Error('The sandbox is closed, and its files are gone.');
+    return readFileTree(this.home, '~/', readFileTree(this.cwd));
+  }
+
+  #copy(fixture: string): void {
+    if (!statSync(fixture, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Error(`createSandbox: the fixture ${fixture} is not a folder.`);
+    }
+    // A resolved link would lead back into the fixture, and let the child change it.
+    cpSync(realpathSync(fixture), this.cwd, { recursive: true, verbatimSymlinks: true });
+    readFileTree(this.cwd, '', this.#seeded);
+  }
+}
+
+const homeFolders: string[] = ['.config', '.cache', '.local', '.local/share', '.local/state'];
+
+/** A folder is listed only if nothing in it is. */
+function onlyIn(tree: FileTree, other: FileTree): string[] {
+  const paths = [...tree.keys()].filter((path) => !other.has(path)).sort();
+  return paths.filter((path, index) => !(path.endsWith('/') && paths[index + 1]?.startsWith(path)));
+}
+
+function removeFolder(folder: string): void {
+  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    // Tests of permission errors, and Go's module cache, leave read-only folders.
+    makeWritable(folder);
+    remove();
+  }
+}
+
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
+  }
+}
