@@ -1,0 +1,122 @@
+/** A loaded contract: the document as written, except that `discriminator` is always a list and no event is null. */
+export interface Contract {
+  /** The format of the document. */
+  inkproof: 1;
+  name: string;
+  /** The semantic version of the stream. */
+  version: string;
+  description?: string;
+  /** The program that writes the stream, where someone else owns it. */
+  producer?: { name: string; version: string };
+  /** Dotted paths. An event's name is the values present at them, joined by "/". */
+  discriminator: string[];
+  /** The dotted path of the field that holds each event's own `version`. */
+  versionField?: string;
+  /** What an event that `events` does not list counts as. Default: `'error'`. */
+  unknownEvents?: 'error' | 'warning' | 'ignore';
+  /** Schemas that any other can name as `{ $ref: '#/$defs/NAME' }`. */
+  $defs?: Record<string, JsonSchema>;
+  /** Holds for every line. */
+  envelope?: JsonSchema;
+  /** Redaction rules on top of the defaults, as `--rules` takes them. */
+  volatile?: Record<string, unknown>;
+  forbid?: Forbid;
+  limits?: Limits;
+  events: Record<string, EventDefinition>;
+  order?: OrderRule[];
+  scenarios?: Record<string, Scenario>;
+}
+
+/** JSON Schema 2020-12. */
+export type JsonSchema = boolean | { [keyword: string]: unknown };
+
+export interface EventDefinition {
+  description?: string;
+  /** What the contract's `versionField` must hold on this event. */
+  version?: number;
+  /** A free-form event may change in any release. Default: `'stable'`. */
+  stability?: 'stable' | 'free-form';
+  /** For the whole line, on top of the envelope. */
+  schema?: JsonSchema;
+  /** The longest line, in UTF-8 bytes. Default: the contract's `limits.maxLineBytes`. */
+  maxLineBytes?: number;
+  /** Whole events, for the generated reference. */
+  examples?: Record<string, unknown>[];
+}
+
+/** What must never appear in the stream. */
+export interface Forbid {
+  /** Well-known token shapes and credentials in URLs. Default: `true`, also where `forbid` is absent. */
+  defaults?: boolean;
+  /** Regular expressions that no string, key or value, may match. Default: none. */
+  patterns?: string[];
+  /** Keys that may not occur at any depth, in any case, with or without `_` and `-`. Default: none. */
+  keys?: string[];
+}
+
+/** Sizes are UTF-8 bytes, without line ends. Default: no bounds. */
+export interface Limits {
+  maxLineBytes?: number;
+  maxStreamBytes?: number;
+  maxEvents?: number;
+}
+
+/** An event's name, a glob such as `error/*` (which matches a bare `error` too), or a list of either. */
+export type EventPattern = string | string[];
+
+/** One or more guarantees. A rule has `event`, `constant` or both. */
+export interface OrderRule {
+  description?: string;
+  event?: EventPattern;
+  count?: number;
+  min?: number;
+  max?: number;
+  /** The stream starts with `event`. With `min: 0`, only if `event` occurs at all. */
+  first?: boolean;
+  /** The stream ends with `event`. With `min: 0`, only if `event` occurs at all. */
+  last?: boolean;
+  /** Events that `first` and `last` look past. */
+  ignoring?: EventPattern;
+  /** Each `event` has an earlier partner. */
+  after?: EventPattern;
+  /** Each `event` has a later partner. */
+  followedBy?: EventPattern;
+  /** Dotted paths at which `event` and its partner hold equal values. */
+  same?: string | string[];
+  /** Values by dotted path that the partner holds or, in a rule without one, that pick out `event`. */
+  where?: Record<string, unknown>;
+  /** Waives the rule: `followedBy` if it comes later than `event`, `after` if earlier, the rest wherever it occurs. */
+  unless?: EventPattern;
+  /** The longest time without `event`, such as `30s`, by the timestamps at `clock`. */
+  every?: string;
+  clock?: string;
+  /** A dotted path whose value never changes among the events that have it (those that match `event`, if given). */
+  constant?: string;
+}
+
+export interface Scenario {
+  description?: string;
+  /** The command and its arguments; never a shell. `{tmp}` is a fresh folder, here and in `cwd`, `env` and `stdin`. */
+  run: string[];
+  /** Relative to the contract's folder. Default: that folder. */
+  cwd?: string;
+  /** Added to the sandbox's environment. Default: nothing. */
+  env?: Record<string, string>;
+  /** Default: closed at once. */
+  stdin?: string;
+  /** Such as `90s`, or a number of milliseconds. Default: `60s`. */
+  timeout?: string | number;
+  /** Default: 0. */
+  exitCode?: number;
+  /** Relative to the contract's folder. Default: none, so the stream is only validated. */
+  golden?: string;
+}
+
+/** The items of a key that takes one value or a list. */
+export function listOf(value: string | readonly string[] | undefined): readonly string[] {
+  return typeof value === 'string' ? [value] : (value ?? []);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,108 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InputError, type Place } from '../json/input-error.js';
+import { didYouMean } from '../json/suggest.js';
+import { parseYaml } from '../json/yaml.js';
+import { documentShape } from './document-shape.js';
+import { type Contract, isObject, listOf } from './document.js';
+import { inspectOrder } from './order-shape.js';
+import { inspectReferences } from './references.js';
+import { conform, Mistake, type Path } from './shape.js';
+
+/** Reads a YAML or JSON file, or a bundled contract such as `builtin:codex`. A mistake throws with its position. */
+export function loadContract(source: string | URL): Contract {
+  const file = source instanceof URL ? fileURLToPath(source) : source;
+  return parseContract(read(file.startsWith(builtinPrefix) ? builtinFile(file) : file), file);
+}
+
+/** As `loadContract`, for text in hand. `file` names it in messages. */
+export function parseContract(text: string, file?: string): Contract {
+  const document = parseYaml(text, file);
+  return adopt(document.value, (path) => document.locate(path));
+}
+
+/** A loaded contract as it is; a path loaded; an object built in code checked as a file would be. */
+export function toContract(source: Contract | string | URL): Contract {
+  if (typeof source === 'string' || source instanceof URL) return loadContract(source);
+  return locators.has(source) ? source : adopt(source, () => ({}));
+}
+
+/** Where a key of a loaded contract stands, such as `['events', 'log']`. Empty for one built in code. */
+export function locateInContract(contract: Contract, path: Path = []): Place {
+  return locators.get(contract)?.(path) ?? {};
+}
+
+// Kept apart, so that a contract stays plain data that can be compared and printed.
+const locators = new WeakMap<Contract, (path: Path) => Place>();
+
+const builtinPrefix = 'builtin:';
+const suffix = '.contract.yaml';
+
+function adopt(value: unknown, locate: (path: Path) => Place): Contract {
+  try {
+    inspectFormat(value);
+    conform(documentShape, value, []);
+    const contract = normalize(value as Contract);
+    inspectReferences(contract);
+    inspectOrder(contract);
+    locators.set(contract, locate);
+    return contract;
+  } catch (error) {
+    throw error instanceof Mistake ? new InputError(error.message, locate(error.path)) : error;
+  }
+}
+
+/** Comes first, because a newer format's keys would otherwise be reported as misspellings. */
+function inspectFormat(value: unknown): void {
+  if (!isObject(value) || value.inkproof === undefined) {
+    throw new Mistake(
+      [],
+      'this is not a contract: it has no "inkproof: 1". `inkproof infer` writes a first one.',
+    );
+  }
+  if (typeof value.inkproof === 'number' && value.inkproof > 1) {
+    throw new Mistake(
+      ['inkproof'],
+      `format ${value.inkproof} is newer than this release reads (format 1). Upgrade inkproof.`,
+    );
+  }
+}
+
+function normalize(written: Contract): Contract {
+  const contract = {
+    ...written,
+    discriminator: [...listOf(written.discriminator)],
+    events: mapValues(written.events, (event) => event ?? {}),
+  };
+  // YAML reads `8080` and `true` as a number and a boolean, but a process takes only text.
+  contract.scenarios &&= mapValues(contract.scenarios, (scenario) => ({
+    ...scenario,
+    run: scenario.run.map(String),
+    ...(scenario.env && { env: mapValues(scenario.env, String) }),
+  }));
+  return contract;
+}
+
+function mapValues<T>(entries: Record<string, T>, change: (value: T) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, change(value)]));
+}
+
+function builtinFile(source: string): string {
+  const folder = fileURLToPath(new URL('../../contracts/builtin', import.meta.url));
+  const known = readdirSync(folder).map((file) => builtinPrefix + file.slice(0, -suffix.length));
+  if (known.includes(source)) return join(folder, source.slice(builtinPrefix.length) + suffix);
+  const hint = didYouMean(source, known);
+  throw new InputError(`no such bundled contract.${hint} There are ${known.join(', ')}.`, { file: source });
+}
+
+function read(file: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new InputError('no such contract file.', { file });
+    if (code === 'EISDIR') throw new InputError('this is a folder, not a contract file.', { file });
+    throw error;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Finding, Report } from '../ndjson/finding.js';
+import { explain, visible } from './findings-text.js';
+
+/** GitHub Actions workflow commands: one annotation for each finding, then a line of log for each report. */
+export function formatGithub(reports: readonly Report[]): string {
+  const lines = reports.flatMap(({ title, findings, summary }) => [
+    ...findings.map((finding) => annotate(finding, title)),
+    // The runner obeys a line that starts with "::", and "##[" anywhere in one.
+    `inkproof: ${visible(`${title}: ${summary}`).replaceAll('\n', ' ').replaceAll('##[', '## [')}`,
+  ]);
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+const commands = { error: 'error', warning: 'warning', note: 'notice' };
+
+function annotate(finding: Finding, report: string): string {
+  const { file, line, column, event, rule, severity } = finding;
+  const place = file === undefined ? {} : { file, line, col: column };
+  const properties = Object.entries({ ...place, title: event ? `${rule} in ${event}` : rule })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${escape(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
+  const subject = file === undefined && line !== undefined ? `${report}, line ${line}` : report;
+  return `::${commands[severity]} ${properties.join(',')}::${escape(`${explain(finding)}\n${subject}`)}`;
+}
+
+function escape(text: string): string {
+  return visible(text).replaceAll('%', '%25').replaceAll('\n', '%0A');
+}

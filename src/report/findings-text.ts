@@ -1,0 +1,40 @@
+import type { Finding, Report } from '../ndjson/finding.js';
+
+export function formatText(reports: readonly Report[]): string {
+  return reports.map(formatReport).join('\n');
+}
+
+/** One finding, indented, with its message under its heading. The file is left out if `title` names it. */
+export function formatFinding(finding: Finding, title: string): string {
+  const place = placeOf(finding, title);
+  const severity = finding.severity === 'error' ? '' : `(${finding.severity})`;
+  const heading = [place, finding.event, finding.rule, severity].filter(Boolean).join('  ');
+  const indent = ' '.repeat(place.startsWith('line ') ? place.length + 4 : 4);
+  const body = visible(explain(finding)).replaceAll(/^(?=.)/gm, indent);
+  return `  ${visible(heading).replaceAll('\n', '\\n')}\n${body}`;
+}
+
+/** The message, with how often it recurred. */
+export function explain({ message, count = 1 }: Finding): string {
+  return count > 1 ? `${message} (${count} times; this is the first)` : message;
+}
+
+export function placeOf({ file, line }: Finding, title: string): string {
+  if (file === undefined || title.split(' › ').at(-1) === file)
+    return line === undefined ? '' : `line ${line}`;
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+/** Spells out what a terminal would obey or hide, and what XML cannot hold. Newlines stay. */
+export function visible(text: string): string {
+  return text.replaceAll(
+    /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\p{Surrogate}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function formatReport({ title, findings, summary }: Report): string {
+  if (findings.length === 0) return `${visible(title)}\n  ${visible(summary)}\n`;
+  const body = findings.map((finding) => formatFinding(finding, title));
+  return `${[visible(title), ...body, visible(summary)].join('\n\n')}\n`;
+}
