@@ -1,0 +1,157 @@
+import { ExactNumber, type JsonObject, setMember } from './value.js';
+
+/**
+ * Restores what `JSON.parse(text)` lost in giving `parsed`. A number that a double cannot hold becomes an
+ * `ExactNumber`. Of a repeated key the last keeps its name, and the earlier ones become `key<DUPLICATE_1>` and so on.
+ */
+export function restoreExact(text: string, parsed: unknown): unknown {
+  const faithful = !mayHaveLostDigits(text) && countKeyEnds(text) === countMembers(parsed);
+  return faithful ? parsed : parseExact(text);
+}
+
+/** The key as the producer wrote it. */
+export function withoutDuplicateMark(key: string): string {
+  return key.endsWith('>') ? key.replace(/<DUPLICATE_\d+>$/, '') : key;
+}
+
+/** Whether arrays and objects nest more than `limit` deep. The text need not be valid. */
+export function nestsDeeperThan(text: string, limit: number): boolean {
+  if (text.length <= limit || countUpTo(text, '{', limit) + countUpTo(text, '[', limit) <= limit)
+    return false;
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > limit) return true;
+  }
+  return false;
+}
+
+const QUOTE = 34;
+const BACKSLASH = 92;
+const SPACE = 32;
+const NUMBER = /[-+.\deE]+/y;
+// A double holds any 15 digits, under any exponent of two digits.
+const LONG_NUMBER = /[\d.]{16}|[eE][-+]?\d{3,}(?![^,}\]\s])/g;
+
+function mayHaveLostDigits(text: string): boolean {
+  LONG_NUMBER.lastIndex = 0;
+  for (let match; (match = LONG_NUMBER.exec(text));) {
+    let start = match.index;
+    while (start > 0 && '-.0123456789'.includes(text[start - 1]!)) start--;
+    const literal = numberAt(text, start);
+    if (text[start - 1] !== '"' && toNumber(literal) instanceof ExactNumber) return true;
+    LONG_NUMBER.lastIndex = start + literal.length;
+  }
+  return false;
+}
+
+/** At least the number of keys in the text, and more only when a string holds something like one. */
+function countKeyEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(':'); at !== -1; at = text.indexOf(':', at + 1)) {
+    const before = text.charCodeAt(at - 1);
+    if (before === QUOTE ? !isEscaped(text, at - 1) : before <= SPACE) count++;
+  }
+  return count;
+}
+
+function countMembers(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countMembers(item);
+  else {
+    for (const key in value) {
+      const member = (value as JsonObject)[key];
+      count += typeof member === 'object' ? 1 + countMembers(member) : 1;
+    }
+  }
+  return count;
+}
+
+/** The text is known to be valid JSON. */
+function parseExact(text: string): unknown {
+  let at = 0;
+
+  function peek(): string {
+    while (text.charCodeAt(at) <= SPACE || text[at] === ',' || text[at] === ':') at++;
+    return text[at]!;
+  }
+
+  function read(): unknown {
+    const first = peek();
+    const start = at++;
+    if (first === '{') return readMembers();
+    if (first === '[') {
+      const items: unknown[] = [];
+      while (peek() !== ']') items.push(read());
+      at++;
+      return items;
+    }
+    if (first === '"' || first >= 'a') {
+      at = first === '"' ? endOfString(text, start) + 1 : start + (first === 'f' ? 5 : 4);
+      return JSON.parse(text.slice(start, at));
+    }
+    const literal = numberAt(text, start);
+    at = start + literal.length;
+    return toNumber(literal);
+  }
+
+  function readMembers(): JsonObject {
+    const object: JsonObject = {};
+    let repeats = 0;
+    while (peek() !== '}') {
+      const key = read() as string;
+      if (Object.hasOwn(object, key)) {
+        do repeats++;
+        while (Object.hasOwn(object, `${key}<DUPLICATE_${repeats}>`));
+        object[`${key}<DUPLICATE_${repeats}>`] = object[key];
+      }
+      setMember(object, key, read());
+    }
+    at++;
+    return object;
+  }
+
+  return read();
+}
+
+function numberAt(text: string, start: number): string {
+  NUMBER.lastIndex = start;
+  return NUMBER.exec(text)![0];
+}
+
+function toNumber(literal: string): number | ExactNumber {
+  const number = Number(literal);
+  const printed = String(number);
+  if (printed === literal || literal === '-0') return number;
+  // `1.50` and `15e-1` are both 1.5, but an integer always keeps its digits.
+  const respelled =
+    Number.isFinite(number) &&
+    /[.e]/i.test(literal) &&
+    significantDigits(literal) === significantDigits(printed);
+  return respelled ? number : new ExactNumber(literal);
+}
+
+function significantDigits(literal: string): string {
+  const digits = literal.replace(/e.*|[-.]/gi, '');
+  return /[1-9](?:\d*[1-9])?/.exec(digits)?.[0] ?? '';
+}
+
+function endOfString(text: string, start: number): number {
+  let at = text.indexOf('"', start + 1);
+  while (at !== -1 && isEscaped(text, at)) at = text.indexOf('"', at + 1);
+  return at === -1 ? text.length : at;
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let start = at;
+  while (text.charCodeAt(start - 1) === BACKSLASH) start--;
+  return (at - start) % 2 === 1;
+}
+
+function countUpTo(text: string, character: string, limit: number): number {
+  let count = 0;
+  for (let at = -1; count <= limit && (at = text.indexOf(character, at + 1)) !== -1;) count++;
+  return count;
+}

@@ -1,0 +1,31 @@
+export type JsonObject = Record<string, unknown>;
+
+/** A number that a double cannot hold, such as a 64-bit integer, kept as it was written. */
+export class ExactNumber {
+  constructor(readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
+
+  /** `JSON.stringify` cannot write bare digits, and a string at least keeps them. */
+  toJSON(): string {
+    return this.text;
+  }
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return (
+    typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber)
+  );
+}
+
+export function isNumeric(value: unknown): value is number | ExactNumber {
+  return typeof value === 'number' || value instanceof ExactNumber;
+}
+
+/** Assignment, except that `__proto__` is a key like any other. */
+export function setMember(object: JsonObject, key: string, value: unknown): void {
+  if (key !== '__proto__') object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}

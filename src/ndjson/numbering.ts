@@ -1,0 +1,78 @@
+export type NumberedKind = 'UUID' | 'ID' | 'TMP';
+
+export const NUMBERED = /<(?:UUID|ID|TMP)_\d{1,9}>/g;
+export const PLACEHOLDER = /<[A-Z][A-Z\d_]*>/g;
+
+export function isPlaceholder(value: unknown): boolean {
+  return typeof value === 'string' && /^<[A-Z][A-Z\d_]*>$/.test(value);
+}
+
+/** Gives each distinct value a numbered placeholder, so that redaction keeps which values are the same. */
+export class Numbering {
+  /** Original to placeholder. */
+  readonly table = new Map<string, string>();
+  #counts: Record<NumberedKind, number> = { UUID: 0, ID: 0, TMP: 0 };
+  /** Originals that hold their placeholders in common, each with the ones still free. See `pool`. */
+  readonly #pools = new Map<string, string[]>();
+  #trial: { fresh: Map<string, string>; undo: (() => void)[] } | undefined;
+
+  /** During a trial, the placeholders that it has handed out, with their originals. */
+  get fresh(): ReadonlyMap<string, string> | undefined {
+    return this.#trial?.fresh;
+  }
+
+  placeholderFor(kind: NumberedKind, original: string): string {
+    return this.table.get(original) ?? this.#add(original, this.#takePooled(original) ?? this.#next(kind));
+  }
+
+  /** Notes a placeholder that is in the input already, so that no other value gets its number. */
+  reserve(placeholder: string): void {
+    if (this.table.has(placeholder)) return;
+    const [kind, number] = placeholder.slice(1, -1).split('_') as [NumberedKind, string];
+    this.#counts[kind] = Math.max(this.#counts[kind], Number(number));
+    this.#add(placeholder, placeholder);
+  }
+
+  /** Runs `work`, then forgets the numbers that it handed out. */
+  trial<T>(work: () => T): T {
+    const counts = { ...this.#counts };
+    const trial = (this.#trial = { fresh: new Map<string, string>(), undo: [] as (() => void)[] });
+    try {
+      return work();
+    } finally {
+      for (const undo of trial.undo.reverse()) undo();
+      this.#counts = counts;
+      this.#trial = undefined;
+    }
+  }
+
+  /**
+   * For originals that nothing has told apart yet, such as the keys of `{ [a]: 1, [b]: 1 }`: whichever
+   * appears next takes the first of their placeholders, so the result does not depend on their random order.
+   */
+  pool(originals: readonly string[]): void {
+    const free = originals.map((original) => this.table.get(original)!).reverse();
+    for (const original of originals) {
+      this.table.delete(original);
+      this.#pools.set(original, free);
+    }
+  }
+
+  #next(kind: NumberedKind): string {
+    return `<${kind}_${++this.#counts[kind]}>`;
+  }
+
+  #add(original: string, placeholder: string): string {
+    this.table.set(original, placeholder);
+    this.#trial?.fresh.set(placeholder, original);
+    this.#trial?.undo.push(() => this.table.delete(original));
+    return placeholder;
+  }
+
+  #takePooled(original: string): string | undefined {
+    const free = this.#pools.size > 0 ? this.#pools.get(original) : undefined;
+    const placeholder = free?.pop();
+    if (placeholder) this.#trial?.undo.push(() => free!.push(placeholder));
+    return placeholder;
+  }
+}

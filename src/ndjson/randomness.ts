@@ -1,0 +1,47 @@
+/** Whether a run of letters and digits reads as words, as `backup`, `myProject` and `node20` do. */
+export function readsAsWords(token: string): boolean {
+  if (token.length > 200 || !/^(?:[a-z]{2,}|[A-Z]{2,})?(?:[A-Z][a-z]{2,})*\d{0,4}$/.test(token)) return false;
+  const words = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word.toLowerCase()), 0);
+  // A long name may be words run together, with an odd pair where two meet.
+  return oddPairs <= Math.floor(token.length / 8) && (words.length === 0 || /[aeiouy]/i.test(token));
+}
+
+/** Whether letters, digits and cases alternate as they do in a generated token, and in no name. */
+export function looksGenerated(token: string): boolean {
+  if (token.length < 8 || !/[a-z]/i.test(token)) return false;
+  if (/^(?:[\da-f]+|[\dA-F]+)$/.test(token)) return /\d/.test(token);
+  const runs = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!.length;
+  const hasDigitInside = /\d[a-z]/i.test(token);
+  return token.length / runs < 2.7 || (hasDigitInside && !token.split(/\d+/).every(isShortOrWords));
+}
+
+/** Whether a name ends in the random part that `mkdtemp` adds, in Node, Python, Go, Rust or the shell. */
+export function isRandomTempName(name: string): boolean {
+  if (/^\.?tmp(?:\.[A-Za-z\d]{10}|[a-z\d_]{8})$|[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-/.test(name)) return true;
+  return name.split(/[-.]/).some((part) => {
+    if (/(?:^|\D)20\d\d[01]\d[0-3]\d$/.test(part)) return false;
+    if (/\d{5}$/.test(part)) return true;
+    return part.length >= 6 && part.split('_').some((piece) => piece.length >= 4 && !readsAsWords(piece));
+  });
+}
+
+function isShortOrWords(token: string): boolean {
+  return token.length <= 2 || readsAsWords(token);
+}
+
+function countOddPairs(word: string): number {
+  let count = 0;
+  for (let at = 1; at < word.length; at++) {
+    if (!FOLLOWERS[word.charCodeAt(at - 1) - 97]!.includes(word[at]!)) count++;
+  }
+  return count;
+}
+
+// For each of a to z, the letters that commonly follow it in English and in programs' names.
+const FOLLOWERS = (
+  'bcdfgiklmnprstuvwxyz aeijlorsuy acehiklorstuy abdeilorsuy abcdefgilmnpqrstvwxy aefilortu aeghilnorsu aeiortu ' +
+  'abcdefglmnoprstvxz aeosu aeisu adefilopstuvy abeimopsuy acdefgiknopstuvy abcdfgijklmnoprstuvwxy ' +
+  'aehiloprstuy u abcdefgiklmnoprstuvy acehiklmnopstuy acehilmoprstuy abcdefgilmnprst aeio aehinors ' +
+  'aeipt elmnopst aeio'
+).split(' ');

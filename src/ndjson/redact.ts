@@ -1,0 +1,112 @@
+import { stripVTControlCharacters } from 'node:util';
+import { canonicalJson } from '../json/canonical.js';
+import { InputError } from '../json/input-error.js';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import { type Chunk, createLineReader, type LineReader, type MalformedLine } from './lines.js';
+import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
+import { createEventPipeline, type EventSink } from './stream-rules.js';
+
+export interface RedactOptions extends RedactorOptions {
+  /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
+  textLines?: boolean | undefined;
+  /** Names the input in errors. Default: none. */
+  file?: string | undefined;
+}
+
+/** NDJSON as text or bytes, or events that are parsed already. */
+export type NdjsonInput = string | Uint8Array | readonly unknown[];
+
+/** A Node or web stream, or any other source of text or bytes, cut anywhere. */
+export type NdjsonSource = AsyncIterable<Chunk> | Iterable<Chunk>;
+
+/** Usually an object, though a line may hold any JSON value. */
+// oxlint-disable-next-line typescript/no-explicit-any -- as with JSON.parse, tests read fields without casts
+export type RedactedEvent = any;
+
+export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
+
+/** The events of a stream, with a placeholder for each value that varies from run to run. */
+export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = {}): RedactedEvent[] {
+  rejectUnknownOptions('redactNdjsonStream', options, REDACT_OPTIONS);
+  const events: unknown[] = [];
+  writeAll(
+    input,
+    createRedactingReader(options, (event) => events.push(event)),
+  );
+  return events;
+}
+
+/** One event a line, with sorted keys and a final newline. */
+export function formatRedactedNdjson(events: readonly unknown[]): string {
+  if (!Array.isArray(events))
+    throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
+  return events.length === 0 ? '' : `${events.map(canonicalJson).join('\n')}\n`;
+}
+
+/** The streaming form of `redactNdjsonStream`: it yields each event as soon as its line has arrived. */
+export async function* redactNdjsonEvents(
+  source: NdjsonSource | Uint8Array,
+  options: RedactOptions = {},
+): AsyncGenerator<RedactedEvent, void> {
+  rejectUnknownOptions('redactNdjsonEvents', options, REDACT_OPTIONS);
+  for await (const events of redactInBatches(source, options)) yield* events;
+}
+
+/** The events that each chunk completes. Those before a malformed line are given before its error. */
+export async function* redactInBatches(
+  source: NdjsonSource | Uint8Array,
+  options: RedactOptions,
+): AsyncGenerator<unknown[], void> {
+  const events: unknown[] = [];
+  const reader = createRedactingReader(options, (event) => events.push(event));
+  try {
+    for await (const chunk of isChunk(source) ? [source] : source) {
+      reader.write(chunk);
+      if (events.length > 0) yield events.splice(0);
+    }
+    reader.end();
+  } catch (error) {
+    if (events.length > 0) yield events;
+    throw error;
+  }
+  if (events.length > 0) yield events;
+}
+
+export function createRedactingReader(options: RedactOptions, emit: EventSink['push']): LineReader {
+  const { file, textLines } = options;
+  const pipeline = createEventPipeline(new Redactor(options), emit);
+  function keepAsText({ cause, reason, line, text }: MalformedLine): void {
+    if (cause === 'encoding') throw new InputError(reason, { file, line });
+    pipeline.push({ $text: stripVTControlCharacters(text) }, line);
+  }
+  const reader = createLineReader({
+    file,
+    exact: true,
+    onLine: (event, line) => pipeline.push(event, line),
+    onMalformed: textLines ? keepAsText : undefined,
+  });
+  return {
+    write: (chunk) => reader.write(chunk),
+    end() {
+      reader.end();
+      pipeline.end();
+    },
+  };
+}
+
+/** Gives a reader the whole of an input. */
+export function writeAll(input: NdjsonInput, reader: LineReader): void {
+  if (isChunk(input)) reader.write(input);
+  else if (Array.isArray(input)) for (const event of input) reader.write(`${canonicalJson(event)}\n`);
+  else {
+    const advice = Symbol.asyncIterator in Object(input) ? ' For a stream, use redactNdjsonEvents.' : '';
+    throw new TypeError(
+      `Expected NDJSON as a string, bytes or an array of events, not ${typeof input}.${advice}`,
+    );
+  }
+  reader.end();
+}
+
+export function isChunk(input: unknown): input is Chunk {
+  return typeof input === 'string' || ArrayBuffer.isView(input);
+}
