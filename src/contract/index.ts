@@ -10,3 +10,6 @@ export type {
 } from './document.js';
 export { loadContract, parseContract } from './load.js';
 export type { Finding } from '../ndjson/finding.js';
+export type { Bump } from './compat/bump.js';
+export type { ChangeKind } from './compat/change.js';
+export { type Change, compareContracts, type Comparison } from './compat/compare.js';

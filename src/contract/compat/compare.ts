@@ -1,0 +1,102 @@
+import type { Place } from '../../json/input-error.js';
+import { formatPath } from '../../json/selector.js';
+import type { Finding } from '../../ndjson/finding.js';
+import type { Contract } from '../document.js';
+import { locateInContract, toContract } from '../load.js';
+import { nameOf } from '../shape.js';
+import { type Bump, checkBump } from './bump.js';
+import { type ChangeKind, type Difference, kindByRule } from './change.js';
+import { compareEvents } from './events.js';
+import { compareOrder } from './order.js';
+import { compareSettings } from './settings.js';
+
+/** One difference between two contracts. Its place is in the new one. */
+export interface Change extends Place {
+  kind: ChangeKind;
+  /** Stable, such as `field/removed`. */
+  rule: string;
+  /** The events that it bears on. A change to the envelope or to a shared definition has several. */
+  events: string[];
+  /** The field, such as `data.files[*].path`, or else the contract's key, such as `order[2]`. */
+  path: string;
+  reason: string;
+  before?: string | undefined;
+  after?: string | undefined;
+}
+
+export interface Comparison {
+  /** Whether the versions in the new contract cover its changes. */
+  ok: boolean;
+  /** The least bump that the changes need. */
+  required: Bump;
+  /** Breaking ones first. */
+  changes: Change[];
+  /** The changes, as errors where the versions do not cover them, then each version that must be raised. */
+  findings: (Finding & { kind?: ChangeKind })[];
+  /** The verdict, and what to do next. */
+  summary: string;
+}
+
+/**
+ * Would a consumer written for `old` still work on a stream that follows `next`, and do the versions say so?
+ * Each is a contract, or the path of one.
+ */
+export function compareContracts(old: Contract | string | URL, next: Contract | string | URL): Comparison {
+  const [before, after] = [toContract(old), toContract(next)];
+  const differences = [
+    ...compareSettings(before, after),
+    ...compareEvents(before, after),
+    ...compareOrder(before, after),
+  ];
+  const changes = fold(differences, after).sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
+  const { required, faults, staleEvents, isCovered, summary } = checkBump(
+    before,
+    after,
+    differences,
+    changes,
+  );
+
+  const findings = changes.map(
+    ({ kind, events, reason, before: expected, after: seen, ...rest }): Comparison['findings'][number] => {
+      const isError =
+        !isCovered(kind) || (kind === 'breaking' && events.some((name) => staleEvents.has(name)));
+      const more = events.length > 4 ? ` and ${events.length - 4} more` : '';
+      const affected = events.length > 1 ? ` It affects ${events.slice(0, 4).join(', ')}${more}.` : '';
+      return {
+        ...rest,
+        kind,
+        severity: isError ? 'error' : 'note',
+        message: `${kind[0]!.toUpperCase()}${kind.slice(1)}: ${reason}${affected}`,
+        event: events.length === 1 ? events[0] : undefined,
+        expected,
+        seen,
+      };
+    },
+  );
+  return { ok: faults.length === 0, required, changes, findings: [...findings, ...faults], summary };
+}
+
+const kinds: ChangeKind[] = ['breaking', 'additive', 'cosmetic'];
+
+/** An edit to the envelope or a shared definition is found once for each event, and reported once. */
+function fold(differences: Difference[], contract: Contract): Change[] {
+  const changes = new Map<string, Change>();
+  for (const { rule, says, field, at, event, before, after } of differences) {
+    const path = field?.length ? formatPath(field) : nameOf(at);
+    const reason = field ? `${field.length > 0 ? path : 'The line'} ${says}.` : `${says}.`;
+    const key = JSON.stringify([rule, at, reason, field ? '' : event]);
+    const change = changes.get(key) ?? {
+      kind: kindByRule[rule],
+      rule,
+      events: [],
+      path,
+      reason,
+      before,
+      after,
+      ...locateInContract(contract, at),
+    };
+    if (event !== undefined && change.events.at(-1) !== event) change.events.push(event);
+    changes.set(key, change);
+  }
+  return [...changes.values()];
+}

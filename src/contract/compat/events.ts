@@ -1,0 +1,117 @@
+import { isDeepStrictEqual } from 'node:util';
+import { formatPath } from '../../json/selector.js';
+import { nearest } from '../../json/suggest.js';
+import type { Contract } from '../document.js';
+import { type EventModel, modelOf } from '../model/events.js';
+import { SchemaNode } from '../model/node.js';
+import { type Difference, isBreaking, type Rule } from './change.js';
+import { compareLimit } from './settings.js';
+import { areAlike, createDiffer } from './schemas.js';
+
+/** Each event is compared whole, envelope included, so that a field may move between the two freely. */
+export function compareEvents(oldContract: Contract, newContract: Contract): Difference[] {
+  const [old, next] = [modelOf(oldContract), modelOf(newContract)];
+  const differ = createDiffer();
+  const isEnvelopeSame = areAlike(old.envelope, next.envelope);
+  const added = [...next.events.keys()].filter((name) => !old.events.has(name));
+  const found: Difference[] = [];
+
+  for (const [name, was] of old.events) {
+    const is = next.events.get(name);
+    if (!is) {
+      const guess = nearest(name, added);
+      const says = `The event is gone${guess ? `. It may have been renamed to ${guess}` : ''}`;
+      found.push(exempted(was, { rule: 'event/removed', says, event: name, at: ['events'] }));
+      continue;
+    }
+    const compare = (before: SchemaNode[], after: SchemaNode[]): Difference[] =>
+      differ.schemas([...old.envelope, ...before, was.identity], [...next.envelope, ...after, is.identity]);
+    const isOwnSame = areAlike(was.own, is.own);
+    const own = [...compareDefinitions(was, is), ...compareLineLimits(oldContract, newContract, name)];
+    if (isFreeForm(was)) {
+      // The envelope holds for every line, a free-form event's too.
+      if (!isEnvelopeSame) {
+        const isKept = !compare([], is.own).some(isBreaking);
+        const changes = compare([], []).filter((change) => !isKept || !isBreaking(change));
+        found.push(...changes.map((change) => ({ ...change, event: name })));
+      }
+      if (!isOwnSame)
+        own.push({ rule: 'stability/exempt', says: 'Its schema changed', at: ['events', name] });
+    } else if (!isOwnSame || !isEnvelopeSame) {
+      const changes = compare(was.own, is.own);
+      own.push(...changes);
+      if (changes.length === 0 && !isOwnSame)
+        own.push(rewritten("The event's schema", ['events', name, 'schema']));
+    }
+    found.push(...own.map((change) => ({ ...exempted(was, change), event: name })));
+  }
+
+  // Where lines of no listed event may pass, the envelope is all that is promised of them.
+  const isOpen = ({ unknownEvents = 'error' }: Contract): boolean => unknownEvents !== 'error';
+  if (!isEnvelopeSame && isOpen(oldContract) && isOpen(newContract)) {
+    const line = new SchemaNode({ type: 'object' }, []);
+    const isNewName = ({ rule, field = [] }: Difference): boolean =>
+      ['enum/widened', 'const/changed'].includes(rule) &&
+      newContract.discriminator.includes(formatPath(field));
+    const changes = differ.schemas([...old.envelope, line], [...next.envelope, line]);
+    found.push(...changes.filter((change) => !isNewName(change)));
+  }
+  if (!isEnvelopeSame && !found.some(({ field }) => field))
+    found.push(rewritten('The envelope', ['envelope']));
+
+  for (const name of added) {
+    found.push({ rule: 'event/added', says: 'The event is new', event: name, at: ['events', name] });
+  }
+  return found;
+}
+
+function isFreeForm({ definition }: EventModel): boolean {
+  return definition.stability === 'free-form';
+}
+
+function exempted(was: EventModel, change: Difference): Difference {
+  if (!isFreeForm(was) || change.rule === 'stability/raised' || change.rule === 'contract/edited')
+    return change;
+  return {
+    ...change,
+    rule: 'stability/exempt',
+    says: `${change.says}. A free-form event may change in any release`,
+  };
+}
+
+function rewritten(subject: string, at: string[]): Difference {
+  return {
+    rule: 'schema/rewritten',
+    says: `${subject} is written differently, and allows the same lines`,
+    at,
+  };
+}
+
+function compareDefinitions(was: EventModel, is: EventModel): Difference[] {
+  const [old, next] = [was.definition, is.definition];
+  const found: Difference[] = [];
+  const say = (rule: Rule, key: string, says: string): number =>
+    found.push({ rule, says, at: ['events', is.name, key] });
+  if (isFreeForm(is) && !isFreeForm(was)) {
+    say('stability/lowered', 'stability', 'The event was stable, and is now free-form');
+  } else if (isFreeForm(was) && !isFreeForm(is)) {
+    say('stability/raised', 'stability', 'The event was free-form, and is now stable');
+  }
+  if (old.version === undefined && next.version !== undefined) {
+    say('event/version-added', 'version', `The event now has a version, ${next.version}`);
+  } else if (old.version !== next.version) {
+    const says = `The event's version was ${old.version}, and is now ${next.version ?? 'absent'}`;
+    say('event/version-changed', 'version', says);
+  }
+  for (const key of ['description', 'examples'] as const) {
+    if (!isDeepStrictEqual(old[key], next[key])) say('contract/edited', key, `The event's ${key} changed`);
+  }
+  return found;
+}
+
+function compareLineLimits(old: Contract, next: Contract, name: string): Difference[] {
+  const [before, after] = [old.events[name]!.maxLineBytes, next.events[name]!.maxLineBytes];
+  if (before === after) return [];
+  const at = ['events', name, 'maxLineBytes'];
+  return compareLimit(at, before ?? old.limits?.maxLineBytes, after ?? next.limits?.maxLineBytes);
+}

@@ -1,0 +1,139 @@
+import stringify from 'fast-json-stable-stringify';
+import { type Contract, type EventPattern, listOf, type OrderRule } from '../document.js';
+import { toMilliseconds } from '../duration.js';
+import { matchesEvent } from '../event-name.js';
+import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';
+import type { Difference } from './change.js';
+
+/** Each old guarantee must follow from a new one, however the rules are grouped, ordered or globbed. */
+export function compareOrder(old: Contract, next: Contract): Difference[] {
+  // The new stream holds the new contract's events, so both sides' globs range over those.
+  const expand = createExpander(Object.keys(next.events));
+  const expandOld = createExpander(Object.keys(old.events));
+  const [before, after] = [claimsOf(old, expand), claimsOf(next, expand)];
+  const isFreeForm = (contract: Contract, names: Set<string>): boolean =>
+    names.size > 0 && [...names].every((name) => contract.events[name]!.stability === 'free-form');
+  const isExempt = (contract: Contract, namesOf: Expand, { rule, kind }: Guarantee): boolean =>
+    isFreeForm(contract, namesOf(rule.event)) ||
+    ((kind === 'after' || kind === 'followedBy') && isFreeForm(contract, namesOf(rule[kind])));
+
+  const lost = unmet(before, after).map(({ guarantee }): Difference => {
+    const { rule, index } = guarantee;
+    const successor = next.order?.findIndex((other) => stringify(other.event) === stringify(rule.event));
+    return {
+      rule: isExempt(old, expandOld, guarantee) ? 'stability/exempt' : 'order/weakened',
+      says: `No longer guaranteed: ${spellGuarantee(guarantee)}`,
+      at: successor === undefined || successor < 0 ? ['order'] : ['order', successor],
+      before: stringify(old.order![index]),
+      ...subjectOf(rule),
+    };
+  });
+  const gained = unmet(after, before).map(({ guarantee }): Difference => ({
+    rule: isExempt(next, expand, guarantee) ? 'stability/exempt' : 'order/added',
+    says: `Now guaranteed: ${spellGuarantee(guarantee)}`,
+    at: ['order', guarantee.index],
+    after: stringify(guarantee.rule),
+    ...subjectOf(guarantee.rule),
+  }));
+  return [...lost, ...gained];
+}
+
+type Expand = (pattern: EventPattern | undefined) => Set<string>;
+
+/** A guarantee with its globs expanded, in the form that two can be compared in. */
+interface Claim {
+  guarantee: Guarantee;
+  kind: Guarantee['kind'];
+  subjects: Set<string>;
+  partners: Set<string>;
+  unless: Set<string>;
+  ignoring: Set<string>;
+  /** `where` and `same`, an entry each. */
+  terms: Set<string>;
+  bound: number;
+  /** The path of a `clock` or a `constant`. */
+  field: string | undefined;
+}
+
+function claimsOf(contract: Contract, expand: Expand): Claim[] {
+  return guaranteesOf(contract).flatMap((guarantee): Claim[] => {
+    const { kind, rule, where } = guarantee;
+    const isPaired = kind === 'after' || kind === 'followedBy';
+    const terms = [...Object.entries(where), ...(isPaired ? listOf(rule.same) : [])];
+    const claim: Claim = {
+      guarantee,
+      kind,
+      subjects: expand(rule.event ?? '*'),
+      partners: expand(isPaired ? rule[kind] : undefined),
+      unless: expand(rule.unless),
+      ignoring: expand(rule.ignoring),
+      terms: new Set(terms.map((term) => stringify(term))),
+      bound:
+        kind === 'every'
+          ? toMilliseconds(rule.every!)
+          : (rule.count ?? rule[kind === 'max' ? 'max' : 'min'] ?? 1),
+      field: kind === 'every' ? rule.clock : rule.constant,
+    };
+    // The removal of its events is a finding already.
+    if (claim.subjects.size === 0) return [];
+    if (isPaired) return [...claim.subjects].map((name) => ({ ...claim, subjects: new Set([name]) }));
+    if (kind !== 'count' && kind !== 'first' && kind !== 'last') return [claim];
+    // A stream that starts or ends with an event has at least one.
+    const least: Claim = {
+      ...claim,
+      kind: 'min',
+      bound: kind === 'count' ? claim.bound : Math.min(claim.bound, 1),
+    };
+    return [{ ...claim, kind: kind === 'count' ? 'max' : kind }, least];
+  });
+}
+
+/** One claim for each guarantee of `wanted` that does not follow from `given`. */
+function unmet(wanted: Claim[], given: Claim[]): Claim[] {
+  // Every implication has the two claims share an event, so only those are tried.
+  const bySubject = new Map<string, Claim[]>();
+  for (const claim of given) {
+    for (const name of claim.subjects) bySubject.set(name, [...(bySubject.get(name) ?? []), claim]);
+  }
+  const isMet = (claim: Claim): boolean =>
+    (claim.kind === 'min' && claim.bound === 0) ||
+    [...claim.subjects].some((name) => bySubject.get(name)?.some((other) => implies(other, claim)));
+  return [...new Map(wanted.filter((claim) => !isMet(claim)).map((one) => [one.guarantee, one])).values()];
+}
+
+function implies(given: Claim, wanted: Claim): boolean {
+  if (given.kind !== wanted.kind || !within(given.unless, wanted.unless)) return false;
+  const isNarrower = within(given.subjects, wanted.subjects) && within(wanted.terms, given.terms);
+  const isWider = within(wanted.subjects, given.subjects) && within(given.terms, wanted.terms);
+  switch (wanted.kind) {
+    case 'min':
+      return isNarrower && given.bound >= wanted.bound;
+    case 'every':
+      return isNarrower && given.bound <= wanted.bound && given.field === wanted.field;
+    case 'constant':
+      return isWider && given.field === wanted.field;
+    case 'first':
+    case 'last':
+      return isNarrower && (isWider || given.bound > 0) && within(given.ignoring, wanted.ignoring);
+    case 'after':
+    case 'followedBy':
+      return isNarrower && within(given.partners, wanted.partners);
+    default:
+      return isWider && given.bound <= wanted.bound;
+  }
+}
+
+function within(inner: Set<string>, outer: Set<string>): boolean {
+  return inner.size <= outer.size && [...inner].every((item) => outer.has(item));
+}
+
+function createExpander(names: string[]): Expand {
+  const known = new Set(names);
+  const matching = (glob: string): string[] =>
+    glob.includes('*') ? names.filter((name) => matchesEvent(glob, name)) : known.has(glob) ? [glob] : [];
+  return (pattern) => new Set(listOf(pattern).flatMap(matching));
+}
+
+function subjectOf({ event }: OrderRule): Pick<Difference, 'event'> {
+  return event === undefined ? {} : { event: listOf(event).join(' or ') };
+}

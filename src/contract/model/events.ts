@@ -1,0 +1,80 @@
+import type { Contract, EventDefinition } from '../document.js';
+import { SchemaNode } from './node.js';
+import { isPossible } from './possible.js';
+
+/** A contract's schemas as nodes. */
+export interface Model {
+  /** None, or the one. */
+  envelope: SchemaNode[];
+  events: Map<string, EventModel>;
+  definitions: Map<string, SchemaNode>;
+}
+
+export interface EventModel {
+  name: string;
+  definition: EventDefinition;
+  /** The event's own schema: none, or the one. */
+  own: SchemaNode[];
+  /** What the name says of a line: it is an object with these values at the discriminator's paths. */
+  identity: SchemaNode;
+}
+
+export function modelOf(contract: Contract): Model {
+  const shared = new SchemaNode({ $defs: contract.$defs }, []);
+  const root = (schema: unknown, ...path: string[]): SchemaNode[] =>
+    schema === undefined ? [] : [new SchemaNode(schema, path, { shared })];
+  const envelope = root(contract.envelope, 'envelope');
+  const events = Object.entries(contract.events).map(([name, definition]): [string, EventModel] => {
+    const own = root(definition.schema, 'events', name, 'schema');
+    let identity: SchemaNode | undefined;
+    const event = {
+      name,
+      definition,
+      own,
+      get identity(): SchemaNode {
+        return (identity ??= identify(name, contract.discriminator, [...envelope, ...own]));
+      },
+    };
+    return [name, event];
+  });
+  return { envelope, events: new Map(events), definitions: new Map(shared.entries('$defs')) };
+}
+
+/** The schema of an object that holds `leaf` at a dotted path. */
+export function schemaAt(path: string, leaf: unknown, { required = true } = {}): unknown {
+  return path
+    .split('.')
+    .reduceRight(
+      (inner, step) => ({ type: 'object', properties: { [step]: inner }, required: required ? [step] : [] }),
+      leaf,
+    );
+}
+
+/** A name does not say which paths gave its parts, so this takes the first reading that the schemas allow. */
+function identify(name: string, paths: readonly string[], schemas: SchemaNode[]): SchemaNode {
+  let tries = 0;
+  for (const reading of readings(name.split('/'), paths)) {
+    const allOf = reading.map(([path, text]) => schemaAt(path, { enum: spelledAs(text) }));
+    const identity = new SchemaNode({ type: 'object', allOf }, []);
+    if (isPossible([...schemas, identity])) return identity;
+    if (++tries === 50) break;
+  }
+  return new SchemaNode({ type: 'object' }, []);
+}
+
+/** Each way to share the parts among the paths. A value may hold "/", and a path may be absent. */
+function* readings(parts: string[], [path, ...later]: readonly string[]): Generator<[string, string][]> {
+  if (parts.length === 0) yield [];
+  if (parts.length === 0 || path === undefined) return;
+  for (let taken = 1; taken <= parts.length; taken++) {
+    for (const rest of readings(parts.slice(taken), later)) {
+      yield [[path, parts.slice(0, taken).join('/')], ...rest];
+    }
+  }
+  yield* readings(parts, later);
+}
+
+function spelledAs(text: string): unknown[] {
+  if (text === 'true' || text === 'false') return [text, text === 'true'];
+  return Number.isFinite(Number(text)) && String(Number(text)) === text ? [text, Number(text)] : [text];
+}
