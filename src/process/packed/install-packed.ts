@@ -1,0 +1,72 @@
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rejectUnknownOptions } from '../../json/suggest.js';
+import { runBuildStep } from './build-step.js';
+import { installPackage, packageInputs } from './npm-package.js';
+import { oncePerRun, type Packed } from './once-per-run.js';
+import { listSources } from './sources.js';
+
+export interface PackedOptions {
+  /** The folder to build. Default: this process's. */
+  project?: string | URL | undefined;
+  /** The build command as argv, or `false` for none. Default: the package's `build` script, if it has one. */
+  build?: readonly string[] | false | undefined;
+  /** For a project that is not an npm package: the files that `build` makes, by name. Default: the package's `bin`. */
+  bin?: Record<string, string> | undefined;
+  /** Real milliseconds for each of building, packing and installing. Default: 600,000. */
+  timeout?: number | undefined;
+}
+
+/** Builds the project and installs it as a user would, once for all the workers of a test run. */
+export async function installPacked(options: PackedOptions = {}): Promise<Packed> {
+  rejectUnknownOptions('installPacked', options, ['project', 'build', 'bin', 'timeout']);
+  const { build, bin, timeout = 600_000 } = options;
+  const project =
+    options.project instanceof URL ? fileURLToPath(options.project) : resolve(options.project ?? '.');
+  if (build && !Array.isArray(build)) {
+    throw new TypeError(
+      `installPacked: build is argv, such as ["go", "build"], not ${JSON.stringify(build)}.`,
+    );
+  }
+  if (!existsSync(project)) throw new Error(`installPacked: there is no folder ${project}.`);
+  if (!bin && !existsSync(join(project, 'package.json'))) {
+    throw new Error(
+      `installPacked: ${project} has no package.json. Give project, or build and bin for another kind.`,
+    );
+  }
+  return await oncePerRun({
+    name: JSON.stringify([project, build, bin]),
+    patience: 4 * timeout,
+    inputs: () => (bin ? binaryInputs(project, bin, Boolean(build)) : packageInputs(project, build)),
+    make: (folder) =>
+      bin
+        ? buildBinaries(project, build, bin, folder, timeout)
+        : installPackage(project, build, folder, timeout),
+  });
+}
+
+function binaryInputs(project: string, bin: Record<string, string>, isBuilt: boolean): string[] {
+  const binaries = Object.values(bin).map((path) => resolve(project, path));
+  return isBuilt ? listSources(project, 'tracked').filter((file) => !binaries.includes(file)) : binaries;
+}
+
+/** Built in place, where the compiler keeps its cache, then copied to where the next build can't change them. */
+async function buildBinaries(
+  project: string,
+  build: PackedOptions['build'],
+  bin: Record<string, string>,
+  folder: string,
+  timeout: number,
+): Promise<Packed> {
+  if (build) await runBuildStep(build, project, timeout);
+  const copies = Object.entries(bin).map(([name, path], index) => {
+    const built = resolve(project, path);
+    if (!existsSync(built)) throw new Error(`installPacked: the build did not make ${built}.`);
+    const copy = join(folder, String(index), basename(built));
+    mkdirSync(join(folder, String(index)));
+    copyFileSync(built, copy);
+    return [name, copy] as const;
+  });
+  return { directory: folder, bin: Object.fromEntries(copies) };
+}

@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+
+/** A project's files. With `tracked`, those that git ignores count as build output, and are left out. */
+export function listSources(folder: string, which: 'tracked' | 'all'): string[] {
+  const names = (which === 'tracked' && gitFiles(folder)) || readdirSync(folder);
+  return names.flatMap((name) => {
+    if (name.split('/').some((part) => neverSources.includes(part))) return [];
+    const path = join(folder, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return existsSync(join(path, 'CACHEDIR.TAG')) ? [] : listSources(path, which);
+    return stats?.isFile() || stats?.isSymbolicLink() ? [path] : [];
+  });
+}
+
+/** The folders above a project, nearest first, up to the root of its repository or workspace. */
+export function enclosingFolders(project: string): string[] {
+  const folders = [project];
+  while (!existsSync(join(folders.at(-1)!, '.git')) && dirname(folders.at(-1)!) !== folders.at(-1)) {
+    folders.push(dirname(folders.at(-1)!));
+  }
+  const root = folders.findLastIndex((folder) => rootMarks.some((mark) => existsSync(join(folder, mark))));
+  return folders.slice(1, Math.max(1, root + 1));
+}
+
+/**
+ * Copies the sources to where a build can't disturb tests that use the project's own output.
+ * What surrounds the project is linked, so that `../../tsconfig.json` and hoisted packages are still found.
+ */
+export function stageSources(project: string, sources: string[], stage: string): string {
+  const above = enclosingFolders(project);
+  const staged = (path: string): string => join(stage, relative(above.at(-1) ?? project, path));
+  const link = (path: string): void => {
+    if (existsSync(path)) symlinkSync(path, staged(path), statSync(path).isDirectory() ? 'junction' : 'file');
+  };
+  mkdirSync(staged(project), { recursive: true });
+  for (const file of sources)
+    cpSync(file, staged(file), { verbatimSymlinks: true, preserveTimestamps: true });
+  const packages = sources.filter((file) => basename(file) === 'package.json').map((file) => dirname(file));
+  for (const folder of packages) link(join(folder, 'node_modules'));
+  link(join(project, '.git'));
+  for (const folder of above) {
+    for (const name of readdirSync(folder)) {
+      if (!existsSync(staged(join(folder, name)))) link(join(folder, name));
+    }
+  }
+  return staged(project);
+}
+
+const neverSources: string[] = ['node_modules', '.git', '.inkproof'];
+const rootMarks: string[] = ['.git', 'package.json', 'pnpm-workspace.yaml'];
+
+/** Nothing outside a repository, or in a folder that is ignored as a whole. */
+function gitFiles(folder: string): string[] | undefined {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const { status, stdout } = spawnSync('git', args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const names = status === 0 ? stdout.split('\0').filter((name) => name && name !== './') : [];
+  return names.length > 0 ? names : undefined;
+}
