@@ -1,1 +1,20 @@
-export type DescribePty = never;
+import { describe, it, type SuiteFactory } from 'vitest';
+import { loadPty } from '../process/pty/native.js';
+import { isCi } from '../screen/environment.js';
+
+/** A suite that needs `spawnScreen`. Without a PTY it is skipped with the reason, and in CI it fails. */
+export function describePty(name: string, suite: SuiteFactory): void {
+  try {
+    loadPty();
+  } catch (error) {
+    if (isCi()) {
+      describe(name, () => it('needs a PTY', () => Promise.reject(error as Error)));
+    } else {
+      // The default reporter doesn't show the names of skipped suites.
+      console.warn(`Skipped "${name}". ${(error as Error).message}`);
+      describe.skip(`${name} (${(error as Error).message})`, suite);
+    }
+    return;
+  }
+  describe(name, suite);
+}

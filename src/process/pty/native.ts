@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+/**
+ * The binding under node-pty's class. That class drops output that is unread at exit, and reports
+ * the exit on a timer that fake timers stop. The binding is not public API, so the version is pinned.
+ */
+export interface NativePty {
+  fork(
+    file: string,
+    args: string[],
+    env: string[],
+    cwd: string,
+    columns: number,
+    rows: number,
+    uid: number,
+    gid: number,
+    utf8: boolean,
+    macOsHelper: string,
+    onExit: (code: number, signal: number) => void,
+  ): { fd: number; pid: number; pty: string };
+  resize(fd: number, columns: number, rows: number, pixelWidth: number, pixelHeight: number): void;
+}
+
+/** Throws with the reason if there is no PTY to be had. */
+export function loadPty(): { native: NativePty; macOsHelper: string } {
+  if (process.platform === 'win32')
+    throw new Error('inkproof has no PTY on Windows. Use WSL, or renderScreen.');
+  const host = `${process.platform}-${process.arch}`;
+  try {
+    const require = createRequire(createRequire(import.meta.url).resolve('@lydell/node-pty'));
+    const entry = require.resolve(`@lydell/node-pty-${host}`);
+    const { native } = require(entry) as { native: NativePty };
+    return { native, macOsHelper: join(dirname(entry), '..', 'prebuilds', host, 'spawn-helper') };
+  } catch (error) {
+    const reason = (error as Error).message.split('\n', 1)[0];
+    throw new Error(
+      `The optional package @lydell/node-pty did not load (${reason}). Install without --omit=optional.`,
+      {
+        cause: error,
+      },
+    );
+  }
+}
