@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { delimiter, dirname, resolve } from 'node:path';
+import type { RedactorOptions } from '../ndjson/redactor.js';
 import { type Environment, hostEnvironment, mergeEnvironments } from './child-environment.js';
 import { findOnPath, scriptIndex, whyNotRunnable } from './executable.js';
 import { createSandbox, type Sandbox } from './sandbox.js';
@@ -82,6 +83,16 @@ export function prepareLaunch(
   const script = args[scriptIndex(command, args)];
   const found = script && !existsSync(resolve(cwd, script)) && locate('file', script, folders);
   return { title, file, args: found ? args.with(args.indexOf(script), found) : [...args], cwd, env, sandbox };
+}
+
+/** Names the child's own folders, which are not this process's. */
+export function redactionFor({ cwd, sandbox }: Launch, options: RedactorOptions = {}): RedactorOptions {
+  if (!sandbox) return { cwd, ...options };
+  const project = process.cwd();
+  const paths = { ...options.paths };
+  paths['SANDBOX'] ??= sandbox.root;
+  if (project !== cwd && project !== dirname(project)) paths['PROJECT'] ??= project;
+  return { cwd, home: sandbox.home, tmp: sandbox.tmp, ...options, paths };
 }
 
 function notOnPath(command: string, folders: string[]): string {

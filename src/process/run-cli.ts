@@ -1,12 +1,22 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams, StdioOptions } from 'node:child_process';
+import { closeSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import spawn from 'cross-spawn';
 import { rejectUnknownOptions } from '../json/suggest.js';
+import { REDACTOR_OPTIONS, type RedactorOptions } from '../ndjson/redactor.js';
 import { cleanUpLater } from './cleanup.js';
-import { type Launch, LaunchError, type LaunchOptions, launchOptionNames, prepareLaunch } from './launch.js';
+import {
+  type Launch,
+  LaunchError,
+  type LaunchOptions,
+  launchOptionNames,
+  prepareLaunch,
+  redactionFor,
+} from './launch.js';
 import { killMarked, killTree, sendSignal } from './process-tree.js';
 import { RunError, RunResult } from './run-result.js';
+import { createRealPipe } from './stdout-pipe.js';
 import { type Step, StepQueue } from './steps.js';
 
 export interface RunOptions extends LaunchOptions {
@@ -18,6 +28,8 @@ export interface RunOptions extends LaunchOptions {
   keepStdinOpen?: boolean | undefined;
   /** Real milliseconds until the command and all that it started are killed. Default: 30,000. */
   timeout?: number | undefined;
+  /** Further paths and rules for the redacted forms. Default: none. */
+  redact?: RedactorOptions | undefined;
 }
 
 /** Runs a command to its end, with pipes and no shell. Any exit status is a result; failing to start is an error. */
@@ -32,7 +44,9 @@ export async function runCli(
     'steps',
     'keepStdinOpen',
     'timeout',
+    'redact',
   ]);
+  rejectUnknownOptions('runCli redact', options.redact ?? {}, REDACTOR_OPTIONS);
   const { timeout = 30_000 } = options;
   if (!(timeout > 0)) throw new TypeError(`runCli: timeout must be above 0 milliseconds, not ${timeout}.`);
   const steps = new StepQueue(options.steps ?? []);
@@ -58,7 +72,17 @@ class PipedRun {
     const { file, args, cwd, env } = launch;
     // A group of its own lets one signal reach everything that the command starts.
     const detached = process.platform !== 'win32';
-    this.#child = spawn(file, args, { cwd, env, detached }) as ChildProcessWithoutNullStreams;
+    const closesAt = steps.remaining.findIndex((step) => step.close === 'stdout');
+    const pipe = detached && closesAt >= 0 ? createRealPipe() : undefined;
+    // Closed before the command starts, or its first write could get in first.
+    const isImmediate = steps.remaining.slice(0, closesAt + 1).every((step) => !step.when && !step.whenEvent);
+    if (isImmediate) pipe?.reader.destroy();
+    const stdio: StdioOptions = ['pipe', pipe?.writeEnd ?? 'pipe', 'pipe'];
+    this.#child = spawn(file, args, { cwd, env, detached, stdio }) as ChildProcessWithoutNullStreams;
+    if (pipe) {
+      closeSync(pipe.writeEnd);
+      this.#child.stdout = pipe.reader;
+    }
   }
 
   async finish(timeout: number): Promise<RunResult> {
@@ -134,7 +158,10 @@ class PipedRun {
     const child = this.#child;
     let grace: NodeJS.Timeout | undefined;
     await new Promise((resolve) => {
-      child.once('close', resolve);
+      const closings = [child, child.stdout].map(
+        (part) => new Promise((closed) => part.once('close', closed)),
+      );
+      void Promise.all(closings).then(resolve);
       // The immediate lets a busy event loop read what is already in the pipes.
       child.once('exit', () => (grace = setTimeout(() => setImmediate(resolve), leftoverGrace)));
     });
@@ -163,6 +190,7 @@ class PipedRun {
       stdout: Buffer.concat(this.#output.stdout),
       stderr: Buffer.concat(this.#output.stderr),
       sandbox: this.launch.sandbox,
+      redaction: redactionFor(this.launch, this.options.redact),
     });
   }
 }

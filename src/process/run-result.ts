@@ -1,3 +1,7 @@
+import { InputError } from '../json/input-error.js';
+import { readLines } from '../ndjson/lines.js';
+import { formatRedactedNdjson, type RedactedEvent, redactNdjsonStream } from '../ndjson/redact.js';
+import { createRedactor, type RedactorOptions } from '../ndjson/redactor.js';
 import type { Sandbox } from './sandbox.js';
 
 /** How a command ended and what it printed. Only the first four members show in a snapshot or a diff. */
@@ -8,6 +12,8 @@ export class RunResult {
   readonly stdout: string;
   readonly stderr: string;
   readonly #run: FinishedRun;
+  #redactedStdout: string | undefined;
+  #redactedStderr: string | undefined;
 
   constructor(run: FinishedRun) {
     this.exitCode = run.exitCode;
@@ -15,6 +21,26 @@ export class RunResult {
     this.stdout = run.stdout.toString();
     this.stderr = run.stderr.toString();
     this.#run = run;
+  }
+
+  /** stdout with placeholders. NDJSON is redacted by field, and comes in the form of a golden. */
+  get redactedStdout(): string {
+    return (this.#redactedStdout ??= this.#redactedNdjson() ?? this.#redactText(this.stdout));
+  }
+
+  get redactedStderr(): string {
+    return (this.#redactedStderr ??= this.#redactText(this.stderr));
+  }
+
+  /** stdout's lines, parsed. One that is not JSON is an error. */
+  get events(): RedactedEvent[] {
+    const events: unknown[] = [];
+    readLines(this.#run.stdout, { file: 'stdout', onLine: (event) => void events.push(event) });
+    return events;
+  }
+
+  get redactedEvents(): RedactedEvent[] {
+    return redactNdjsonStream(this.#run.stdout, { ...this.#run.redaction, file: 'stdout' });
   }
 
   /** stdout before decoding. */
@@ -26,6 +52,19 @@ export class RunResult {
     if (!this.#run.sandbox) throw new Error('This command ran with sandbox: false.');
     return this.#run.sandbox;
   }
+
+  #redactText(text: string): string {
+    return createRedactor(this.#run.redaction).text(text);
+  }
+
+  #redactedNdjson(): string | undefined {
+    try {
+      return this.stdout.startsWith('{') ? formatRedactedNdjson(this.redactedEvents) : undefined;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
 }
 
 interface FinishedRun {
@@ -34,6 +73,7 @@ interface FinishedRun {
   stdout: Buffer;
   stderr: Buffer;
   sandbox: Sandbox | undefined;
+  redaction: RedactorOptions;
 }
 
 /** The command started, but the run went wrong: it timed out, printed too much, or never reached a step. */

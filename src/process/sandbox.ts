@@ -6,13 +6,15 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   rmSync,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import { type Environment, mergeEnvironments, sandboxEnvironment } from './child-environment.js';
@@ -138,8 +140,16 @@ export class Sandbox implements Disposable {
     if (!statSync(fixture, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Error(`createSandbox: the fixture ${fixture} is not a folder.`);
     }
-    // A resolved link would lead back into the fixture, and let the child change it.
-    cpSync(realpathSync(fixture), this.cwd, { recursive: true, verbatimSymlinks: true });
+    const source = realpathSync(fixture);
+    cpSync(source, this.cwd, { recursive: true, verbatimSymlinks: true });
+    // A link that leads back into the fixture would let the child change the original.
+    for (const [name, print] of readFileTree(this.cwd)) {
+      if (!print.startsWith(`link ${source}${sep}`)) continue;
+      const link = join(this.cwd, name);
+      const target = join(this.cwd, relative(source, readlinkSync(link)));
+      rmSync(link);
+      symlinkSync(target, link);
+    }
     readFileTree(this.cwd, '', this.#seeded);
   }
 }
