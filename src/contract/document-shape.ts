@@ -1,3 +1,4 @@
+import { pathReader } from '../json/selector.js';
 import { durationPattern } from './duration.js';
 import { jsonSchema } from './schema-shape.js';
 import {
@@ -9,6 +10,7 @@ import {
   list,
   mapping,
   matching,
+  Mistake,
   numeric,
   record,
   regex,
@@ -18,7 +20,16 @@ import {
 } from './shape.js';
 
 const name = matching(/\S/, 'a name');
-const field = matching(/^[^.*]+(\.[^.*]+)*$/, 'a dotted path such as data.code');
+const field: Shape = {
+  ...matching(/\S/, 'a dotted path such as data.code'),
+  inspect(selector: string, path) {
+    try {
+      pathReader(selector);
+    } catch (error) {
+      throw new Mistake(path, (error as Error).message);
+    }
+  },
+};
 const fields = either(field, list(field, 1));
 const events = either(name, list(name, 1));
 const duration = matching(durationPattern, 'a duration such as 500ms, 30s, 5m or 1h');

@@ -1,8 +1,9 @@
+import { pathReader } from '../json/selector.js';
 import { type EventPattern, listOf } from './document.js';
 
 /** Gives an event's name: its values at the discriminator's paths, joined by "/", or "" if it has none. */
 export function createEventNamer(discriminator: readonly string[]): (event: unknown) => string {
-  const readers = discriminator.map(fieldReader);
+  const readers = discriminator.map(pathReader);
   return (event) =>
     readers
       .map((read) => read(event))
@@ -23,10 +24,4 @@ export function matchesEvent(pattern: EventPattern | undefined, name: string): b
     const source = literal.replaceAll(/\*+/g, '.*').replace(/\/\.\*$/, '(/.*)?');
     return new RegExp(`^${source}$`, 's').test(name);
   });
-}
-
-function fieldReader(path: string): (event: unknown) => unknown {
-  const steps = path.split('.');
-  return (event) =>
-    steps.reduce((value, step) => (value as Record<string, unknown> | undefined)?.[step], event);
 }

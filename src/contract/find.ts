@@ -1,10 +1,17 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 
 export const contractFilePattern = /\.contract\.(ya?ml|json)$/;
 
 /** The contracts directly in `folder`, in order of name, with forward slashes. */
 export function findContracts(folder: string = 'contracts'): string[] {
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => contractFilePattern.test(name)) : [];
+  const names = existsSync(folder)
+    ? readdirSync(folder).filter((name) => contractFilePattern.test(name))
+    : [];
   return names.sort().map((name) => join(folder, name).replaceAll(sep, '/'));
+}
+
+/** A path as findings name it: from the working folder, with forward slashes. */
+export function portablePath(path: string): string {
+  return relative('.', path).replaceAll(sep, '/');
 }

@@ -8,6 +8,7 @@ export type {
   OrderRule,
   Scenario,
 } from './document.js';
+export { type CheckOptions, type CheckResult, checkStream } from './check.js';
 export { loadContract, parseContract } from './load.js';
 export type { Finding } from '../ndjson/finding.js';
 export type { Bump } from './compat/bump.js';

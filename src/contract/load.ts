@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError, type Place } from '../json/input-error.js';
 import { didYouMean } from '../json/suggest.js';
+import { isObject } from '../json/value.js';
 import { parseYaml } from '../json/yaml.js';
+import { parseRules } from '../ndjson/rules.js';
 import { documentShape } from './document-shape.js';
-import { type Contract, isObject, listOf } from './document.js';
-import { inspectOrder } from './order-shape.js';
+import { type Contract, listOf } from './document.js';
+import { inspectOrder } from './order/inspect.js';
 import { inspectReferences } from './references.js';
 import { conform, Mistake, type Path } from './shape.js';
 
@@ -46,6 +48,7 @@ function adopt(value: unknown, locate: (path: Path) => Place): Contract {
     const contract = normalize(value as Contract);
     inspectReferences(contract);
     inspectOrder(contract);
+    parseRules(contract.volatile, (path) => locate(['volatile', ...path]));
     locators.set(contract, locate);
     return contract;
   } catch (error) {

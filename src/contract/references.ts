@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { didYouMean } from '../json/suggest.js';
-import { type Contract, isObject, type JsonSchema } from './document.js';
+import { isObject } from '../json/value.js';
+import type { Contract, JsonSchema } from './document.js';
 import { jsonSchema, namingKeywords, nestingKeywords } from './schema-shape.js';
 import { Mistake, type Path } from './shape.js';
 

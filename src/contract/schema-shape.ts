@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { didYouMean } from '../json/suggest.js';
-import { isObject } from './document.js';
+import { isObject } from '../json/value.js';
 import {
   anything,
   choice,

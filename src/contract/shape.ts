@@ -1,7 +1,8 @@
+import { formatPath, type Path } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
-import { isObject } from './document.js';
+import { isObject } from '../json/value.js';
 
-export type Path = readonly (string | number)[];
+export type { Path };
 
 /**
  * What a part of a contract must look like. One description both checks a document, without the cost of
@@ -148,8 +149,7 @@ export function record(fields: Record<string, [Shape, string]>, required: string
 
 /** Such as `order[2].after`. */
 export function nameOf(path: Path): string {
-  const steps = path.map((step, at) => (typeof step === 'number' ? `[${step}]` : at ? `.${step}` : step));
-  return steps.join('') || 'the contract';
+  return formatPath(path) || 'the contract';
 }
 
 function primitive(type: string, noun: string): Shape {

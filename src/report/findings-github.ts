@@ -1,5 +1,6 @@
+import type { Place } from '../json/input-error.js';
 import type { Finding, Report } from '../ndjson/finding.js';
-import { explain, visible } from './findings-text.js';
+import { explain, isInFile, visible } from './findings-text.js';
 
 /** GitHub Actions workflow commands: one annotation for each finding, then a line of log for each report. */
 export function formatGithub(reports: readonly Report[]): string {
@@ -13,13 +14,16 @@ export function formatGithub(reports: readonly Report[]): string {
 
 const commands = { error: 'error', warning: 'warning', note: 'notice' };
 
-function annotate(finding: Finding, report: string): string {
-  const { file, line, column, event, rule, severity } = finding;
+/** `definedAt` is the place in the contract, for a finding about output that is in no file. */
+function annotate(finding: Finding & { definedAt?: Place }, report: string): string {
+  const { event, rule, severity } = finding;
+  const { file, line, column }: Place = isInFile(finding) ? finding : (finding.definedAt ?? {});
   const place = file === undefined ? {} : { file, line, col: column };
   const properties = Object.entries({ ...place, title: event ? `${rule} in ${event}` : rule })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${escape(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
-  const subject = file === undefined && line !== undefined ? `${report}, line ${line}` : report;
+  const subject =
+    isInFile(finding) || finding.line === undefined ? report : `${report}, line ${finding.line}`;
   return `::${commands[severity]} ${properties.join(',')}::${escape(`${explain(finding)}\n${subject}`)}`;
 }
 

@@ -19,8 +19,14 @@ export function explain({ message, count = 1 }: Finding): string {
   return count > 1 ? `${message} (${count} times; this is the first)` : message;
 }
 
-export function placeOf({ file, line }: Finding, title: string): string {
-  if (file === undefined || title.split(' › ').at(-1) === file)
+/** A name in angle brackets, such as `<stdin>`, is no file. */
+export function isInFile({ file }: Finding): boolean {
+  return file !== undefined && !/^<.*>$/.test(file);
+}
+
+export function placeOf(finding: Finding, title: string): string {
+  const { file = '', line } = finding;
+  if (!isInFile(finding) || title.split(' › ').at(-1) === file)
     return line === undefined ? '' : `line ${line}`;
   return line === undefined ? file : `${file}:${line}`;
 }

@@ -1,1 +1,32 @@
-import 'vitest';
+import { createRequire } from 'node:module';
+import { expect } from 'vitest';
+import type { CheckOptions, CheckResult } from '../contract/check.js';
+import type { Contract } from '../contract/document.js';
+
+declare module 'vitest' {
+  interface Matchers {
+    /**
+     * Checks a stream against a loaded contract, a path or `builtin:NAME`.
+     * It is synchronous for a string or bytes. Await it for an async stream.
+     */
+    toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): void | Promise<void>;
+  }
+}
+
+expect.extend({
+  toSatisfyContract(stream: string, source: Contract | string | URL, options?: CheckOptions) {
+    // Every test file loads this one, and few of them check a contract.
+    const require = createRequire(import.meta.url);
+    const { checkStream } = require('../contract/check.js') as typeof import('../contract/check.js');
+    const { reportOf } = require('../contract/verdict.js') as typeof import('../contract/verdict.js');
+    const { formatReports } = require('../report/findings.js') as typeof import('../report/findings.js');
+
+    const name = typeof source === 'object' && 'name' in source ? source.name : String(source);
+    const conclude = (result: CheckResult): { pass: boolean; message: () => string } => {
+      const title = `Expected the stream ${result.ok ? 'not ' : ''}to satisfy ${name}`;
+      return { pass: result.ok, message: () => formatReports([reportOf(title, result)]) };
+    };
+    const result = checkStream(source, stream, options) as CheckResult | Promise<CheckResult>;
+    return result instanceof Promise ? result.then(conclude) : conclude(result);
+  },
+});

@@ -1,0 +1,62 @@
+import { rejectUnknownOptions } from '../json/suggest.js';
+import type { Finding } from '../ndjson/finding.js';
+import type { Chunk } from '../ndjson/lines.js';
+import { Checker } from './checker.js';
+import type { Contract } from './document.js';
+import { toContract } from './load.js';
+
+export interface CheckOptions {
+  /** Names the stream in findings. Default: none. */
+  file?: string | undefined;
+  /** How many different findings of each severity to keep. Default: 100. */
+  maxFindings?: number | undefined;
+}
+
+export interface CheckResult {
+  /** No finding is an error. */
+  ok: boolean;
+  findings: Finding[];
+  eventCount: number;
+  /** Those of the contract's events that occurred, in order of first appearance. */
+  eventNames: string[];
+}
+
+type Source = Contract | string | URL;
+
+/** Checks raw NDJSON against a loaded contract, a path or `builtin:NAME`. Only an async stream gives a promise. */
+export function checkStream(contract: Source, stream: Chunk, options?: CheckOptions): CheckResult;
+export function checkStream(
+  contract: Source,
+  stream: AsyncIterable<Chunk>,
+  options?: CheckOptions,
+): Promise<CheckResult>;
+export function checkStream(
+  contract: Source,
+  stream: Chunk | AsyncIterable<Chunk>,
+  options: CheckOptions = {},
+): CheckResult | Promise<CheckResult> {
+  rejectUnknownOptions('checkStream', options, ['file', 'maxFindings']);
+  if (!((options.maxFindings ?? 1) >= 1)) {
+    throw new TypeError(`checkStream: maxFindings must be at least 1, not ${options.maxFindings}.`);
+  }
+  const checker = new Checker(toContract(contract), options);
+  if (typeof stream === 'string' || ArrayBuffer.isView(stream)) {
+    checker.reader.write(stream);
+    return checker.finish();
+  }
+  if (Symbol.asyncIterator in Object(stream)) return drain(stream, checker);
+  throw new TypeError(
+    `checkStream: the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
+  );
+}
+
+async function drain(stream: AsyncIterable<Chunk>, checker: Checker): Promise<CheckResult> {
+  for await (const chunk of stream) checker.reader.write(chunk);
+  return checker.finish();
+}
+
+function adviceFor(stream: unknown): string {
+  if (Array.isArray(stream)) return ' Give the raw output, not parsed or redacted events.';
+  if (stream instanceof Promise) return ' Is an await missing?';
+  return 'stdout' in Object(stream) ? ' Did you mean its stdout?' : '';
+}
