@@ -1,4 +1,5 @@
 export { ExactNumber } from '../json/value.js';
+export { diffNdjson, type DiffOptions } from './diff.js';
 export type { Finding } from './finding.js';
 export type { Preset } from './presets.js';
 export {

@@ -7,6 +7,11 @@ export function isPlaceholder(value: unknown): boolean {
   return typeof value === 'string' && /^<[A-Z][A-Z\d_]*>$/.test(value);
 }
 
+/** `<ID_7>` becomes `<ID_>`, and so on: what is left of a text when it does not matter which ID is which. */
+export function withoutNumbers(text: string): string {
+  return text.replace(/(<(?:UUID|ID|TMP)_)\d{1,9}>/g, '$1>');
+}
+
 /** Gives each distinct value a numbered placeholder, so that redaction keeps which values are the same. */
 export class Numbering {
   /** Original to placeholder. */

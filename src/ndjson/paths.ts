@@ -9,8 +9,8 @@ import { isRandomTempName } from './randomness.js';
 export interface PathOptions {
   /** Shows as `<INSTALL_DIR>`. */
   installDir?: string | undefined;
-  /** `{ CACHE: dir }` shows `dir` as `<CACHE>`. */
-  paths?: Record<string, string> | undefined;
+  /** `{ CACHE: dir }` shows `dir` as `<CACHE>`. A name may have a list of folders, one for each run. */
+  paths?: Record<string, string | readonly string[]> | undefined;
   /** The producer's working folder, `<CWD>`, or `false` for none. Default: this process's. */
   cwd?: string | false | undefined;
   /** The producer's home folder, `<HOME>`, or `false` for none. Default: this process's. */
@@ -107,15 +107,17 @@ const WINDOWS_TEMP = {
 function listFolders(options: PathOptions): [placeholder: string, folder: string][] {
   const { installDir, paths, cwd, home, tmp, defaults = true } = options;
   const named = Object.entries({ ...(installDir !== undefined && { INSTALL_DIR: installDir }), ...paths });
-  const folders = named.map(([name, folder]): [string, string] => {
-    const placeholder = `<${name.toUpperCase().replaceAll('-', '_')}>`;
-    if (!isPlaceholder(placeholder)) {
-      throw new InputError(`"${name}" cannot name a path. Use letters, digits and _, as in CACHE_DIR.`);
-    }
-    const absolute = typeof folder === 'string' && folder !== '' ? absoluteFolder(folder) : '';
-    if (isRoot(absolute)) throw new InputError(`the path ${name} has to be a folder below the root.`);
-    return [placeholder, absolute];
-  });
+  const folders = named
+    .flatMap(([name, folder]) => [folder].flat().map((one) => [name, one] as const))
+    .map(([name, folder]): [string, string] => {
+      const placeholder = `<${name.toUpperCase().replaceAll('-', '_')}>`;
+      if (!isPlaceholder(placeholder)) {
+        throw new InputError(`"${name}" cannot name a path. Use letters, digits and _, as in CACHE_DIR.`);
+      }
+      const absolute = typeof folder === 'string' && folder !== '' ? absoluteFolder(folder) : '';
+      if (isRoot(absolute)) throw new InputError(`the path ${name} has to be a folder below the root.`);
+      return [placeholder, absolute];
+    });
   if (!defaults) return folders;
 
   const add = (placeholder: string, folder: string | false | undefined): void => {

@@ -4,7 +4,7 @@ import { InputError } from '../json/input-error.js';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import { type Chunk, createLineReader, type LineReader, type MalformedLine } from './lines.js';
 import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
-import { createEventPipeline, type EventSink } from './stream-rules.js';
+import { createEventPipeline, type EventSink, type Located } from './stream-rules.js';
 
 export interface RedactOptions extends RedactorOptions {
   /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
@@ -72,6 +72,16 @@ export async function* redactInBatches(
   if (events.length > 0) yield events;
 }
 
+/** `redactNdjsonStream`, with the line that each event came from. */
+export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
+  const events: Located[] = [];
+  writeAll(
+    input,
+    createRedactingReader(options, (event, line) => events.push({ event, line })),
+  );
+  return events;
+}
+
 export function createRedactingReader(options: RedactOptions, emit: EventSink['push']): LineReader {
   const { file, textLines } = options;
   const pipeline = createEventPipeline(new Redactor(options), emit);
@@ -94,8 +104,7 @@ export function createRedactingReader(options: RedactOptions, emit: EventSink['p
   };
 }
 
-/** Gives a reader the whole of an input. */
-export function writeAll(input: NdjsonInput, reader: LineReader): void {
+function writeAll(input: NdjsonInput, reader: LineReader): void {
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) for (const event of input) reader.write(`${canonicalJson(event)}\n`);
   else {

@@ -8,7 +8,7 @@ import { createPathRedactor, type PathOptions, type PathRedactor } from './paths
 import type { Preset } from './presets.js';
 import { redactUnordered } from './reorder.js';
 import { type CompiledRules, compileRules, type FieldRule, type Kind, type Rules } from './rules.js';
-import { maskSecrets } from './secrets.js';
+import { maskSecrets, maskSecretsIn } from './secrets.js';
 import { Slot } from './slots.js';
 import { TextRedactor } from './text.js';
 
@@ -95,10 +95,10 @@ export class Redactor {
     )?.action;
     if (action === 'drop') return undefined;
     if (typeof action === 'function')
-      return isPlaceholder(value) ? value : maskAll(action(value, this.#event));
+      return isPlaceholder(value) ? value : maskSecretsIn(action(value, this.#event));
     if (action === 'any') return '<ANY>';
     if (typeof value === 'string' || isNumeric(value)) {
-      if (action === 'keep') return maskAll(value);
+      if (action === 'keep') return maskSecretsIn(value);
       if (action && action !== 'sort' && !isPlaceholder(value)) return this.#placeholder(action, value);
     }
     if (Array.isArray(value) && rules.some((rule) => rule.action === 'sort')) {
@@ -217,14 +217,4 @@ function reaches({ action }: FieldRule, value: unknown): boolean {
   if (action === 'keep' || action === 'drop' || action === 'any' || typeof action === 'function') return true;
   if (action === 'string') return typeof value === 'string' && value !== '';
   return value !== '' && !(action === 'duration' && typeof value === 'number' && value < 0);
-}
-
-/** No rule puts a well-known secret into the output. */
-function maskAll(value: unknown): unknown {
-  if (typeof value === 'string') return maskSecrets(value);
-  if (Array.isArray(value)) return value.map(maskAll);
-  if (typeof value !== 'object' || value === null || 'toJSON' in value) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [maskSecrets(key), maskAll(member)]),
-  );
 }

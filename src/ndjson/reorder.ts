@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { canonicalJson } from '../json/canonical.js';
+import { append } from '../json/lists.js';
 import { isObject } from '../json/value.js';
-import { NUMBERED, type Numbering } from './numbering.js';
+import { NUMBERED, type Numbering, withoutNumbers } from './numbering.js';
 
 /**
  * Redacts items that have no order of their own, and returns them in an order that depends only on what is
@@ -45,7 +46,7 @@ function rankItems<T, R>(
     const result = redact(item);
     const ids = new Set<string>();
     const key = describe(result, (text) =>
-      text.replace(NUMBERED, (id) => (fresh.has(id) ? (ids.add(id), id.replace(/_\d+/, '')) : id)),
+      text.replace(NUMBERED, (id) => (fresh.has(id) ? (ids.add(id), withoutNumbers(id)) : id)),
     );
     for (const id of ids) append(holders, id, key);
     return { item, result, key, ids };
@@ -74,10 +75,4 @@ function describe(value: unknown, blind: (text: string) => string): string {
   if (!isObject(value)) return blind(canonicalJson(value));
   const members = Object.keys(value).map((key) => `${describe(key, blind)}:${describe(value[key], blind)}`);
   return `{${members.sort().join()}}`;
-}
-
-function append(lists: Map<string, string[]>, key: string, item: string): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

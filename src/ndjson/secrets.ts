@@ -12,6 +12,16 @@ export function maskSecrets(text: string): string {
   return SHAPES.reduce((masked, [, pattern]) => masked.replace(pattern, SECRET), text);
 }
 
+/** `maskSecrets` for every key and string of a JSON value. */
+export function maskSecretsIn(value: unknown): unknown {
+  if (typeof value === 'string') return maskSecrets(value);
+  if (Array.isArray(value)) return value.map(maskSecretsIn);
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [maskSecrets(key), maskSecretsIn(member)]),
+  );
+}
+
 /** Whether a field or header of this name holds a credential: `apiKey`, `db_password`, `set-cookie`. */
 export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(key.replace(/[^a-z]/gi, ''));

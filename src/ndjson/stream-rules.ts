@@ -1,4 +1,5 @@
 import { canonicalJson } from '../json/canonical.js';
+import { append } from '../json/lists.js';
 import { type Path, valueAt } from '../json/selector.js';
 import type { JsonObject } from '../json/value.js';
 import { NUMBERED } from './numbering.js';
@@ -25,7 +26,7 @@ export function createEventPipeline(redactor: Redactor, emit: EventSink['push'])
   };
 }
 
-interface Located {
+export interface Located {
   event: unknown;
   line: number;
 }
@@ -55,8 +56,7 @@ function ordering(redactor: Redactor, emit: EventSink['push']): EventSink {
       group = own;
       if (!group) return emit(redactor.event(event), line);
       const key = group.by.length > 0 ? canonicalJson(group.by.map((read) => read(event))) : lanes.size;
-      if (!lanes.has(key)) lanes.set(key, []);
-      lanes.get(key)!.push({ event, line });
+      append(lanes, key, { event, line });
     },
     end: flush,
   };

@@ -1,1 +1,47 @@
-import 'vitest';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { dirname, resolve } from 'node:path';
+import { expect, type MatcherState, type RunnerTestCase } from 'vitest';
+import type { DiffOptions } from '../ndjson/diff.js';
+import type { GoldenRecord } from './match-golden.js';
+
+declare module 'vitest' {
+  interface Matchers {
+    /**
+     * Redacts NDJSON (text, bytes, a stream or events) and compares it with a golden, which is relative to the
+     * test file. `vitest -u` accepts a change, and a missing golden is written except in CI.
+     */
+    toMatchNdjson(golden: string, options?: DiffOptions): Promise<void>;
+  }
+  interface TaskMeta {
+    inkproofGoldens?: GoldenRecord[];
+  }
+}
+
+/** The plugin runs each test in this scope. The global `expect` cannot tell concurrent tests apart. */
+export const runningTest = new AsyncLocalStorage<RunnerTestCase>();
+
+expect.extend({ toMatchNdjson });
+
+function toMatchNdjson(
+  this: MatcherState,
+  stream: unknown,
+  golden: string,
+  options: DiffOptions = {},
+): Promise<{ pass: boolean; message: () => string }> {
+  if (this.isNot) throw new Error('toMatchNdjson cannot be used with .not: any crash would pass.');
+  if (typeof golden !== 'string' || golden === '') {
+    throw new TypeError("toMatchNdjson needs a golden's path, as in toMatchNdjson('goldens/run.ndjson').");
+  }
+  const task = runningTest.getStore() ?? (this.task as RunnerTestCase | undefined);
+  const path = resolve(dirname(this.testPath ?? task?.file.filepath ?? '.'), golden);
+  const record: GoldenRecord = { path, findings: [] };
+  if (task) (task.meta.inkproofGoldens ??= []).push(record);
+
+  // Every test file loads this module, and few of them call the matcher.
+  const verdict = import('./match-golden.js').then(({ matchGolden }) =>
+    matchGolden(stream, record, options, this.snapshotState, task?.id ?? ''),
+  );
+  // If the test forgets to await, it still ends after the comparison, so that a failure fails the run.
+  if (task) (task.promises ??= []).push(verdict.catch(() => {}));
+  return verdict.then((failure) => ({ pass: failure === undefined, message: () => failure ?? '' }));
+}

@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { InputError } from '../json/input-error.js';
+import { diffEvents, summarizeDiff } from '../ndjson/diff.js';
+import { createRedactingReader, type RedactOptions } from '../ndjson/redact.js';
+import type { Located } from '../ndjson/stream-rules.js';
+import type { Format } from '../report/findings.js';
+import { formatOption, printReports } from './format-option.js';
+import {
+  addStreamOptions,
+  namesOf,
+  readStream,
+  redactOptionsFrom,
+  type StreamFlags,
+} from './stream-options.js';
+
+interface Flags extends StreamFlags {
+  discriminator?: string;
+  format: Format;
+}
+
+export function define(command: Command): void {
+  addStreamOptions(command)
+    .description('Redact two streams, and list how the second differs from the first.')
+    .argument('<a>', 'the expected stream, or - for standard input')
+    .argument('<b>', 'the stream to compare with it')
+    .option('--discriminator <paths>', 'the fields that name an event, such as type,data.event')
+    .addOption(formatOption())
+    .addHelpText(
+      'after',
+      `
+Give a --path name twice to name each run's own folder.
+
+Example:
+  inkproof diff before.ndjson after.ndjson --path OUT=/srv/run1 --path OUT=/srv/run2`,
+    )
+    .action(async (a: string, b: string, flags: Flags) => {
+      const options = await redactOptionsFrom(flags);
+      const [aName, file] = namesOf([a, b]);
+      const expected = await readEvents(a, { ...options, file: aName });
+      const seen = await readEvents(b, { ...options, file });
+      // Most likely two commands that crashed, which must not count as a match.
+      if (expected.length + seen.length === 0) throw new InputError('both streams are empty.');
+      const findings = diffEvents(expected, seen, {
+        file,
+        discriminator: flags.discriminator?.split(','),
+      });
+      const report = summarizeDiff(findings);
+      if (findings.length === 0)
+        report.summary = `No differences in ${seen.length} event${seen.length === 1 ? '' : 's'}.`;
+      else
+        report.summary += ' If these are two runs of one job, inkproof learn prints rules for what varies.';
+      // Programs get every finding.
+      if (flags.format === 'json') report.findings = findings;
+      printReports([{ title: `${aName} › ${file}`, ...report }], flags.format);
+    });
+}
+
+async function readEvents(stream: string, options: RedactOptions): Promise<Located[]> {
+  const events: Located[] = [];
+  const reader = createRedactingReader(options, (event, line) => events.push({ event, line }));
+  for await (const chunk of readStream(stream)) reader.write(chunk);
+  reader.end();
+  return events;
+}

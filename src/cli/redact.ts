@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { formatRedactedNdjson, redactInBatches } from '../ndjson/redact.js';
+import {
+  addStreamOptions,
+  namesOf,
+  readStream,
+  redactOptionsFrom,
+  type StreamFlags,
+} from './stream-options.js';
+
+export function define(command: Command): void {
+  addStreamOptions(command)
+    .description(
+      'Print a stream with sorted keys, and a placeholder for each value that varies between runs.',
+    )
+    .argument('[stream]', 'an NDJSON file, or - for standard input', '-')
+    .addHelpText('after', '\nExample:\n  my-cli --json | inkproof redact --path OUT=./out --preset tokens')
+    .action(async (stream: string, flags: StreamFlags) => {
+      const options = { ...(await redactOptionsFrom(flags)), file: namesOf([stream])[0] };
+      for await (const events of redactInBatches(readStream(stream), options)) {
+        if (!process.stdout.write(formatRedactedNdjson(events))) await once(process.stdout, 'drain');
+      }
+    });
+}

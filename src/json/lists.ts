@@ -1,0 +1,6 @@
+/** Adds to the list under `key`. `Map.groupBy` needs Node 21. */
+export function append<K, T>(lists: Map<K, T[]>, key: K, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
