@@ -1,0 +1,77 @@
+import { canonicalJson } from '../../json/canonical.js';
+import { toFindings } from '../diff.js';
+import { type EventChange, findChanges, isChangeOfId } from '../event-changes.js';
+import { createEventNamer, USUAL_DISCRIMINATOR } from '../event-name.js';
+import type { Finding } from '../finding.js';
+import { type NdjsonInput, redactLocated, type RedactOptions } from '../redact.js';
+import type { Rule, Rules } from '../rules.js';
+import { type LearnedRule, proposeRules } from './propose.js';
+import { findVariations, selectorOf, withoutNoise } from './variations.js';
+
+export interface Run {
+  file: string;
+  input: NdjsonInput;
+}
+
+export interface Lesson {
+  rules: LearnedRule[];
+  /** How the later runs still differ from the first, with those rules applied. */
+  unexplained: Finding[];
+}
+
+/** Finds the narrowest rules, on top of `options`, that make runs of one job equal, and tries them out. */
+export function learnRules(
+  runs: readonly Run[],
+  options: RedactOptions,
+  onPass?: (pass: number) => void,
+): Lesson {
+  const nameOf = createEventNamer(USUAL_DISCRIMINATOR);
+  let rules: LearnedRule[] = [];
+  for (let pass = 1; ; pass++) {
+    onPass?.(pass);
+    const applied = { ...options, rules: mergeRules(options.rules, rules) };
+    const [first, ...others] = runs.map(({ file, input }) => redactLocated(input, { ...applied, file }));
+    const changes = others.map((other) => findChanges(first!, other, nameOf, withoutNoise));
+    const known = new Set(rules.map(identify));
+    const fresh = proposeRules(changes.flatMap(findVariations), first!).filter(
+      (one) => !known.has(identify(one)),
+    );
+    const revised = fresh.length > 0 ? [...rules, ...fresh] : withoutFalseIds(rules, changes.flat());
+    if (!revised || pass === MAX_PASSES) {
+      return {
+        rules,
+        unexplained: changes.flatMap((own, at) => toFindings(own, nameOf, runs[at + 1]!.file)),
+      };
+    }
+    rules = revised;
+  }
+}
+
+// One rule can uncover the need for another, as sorting an array does for its items.
+const MAX_PASSES = 6;
+
+function mergeRules(given: Rules | undefined, learned: readonly LearnedRule[]): Rules {
+  const merged = new Map(Object.entries(given ?? {}));
+  for (const { selector, rule } of learned) {
+    const earlier = merged.get(selector) as Rule | Rule[] | undefined;
+    merged.set(selector, earlier === undefined ? rule : [earlier, rule].flat());
+  }
+  return Object.fromEntries(merged);
+}
+
+function identify({ selector, rule }: LearnedRule): string {
+  return canonicalJson([selector, rule]);
+}
+
+/** What was taken for an ID may be noise that happened to repeat. Gives `undefined` if no rule is to blame. */
+function withoutFalseIds(rules: LearnedRule[], changes: EventChange[]): LearnedRule[] | undefined {
+  const clashing = new Set(
+    changes.map((change) => change.kind === 'field' && isChangeOfId(change) && selectorOf(change.field.path)),
+  );
+  const isFalse = ({ selector, ifNoId }: LearnedRule): boolean =>
+    ifNoId !== undefined && clashing.has(selector);
+  if (!rules.some(isFalse)) return undefined;
+  return rules.map((one) =>
+    isFalse(one) ? { ...one, rule: { ...one.rule, as: one.ifNoId! }, ifNoId: undefined } : one,
+  );
+}

@@ -1,0 +1,113 @@
+import { append } from '../../json/lists.js';
+import { formatPath, parseSelector, type Path, type Step, valueAt } from '../../json/selector.js';
+import { isObject } from '../../json/value.js';
+import { USUAL_DISCRIMINATOR } from '../event-name.js';
+import { isPlaceholder } from '../numbering.js';
+import type { EventPattern } from '../rules.js';
+import type { Located } from '../stream-rules.js';
+import { generalise, type Variation } from './variations.js';
+
+/** A value in the first run. */
+export interface Occurrence {
+  source: Located;
+  path: Path;
+  value: unknown;
+}
+
+export interface Scope {
+  selector: string;
+  where?: EventPattern | undefined;
+  /** How many stable values it covers too. */
+  hidden: number;
+}
+
+/** Where the field of these variations had the same value in every run. A long run is sampled. */
+export function findStable(variations: Variation[], first: Located[]): Occurrence[] {
+  const steps = variations[0]!.path.map(generalise);
+  const varying = new Map<Located, Path[]>();
+  for (const { source, path } of variations) append(varying, source, path);
+  const stable: Occurrence[] = [];
+  for (let at = 0; at < first.length; at += 1 + Math.floor(at / 2000)) {
+    const source = first[at]!;
+    const varied = new Set(varying.get(source)?.map(formatPath));
+    for (const [path, value] of select(source.event, steps, [])) {
+      if (value !== null && !isPlaceholder(value) && !varied.has(formatPath(path)))
+        stable.push({ source, path, value });
+    }
+  }
+  return stable;
+}
+
+/** Limits a rule to certain array items or to certain events, where that spares values which never varied. */
+export function narrowScope(selector: string, variations: Variation[], stable: Occurrence[]): Scope[] {
+  if (stable.length === 0) return [{ selector, hidden: 0 }];
+  const where = chooseEvents(variations, stable);
+  const left = stable.filter(({ source }) =>
+    Object.entries(where ?? {}).every(([field, values]) =>
+      [values].flat().includes(valueAt(source.event, field) as string),
+    ),
+  );
+  // Items of a list of records are alike, but each place in a list of plain values may have its own meaning.
+  const exact = (path: Path): string => formatPath([...path.slice(0, -1).map(generalise), path.at(-1)!]);
+  const isItem = typeof variations[0]!.path.at(-1) === 'number';
+  const places = new Set(isItem ? variations.map(({ path }) => exact(path)) : []);
+  const isSpared = left.length > 0 && left.every(({ path }) => !places.has(exact(path)));
+  if (!isItem || !isSpared || places.size > MAX_CHOICES) return [{ selector, where, hidden: left.length }];
+  return [...places].map((place) => ({ selector: place, where, hidden: 0 }));
+}
+
+const MAX_CHOICES = 8;
+
+function chooseEvents(variations: Variation[], stable: Occurrence[]): EventPattern | undefined {
+  const { source, path } = variations[0]!;
+  const where: EventPattern = {};
+  let left = stable;
+  for (const field of new Set([...USUAL_DISCRIMINATOR, ...labelsNear(source.event, path)])) {
+    const values = labelsOf(variations, field);
+    if (!values || left.length === 0) continue;
+    const kept = left.filter((one) => values.includes(valueAt(one.source.event, field) as string));
+    // A value can be equal in two runs by chance, so a field that does not name events has to explain them all.
+    if (USUAL_DISCRIMINATOR.includes(field) ? kept.length === left.length : kept.length > 0) continue;
+    where[field] = values.length === 1 ? values[0]! : values;
+    left = kept;
+  }
+  return left === stable ? undefined : where;
+}
+
+/** The few values that `field` has in the varying events, if it can choose them in raw streams too. */
+function labelsOf(variations: Variation[], field: string): string[] | undefined {
+  const steps = parseSelector(field) as Path;
+  const values = new Set<string>();
+  for (const { source, partner } of variations) {
+    const value = valueAt(source.event, steps);
+    if (typeof value !== 'string' || value.length > 80 || /[<*\n]/.test(value)) return undefined;
+    if (value !== valueAt(partner.event, steps) || values.add(value).size > MAX_CHOICES) return undefined;
+  }
+  return [...values];
+}
+
+/** The string fields of each object on the way to a path, nearest first. */
+function labelsNear(event: unknown, path: Path): string[] {
+  const labels: string[] = [];
+  for (
+    let depth = 0;
+    depth < path.length && generalise(path[depth - 1] ?? '') === (path[depth - 1] ?? '');
+    depth++
+  ) {
+    const node = valueAt(event, path.slice(0, depth));
+    const keys = isObject(node) ? Object.keys(node).filter((key) => typeof node[key] === 'string') : [];
+    labels.unshift(...keys.slice(0, 50).map((key) => formatPath([...path.slice(0, depth), key])));
+  }
+  return labels;
+}
+
+function* select(value: unknown, steps: Step[], path: Path): Generator<[Path, unknown]> {
+  const step = steps[path.length];
+  if (step === undefined) return yield [path, value];
+  if (!isObject(value) && !Array.isArray(value)) return;
+  const keys = typeof step !== 'object' ? [step] : Array.isArray(value) ? value.keys() : Object.keys(value);
+  for (const key of keys) {
+    const child = valueAt(value, [key]);
+    if (child !== undefined) yield* select(child, steps, [...path, key]);
+  }
+}
