@@ -25,7 +25,10 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
       continue;
     }
     const compare = (before: SchemaNode[], after: SchemaNode[]): Difference[] =>
-      differ.schemas([...old.envelope, ...before, was.identity], [...next.envelope, ...after, is.identity]);
+      differ.schemas(
+        [...old.envelope, ...before, was.identity.schema],
+        [...next.envelope, ...after, is.identity.schema],
+      );
     const isOwnSame = areAlike(was.own, is.own);
     const own = [...compareDefinitions(was, is), ...compareLineLimits(oldContract, newContract, name)];
     if (isFreeForm(was)) {

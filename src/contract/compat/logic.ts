@@ -1,5 +1,5 @@
 import stringify from 'fast-json-stable-stringify';
-import { type SchemaNode, settle } from '../model/node.js';
+import { isAnnotation, type SchemaNode, settle } from '../model/node.js';
 import { overlaps, simplify } from '../model/possible.js';
 import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../model/variant.js';
 import { namingKeywords, nestingKeywords } from '../schema-shape.js';
@@ -47,7 +47,7 @@ function essence(schema: SchemaNode, numbers = new Map<SchemaNode, number>()): s
   if (numbers.size > 50) throw new TooComplex('it nests too deep under an unevaluated keyword');
   const inner = (child: SchemaNode): string => essence(child, new Map([...numbers, [node, numbers.size]]));
   const texts = Object.entries(node.keywords).flatMap(([key, value]) => {
-    if (/^(x-.*|title|description|examples|default|deprecated|\$comment|\$defs)$/.test(key)) return [];
+    if (isAnnotation(key) || key === '$defs') return [];
     if (key === '$ref') return `${key}(${inner(node.target!)})`;
     if (namingKeywords.includes(key) || key === 'prefixItems') {
       return node.entries(key).map(([name, child]) => `${key}(${stringify(name)}:${inner(child)})`);

@@ -1,6 +1,7 @@
 import { fieldsOf, isInteger, rangeOf } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import { admits, overlaps, possibleVariants } from '../model/possible.js';
+import { tagsOf } from '../model/tags.js';
 import { intended, isUntyped, type Primitive, TooComplex, type Variant } from '../model/variant.js';
 import { spellTypes, spellValues } from '../model/wording.js';
 import type { Path } from '../shape.js';
@@ -168,25 +169,6 @@ function listValues(variants: Variant[]): Primitive[] | undefined {
     return Array.from({ length: max - min + 1 }, (_, at) => min + at).filter((one) => admits(variant, one));
   });
   return lists.includes(undefined) ? undefined : [...new Set(lists.flatMap((list) => list!))];
-}
-
-const knownTags = new WeakMap<Variant, Map<string, Primitive[]>>();
-
-/** The fields with listed values, by which a union's members are told apart. */
-function tagsOf(variant: Variant): Map<string, Primitive[]> {
-  let tags = knownTags.get(variant);
-  if (tags) return tags;
-  tags = new Map();
-  for (const [name, { schemas, required }] of fieldsOf(variant)) {
-    const values = required ? possibleVariants(schemas).map((inner) => inner.values) : [undefined];
-    if (!values.includes(undefined))
-      tags.set(
-        name,
-        values.flatMap((list) => list!),
-      );
-  }
-  knownTags.set(variant, tags);
-  return tags;
 }
 
 function tagsDiffer(a: Variant, b: Variant): boolean {

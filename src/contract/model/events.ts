@@ -1,3 +1,4 @@
+import { parseSelector } from '../../json/selector.js';
 import type { Contract, EventDefinition } from '../document.js';
 import { SchemaNode } from './node.js';
 import { isPossible } from './possible.js';
@@ -15,8 +16,13 @@ export interface EventModel {
   definition: EventDefinition;
   /** The event's own schema: none, or the one. */
   own: SchemaNode[];
-  /** What the name says of a line: it is an object with these values at the discriminator's paths. */
-  identity: SchemaNode;
+  identity: Identity;
+}
+
+/** What an event's name says of a line: it is an object with these values at the discriminator's paths. */
+export interface Identity {
+  schema: SchemaNode;
+  values: Map<string, string>;
 }
 
 export function modelOf(contract: Contract): Model {
@@ -26,12 +32,12 @@ export function modelOf(contract: Contract): Model {
   const envelope = root(contract.envelope, 'envelope');
   const events = Object.entries(contract.events).map(([name, definition]): [string, EventModel] => {
     const own = root(definition.schema, 'events', name, 'schema');
-    let identity: SchemaNode | undefined;
+    let identity: Identity | undefined;
     const event = {
       name,
       definition,
       own,
-      get identity(): SchemaNode {
+      get identity(): Identity {
         return (identity ??= identify(name, contract.discriminator, [...envelope, ...own]));
       },
     };
@@ -40,26 +46,28 @@ export function modelOf(contract: Contract): Model {
   return { envelope, events: new Map(events), definitions: new Map(shared.entries('$defs')) };
 }
 
-/** The schema of an object that holds `leaf` at a dotted path. */
-export function schemaAt(path: string, leaf: unknown, { required = true } = {}): unknown {
-  return path
-    .split('.')
-    .reduceRight(
-      (inner, step) => ({ type: 'object', properties: { [step]: inner }, required: required ? [step] : [] }),
-      leaf,
-    );
+/** The schema of an object that holds `leaf` at a dotted path, which `schemas` may declare as one flat key. */
+export function schemaAt(path: string, leaf: unknown, schemas: SchemaNode[], required = true): unknown {
+  const isFlat =
+    path.includes('.') && schemas.some((schema) => schema.fingerprint.includes(JSON.stringify(path)));
+  const steps = isFlat ? [path] : parseSelector(path);
+  if (!steps.every((step) => typeof step === 'string')) return true;
+  return steps.reduceRight(
+    (inner, step) => ({ type: 'object', properties: { [step]: inner }, required: required ? [step] : [] }),
+    leaf,
+  );
 }
 
 /** A name does not say which paths gave its parts, so this takes the first reading that the schemas allow. */
-function identify(name: string, paths: readonly string[], schemas: SchemaNode[]): SchemaNode {
+function identify(name: string, paths: readonly string[], schemas: SchemaNode[]): Identity {
   let tries = 0;
   for (const reading of readings(name.split('/'), paths)) {
-    const allOf = reading.map(([path, text]) => schemaAt(path, { enum: spelledAs(text) }));
-    const identity = new SchemaNode({ type: 'object', allOf }, []);
-    if (isPossible([...schemas, identity])) return identity;
+    const allOf = reading.map(([path, text]) => schemaAt(path, { enum: spelledAs(text) }, schemas));
+    const schema = new SchemaNode({ type: 'object', allOf }, []);
+    if (isPossible([...schemas, schema])) return { schema, values: new Map(reading) };
     if (++tries === 50) break;
   }
-  return new SchemaNode({ type: 'object' }, []);
+  return { schema: new SchemaNode({ type: 'object' }, []), values: new Map() };
 }
 
 /** Each way to share the parts among the paths. A value may hold "/", and a path may be absent. */

@@ -1,5 +1,5 @@
 import stringify from 'fast-json-stable-stringify';
-import { isObject } from '../document.js';
+import { isObject } from '../../json/value.js';
 
 export type Step = string | number;
 
@@ -104,6 +104,13 @@ export function keyOf(schemas: readonly SchemaNode[]): string {
     .map(({ id }) => id)
     .sort((a, b) => a - b)
     .join();
+}
+
+/** Whether a keyword tells the reader something and holds the stream to nothing. */
+export function isAnnotation(keyword: string): boolean {
+  return /^(?:x-.*|title|description|examples|default|deprecated|readOnly|writeOnly|\$comment|\$schema)$/.test(
+    keyword,
+  );
 }
 
 let nextId = 0;

@@ -1,4 +1,4 @@
-import { isObject } from '../document.js';
+import { isObject } from '../../json/value.js';
 import type { SchemaNode } from './node.js';
 
 export const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'] as const;
