@@ -1,0 +1,112 @@
+import { createReadStream, statSync } from 'node:fs';
+import { type Command, InvalidArgumentError } from 'commander';
+import { checkStream } from '../contract/check.js';
+import { contractFilePattern, findContracts } from '../contract/find.js';
+import { loadContract } from '../contract/load.js';
+import { reportOf } from '../contract/verdict.js';
+import { InputError } from '../json/input-error.js';
+import { didYouMean } from '../json/suggest.js';
+import type { Report } from '../ndjson/finding.js';
+import type { Format } from '../report/findings.js';
+import { formatOption, printReports } from './format-option.js';
+
+export function define(command: Command): void {
+  command
+    .description(
+      "Run a contract's scenarios: validate each raw stream, redact it and compare it with its golden.\n" +
+        'With streams, validate those instead, and run nothing.',
+    )
+    .argument(
+      '[contract]',
+      'a file, or builtin:claude-code, builtin:codex, builtin:gemini-cli or builtin:opencode (default: every contract in contracts/)',
+    )
+    .argument('[streams...]', 'recorded NDJSON; - is standard input')
+    .option('-u, --update', 'accept changed and missing goldens, but never a violation')
+    .option('-s, --scenario <name>', 'run only this scenario (repeatable)', (name, all?: string[]) => [
+      ...(all ?? []),
+      name,
+    ])
+    .option('--max-findings <count>', 'the most different findings to print for one stream', parseCount, 100)
+    .addOption(formatOption())
+    .addHelpText('after', examples)
+    .action(async (contract: string | undefined, streams: string[], options: Options) => {
+      // A shell glob such as contracts/*.yaml gives several contracts.
+      const isRecorded = streams.some((stream) => !contractFilePattern.test(stream));
+      const reports = isRecorded
+        ? await checkRecorded(contract!, streams, options)
+        : await runScenarios(contract === undefined ? findContracts() : [contract, ...streams], options);
+      printReports(reports, options.format);
+    });
+}
+
+interface Options {
+  update?: boolean;
+  scenario?: string[];
+  maxFindings: number;
+  format: Format;
+}
+
+const examples = `
+Examples:
+  inkproof check
+  inkproof check contracts/app.contract.yaml -u
+  my-cli --json | inkproof check contracts/app.contract.yaml -
+  inkproof check builtin:codex run.ndjson --format github`;
+
+async function checkRecorded(source: string, streams: string[], options: Options): Promise<Report[]> {
+  if (options.update || options.scenario) {
+    throw new InputError('-u and --scenario are for scenarios, and with a stream given none is run.');
+  }
+  const contract = loadContract(source);
+  const reports: Report[] = [];
+  for (const stream of new Set(streams)) {
+    const file = stream === '-' ? '<stdin>' : stream;
+    const result = await checkStream(contract, open(stream), { file, maxFindings: options.maxFindings });
+    reports.push(reportOf(`${source} › ${file}`, result));
+  }
+  return reports;
+}
+
+async function runScenarios(
+  files: string[],
+  { update, scenario: only, maxFindings }: Options,
+): Promise<Report[]> {
+  if (files.length === 0) {
+    throw new InputError(
+      'there is no contracts/*.contract.yaml here. Name a contract, or write one with `inkproof infer`.',
+    );
+  }
+  // All are loaded first, so that a mistake in one stops the command before it changes any golden.
+  const contracts = files.map((file) => ({ file, contract: loadContract(file) }));
+  const names = contracts.flatMap(({ contract }) => Object.keys(contract.scenarios ?? {}));
+  if (names.length === 0) {
+    throw new InputError(
+      `there are no scenarios, so nothing was checked. Add one, or give a stream: inkproof check ${files[0]} STREAM`,
+    );
+  }
+  const unknown = only?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `there is no scenario "${unknown}".${didYouMean(unknown, names)} There are ${names.join(', ')}.`,
+    );
+  }
+  const { checkScenarios } = await import('../contract/scenarios.js');
+  const reports: Report[] = [];
+  for (const { file, contract } of contracts) {
+    reports.push(...(await checkScenarios(contract, file, { update, only, maxFindings })));
+  }
+  return reports;
+}
+
+function open(stream: string): AsyncIterable<Buffer> {
+  if (stream === '-') return process.stdin;
+  const stats = statSync(stream, { throwIfNoEntry: false });
+  if (!stats) throw new InputError('no such stream file.', { file: stream });
+  if (stats.isDirectory()) throw new InputError('this is a folder, not a stream file.', { file: stream });
+  return createReadStream(stream, { highWaterMark: 1 << 20 });
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+  return Number(text);
+}
