@@ -1,15 +1,15 @@
 import { pathReader } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
 import type { Finding } from '../ndjson/finding.js';
-import type { Contract, EventDefinition, JsonSchema } from './document.js';
+import type { Contract, EventDefinition } from './document.js';
 import type { Show } from './forbid.js';
 import { type Listener, type Occurrence, shownAt } from './occurrence.js';
 import { describeSchemaError, type Violation } from './schema-findings.js';
-import { createCompiler, type Validator } from './validator.js';
+import { validatorFor, type Validator } from './validator.js';
 
 /** All but order and secrets, for one stream: each event's name, schemas, version and size. */
 export class EventChecks {
-  readonly #compile: (schema: JsonSchema) => Validator;
+  #envelope: Validator | undefined;
   readonly #totals: (Listener | undefined)[];
 
   constructor(
@@ -17,7 +17,6 @@ export class EventChecks {
     private readonly show: Show,
     private readonly add: (finding: Finding) => void,
   ) {
-    this.#compile = createCompiler(contract);
     this.#totals = [
       this.#total('events', contract.limits?.maxEvents, () => 1),
       this.#total('bytes', contract.limits?.maxStreamBytes, ({ text }) => Buffer.byteLength(text)),
@@ -29,7 +28,11 @@ export class EventChecks {
     const { events, envelope, versionField, limits } = this.contract;
     const definition: EventDefinition | undefined = Object.hasOwn(events, name) ? events[name] : undefined;
     const { schema, version, maxLineBytes = limits?.maxLineBytes } = definition ?? {};
-    const validators = [envelope, schema].filter((one) => one !== undefined).map(this.#compile);
+    if (envelope !== undefined) this.#envelope ??= validatorFor(this.contract, envelope);
+    const validators = [
+      this.#envelope,
+      schema === undefined ? undefined : validatorFor(this.contract, schema),
+    ].filter((one) => one !== undefined);
     return [
       definition ? undefined : this.#unknown(name),
       ...validators.map((validator) => this.#schema(validator, validators)),

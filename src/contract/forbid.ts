@@ -4,6 +4,7 @@ import { isNumeric, isObject } from '../json/value.js';
 import type { Finding } from '../ndjson/finding.js';
 import { findSecret, maskSecrets, SECRET, SECRET_HINT } from '../ndjson/secrets.js';
 import type { Forbid } from './document.js';
+import { createLiteralSearch } from './literal-search.js';
 import type { Occurrence } from './occurrence.js';
 
 /** Writes the value at a path for a message: short, and never a secret. */
@@ -26,8 +27,6 @@ export class SecretGuard {
     this.#keys = new Set(keys.map(fold));
     this.hasOwnRules = patterns.length + keys.length > 0;
     this.#hints = [
-      // These two escapes can spell any character, and so hide a secret from a search of the raw line.
-      ...(defaults ? [new RegExp(String.raw`${SECRET_HINT.source}|\\[u/]`)] : []),
       ...(this.hasOwnRules ? [/\\/] : []),
       ...(keys.length > 0 ? [new RegExp(`${this.#anyKey()}[-_]*"\\s*:`, 'i')] : []),
       // A pattern that looks at what is around it means something else in a raw line than in one string.
@@ -39,6 +38,7 @@ export class SecretGuard {
 
   /** A quick test of a raw line. `scan` finds nothing in a line that fails it. */
   suspects(text: string): boolean {
+    if (this.#defaults && hasMark(text) && (SECRET_HINT.test(text) || /\\[u/]/.test(text))) return true;
     for (const hint of this.#hints) if (hint.test(text)) return true;
     return false;
   }
@@ -133,6 +133,14 @@ export class SecretGuard {
     if (this.#found.size > 100) this.#found.delete(this.#found.values().next().value!);
   }
 }
+
+/** One of these is in every match of `SECRET_HINT`, which a test holds them to, or in an escape that hides one. */
+const hasMark = createLiteralSearch(
+  [
+    'sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ b_pat_ glpat- npm_ hf_ xox AKIA ASIA AIza eyJ Bearer Basic PRIVATE',
+    ':// key= token= secret= password= \\u00 :\\/ :/\\/',
+  ].flatMap((marks) => marks.split(' ')),
+);
 
 function fold(key: string): string {
   return key.toLowerCase().replaceAll(/[-_]/g, '');

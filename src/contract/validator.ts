@@ -13,16 +13,19 @@ export interface Validator {
   fields: ReadonlySet<string>;
 }
 
-/** Compiles each schema when it is first asked for, and loads Ajv with the first of them. */
-export function createCompiler(contract: Contract): (schema: JsonSchema) => Validator {
-  const compiled = new Map<string, Validator>();
-  return (schema) => {
-    // Several events often have one schema.
-    const key = JSON.stringify(schema);
-    if (!compiled.has(key)) compiled.set(key, compile(standaloneSchema(contract, schema)));
-    return compiled.get(key)!;
-  };
+/** Compiles a schema when it is first asked for, and loads Ajv with the first of them. */
+export function validatorFor(contract: Contract, schema: JsonSchema): Validator {
+  const standalone = standaloneSchema(contract, schema);
+  const key = JSON.stringify(standalone);
+  if (!compiled.has(key)) {
+    if (compiled.size >= 2000) compiled.clear();
+    compiled.set(key, compile(JSON.parse(key) as JsonSchema));
+  }
+  return compiled.get(key)!;
 }
+
+/** By content, since events share schemas, and a test file checks many streams against one contract. */
+const compiled = new Map<string, Validator>();
 
 function compile(root: JsonSchema): Validator {
   const fields = new Set<string>();
