@@ -9,6 +9,15 @@ export interface Picture {
   readonly cursor: Cursor;
   readonly columns: number;
   readonly rows: number;
+  readonly overflow: Overflow;
+}
+
+/** What does not fit the terminal. */
+export interface Overflow {
+  /** The frame's rows, counted from 0, that ran past the right edge and continue on the next row. */
+  wrapped: number[];
+  /** How many rows of the app's own area are above the top edge. */
+  above: number;
 }
 
 /** `x` and `y` count cells from 0, from the viewport's top left corner. */
