@@ -109,6 +109,9 @@ $defs:
       usage: { $ref: "#/$defs/usage" }
       modelUsage: { type: object, additionalProperties: { type: object } }
       permission_denials: { type: array }
+    # The first releases had other names for the cost.
+    if: { anyOf: [{ required: [cost_usd] }, { required: [total_cost] }] }
+    else: { required: [total_cost_usd] }
 
 events:
   system/init:

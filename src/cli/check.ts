@@ -1,4 +1,3 @@
-import { createReadStream, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { checkStream } from '../contract/check.js';
 import { contractFilePattern, findContracts } from '../contract/find.js';
@@ -9,6 +8,7 @@ import { didYouMean } from '../json/suggest.js';
 import type { Report } from '../ndjson/finding.js';
 import type { Format } from '../report/findings.js';
 import { formatOption, printReports } from './format-option.js';
+import { readStream } from './stream-options.js';
 
 export function define(command: Command): void {
   command
@@ -61,7 +61,10 @@ async function checkRecorded(source: string, streams: string[], options: Options
   const reports: Report[] = [];
   for (const stream of new Set(streams)) {
     const file = stream === '-' ? '<stdin>' : stream;
-    const result = await checkStream(contract, open(stream), { file, maxFindings: options.maxFindings });
+    const result = await checkStream(contract, readStream(stream), {
+      file,
+      maxFindings: options.maxFindings,
+    });
     reports.push(reportOf(`${source} › ${file}`, result));
   }
   return reports;
@@ -96,14 +99,6 @@ async function runScenarios(
     reports.push(...(await checkScenarios(contract, file, { update, only, maxFindings })));
   }
   return reports;
-}
-
-function open(stream: string): AsyncIterable<Buffer> {
-  if (stream === '-') return process.stdin;
-  const stats = statSync(stream, { throwIfNoEntry: false });
-  if (!stats) throw new InputError('no such stream file.', { file: stream });
-  if (stats.isDirectory()) throw new InputError('this is a folder, not a stream file.', { file: stream });
-  return createReadStream(stream, { highWaterMark: 1 << 20 });
 }
 
 function parseCount(text: string): number {

@@ -1,11 +1,11 @@
 import { pathReader } from '../json/selector.js';
 import { isObject, type JsonObject } from '../json/value.js';
+import { createEventNamer, isNamePart } from '../ndjson/event-name.js';
 import type { Finding } from '../ndjson/finding.js';
 import { createLineReader, type LineReader, type MalformedLine } from '../ndjson/lines.js';
 import type { CheckOptions, CheckResult } from './check.js';
 import type { Contract } from './document.js';
 import { EventChecks } from './event-checks.js';
-import { createEventNamer, isNamePart } from './event-name.js';
 import { FindingList } from './finding-list.js';
 import { SecretGuard } from './forbid.js';
 import type { Listener, Occurrence } from './occurrence.js';

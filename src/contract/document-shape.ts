@@ -11,7 +11,6 @@ import {
   mapping,
   matching,
   Mistake,
-  numeric,
   record,
   regex,
   type Shape,
@@ -32,6 +31,8 @@ const field: Shape = {
 };
 const fields = either(field, list(field, 1));
 const events = either(name, list(name, 1));
+// YAML would turn 20.10 into 20.1, so a decimal needs quotes.
+const word = either({ ...text, noun: 'text in quotes' }, whole(0), flag);
 const duration = matching(durationPattern, 'a duration such as 500ms, 30s, 5m or 1h');
 const semver = matching(
   /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[\dA-Za-z-]+(\.[\dA-Za-z-]+)*)?(\+[\dA-Za-z.-]+)?$/,
@@ -72,12 +73,9 @@ const orderRule = record({
 const scenario = record(
   {
     description: [text, 'What the scenario shows.'],
-    run: [
-      list(either(text, numeric), 1),
-      'The command and its arguments, as a list. {tmp} is a fresh folder.',
-    ],
+    run: [list(word, 1), 'The command and its arguments, as a list. {tmp} is a fresh folder.'],
     cwd: [name, "The working folder. Default: the contract's folder."],
-    env: [mapping(either(text, numeric, flag)), "Variables added to the sandbox's environment."],
+    env: [mapping(word), "Variables added to the sandbox's environment."],
     stdin: [text, 'Text for standard input. Default: none.'],
     timeout: [either(duration, whole(1)), 'Such as 90s, or a number of milliseconds. Default: 60s.'],
     exitCode: [whole(0), 'The expected exit status. Default: 0.'],

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError, type Place } from '../json/input-error.js';
+import type { Path } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
 import { isObject } from '../json/value.js';
 import { parseYaml } from '../json/yaml.js';
@@ -10,7 +11,7 @@ import { documentShape } from './document-shape.js';
 import { type Contract, listOf } from './document.js';
 import { inspectOrder } from './order/inspect.js';
 import { inspectReferences } from './references.js';
-import { conform, Mistake, type Path } from './shape.js';
+import { conform, Mistake } from './shape.js';
 
 /** Reads a YAML or JSON file, or a bundled contract such as `builtin:codex`. A mistake throws with its position. */
 export function loadContract(source: string | URL): Contract {

@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Path } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
 import { isObject } from '../json/value.js';
 import type { Contract, JsonSchema } from './document.js';
 import { jsonSchema, namingKeywords, nestingKeywords } from './schema-shape.js';
-import { Mistake, type Path } from './shape.js';
+import { Mistake } from './shape.js';
 
 type SchemaObject = Record<string, unknown>;
 
 /** An envelope or an event's schema, with the shared definitions that it needs copied into its own `$defs`. */
 export function standaloneSchema(contract: Contract, schema: JsonSchema): JsonSchema {
-  if (typeof schema === 'boolean') return schema;
-  const shared = contract.$defs ?? {};
+  const shared = contract.$defs;
+  if (typeof schema === 'boolean' || !shared) return schema;
   const needed = new Map<string, JsonSchema>();
   const collect = ({ $ref }: SchemaObject): void => {
     const [container, name = ''] = typeof $ref === 'string' ? (stepsOf($ref) ?? []) : [];

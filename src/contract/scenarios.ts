@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Place } from '../json/input-error.js';
+import { summarizeDiff } from '../ndjson/diff.js';
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
 import { compareGolden } from '../ndjson/golden.js';
 import type { Rules } from '../ndjson/rules.js';
@@ -34,12 +35,16 @@ export async function checkScenarios(
 ): Promise<Report[]> {
   const reports: Report[] = [];
   const emitted = new Set<string>();
+  const settled = new Set<string>();
   let didAllRun = true;
   for (const [name, scenario] of Object.entries(contract.scenarios ?? {})) {
     if (options.only && !options.only.includes(name)) continue;
     const sandbox = createSandbox();
     try {
-      const report = await checkScenario({ contract, file, name, scenario, sandbox, emitted }, options);
+      const report = await checkScenario(
+        { contract, file, name, scenario, sandbox, emitted, settled },
+        options,
+      );
       reports.push(report);
       didAllRun &&= !report.findings.some(({ rule }) => /^(scenario|stream)\//.test(rule));
     } finally {
@@ -61,10 +66,12 @@ interface Trial {
   scenario: Scenario;
   sandbox: Sandbox;
   emitted: Set<string>;
+  /** The goldens that an earlier scenario has matched or written, which `-u` must not then overwrite. */
+  settled: Set<string>;
 }
 
 async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOptions): Promise<Report> {
-  const { contract, file, name, scenario, emitted } = trial;
+  const { contract, file, name, scenario, emitted, settled } = trial;
   const title = `${file} › ${name}`;
   const checker = new Checker(contract, { file: '<stdout>', maxFindings });
   const outcome = await launch(trial);
@@ -86,21 +93,25 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
   if (hasErrors(findings) || scenario.golden === undefined) return report;
 
   const golden = portablePath(resolve(dirname(file), scenario.golden));
+  const isShared = settled.has(golden);
   const { status, findings: differences } = compareGolden(run.stdoutBytes, golden, {
-    update: update ? 'all' : 'none',
+    update: update && !isShared ? 'all' : 'none',
     discriminator: contract.discriminator,
     rules: contract.volatile as Rules | undefined,
     ...foldersOf(trial),
   });
+  const diff = summarizeDiff(differences);
   const command = `inkproof check ${file} -u`;
   const summaries = {
     matched: `${report.summary} The golden matches.`,
     written: `${report.summary} Wrote ${golden}.`,
     failed: existsSync(golden)
-      ? `The contract holds, but the run differs from ${golden}. If the change is meant, run: ${command}`
+      ? `The contract holds, but the run differs from ${golden}: ${diff.summary} If the change is meant, run: ${command}`
       : `The contract holds, but the golden is missing. To write it, run: ${command}`,
   };
-  const shown = differences.map((finding) => checker.guard.maskFinding(finding));
+  if (isShared) summaries.failed = `The run differs from ${golden}, which an earlier scenario matches.`;
+  if (status !== 'failed') settled.add(golden);
+  const shown = diff.findings.map((finding) => checker.guard.maskFinding(finding));
   return { title, findings: [...findings, ...shown], summary: summaries[status] };
 }
 

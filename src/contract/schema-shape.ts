@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type { Path } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
 import { isObject } from '../json/value.js';
 import {
@@ -11,7 +12,6 @@ import {
   Mistake,
   nameOf,
   numeric,
-  type Path,
   regex,
   type Shape,
   text,

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Ajv2020, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import type { Ajv2020, ErrorObject, Format, ValidateFunction } from 'ajv/dist/2020.js';
 import { isObject } from '../json/value.js';
 import type { Contract, JsonSchema } from './document.js';
 import { standaloneSchema, walkSchema } from './references.js';
@@ -18,34 +18,33 @@ export function validatorFor(contract: Contract, schema: JsonSchema): Validator 
   const standalone = standaloneSchema(contract, schema);
   const key = JSON.stringify(standalone);
   if (!compiled.has(key)) {
-    if (compiled.size >= 2000) compiled.clear();
-    compiled.set(key, compile(JSON.parse(key) as JsonSchema));
+    if (compiled.size >= 2000) for (const cache of [compiled, instances]) cache.clear();
+    compiled.set(key, compile(JSON.parse(key) as JsonSchema, `schema${compiled.size}`));
   }
   return compiled.get(key)!;
 }
 
 /** By content, since events share schemas, and a test file checks many streams against one contract. */
 const compiled = new Map<string, Validator>();
+const instances = new Map<boolean, Ajv2020>();
 
-function compile(root: JsonSchema): Validator {
+function compile(root: JsonSchema, id: string): Validator {
   const fields = new Set<string>();
-  const formats: Record<string, unknown> = {};
+  const formats = new Set<string>();
   const pointers = new Map<unknown, string>();
   // The loader has refused every other $id, and `$schema` would send Ajv looking for a meta-schema.
   const schema = isObject(root) ? { ...root, $id: undefined, $schema: undefined } : root;
   walkSchema(schema, [], (node, path) => {
     for (const name of [...Object.keys(node.properties ?? {}), ...((node.required ?? []) as string[])])
       fields.add(name);
-    if (typeof node.format === 'string') formats[node.format] = knownFormats()[node.format] ?? true;
+    if (typeof node.format === 'string') formats.add(node.format);
     for (const union of ['anyOf', 'oneOf'])
       if (node[union]) pointers.set(node[union], pointerTo([...path, union]));
   });
 
-  const ajv = createAjv(
-    formats,
-    [...fields].some((name) => name in Object.prototype),
-  );
-  const accepts = ajv.addSchema(schema, 'event').getSchema('event') as ValidateFunction;
+  const ajv = ajvFor([...fields].some((name) => name in Object.prototype));
+  for (const name of formats) ajv.addFormat(name, (knownFormats()[name] ?? true) as Format);
+  const accepts = ajv.addSchema(schema, id).getSchema(id) as ValidateFunction;
 
   /** Ajv lists the errors of all branches just before their union's. Running each again tells them apart. */
   function reduce(errors: ErrorObject[]): ErrorObject[] {
@@ -63,7 +62,7 @@ function compile(root: JsonSchema): Validator {
   function reduceUnion(union: ErrorObject, earlier: ErrorObject[]): ErrorObject[] {
     const passing = union.params.passingSchemas as number[] | null | undefined;
     const branches = (union.schema as JsonSchema[]).slice(0, passing?.at(-1)).map((_, index) => {
-      const branch = ajv.getSchema(`event#${pointers.get(union.schema)}/${index}`) as ValidateFunction;
+      const branch = ajv.getSchema(`${id}#${pointers.get(union.schema)}/${index}`) as ValidateFunction;
       if (branch(union.data)) return [];
       earlier.splice(-branch.errors!.length);
       return reduce(branch.errors!);
@@ -77,7 +76,12 @@ function compile(root: JsonSchema): Validator {
   return { accepts, fields, causes: () => reduce(accepts.errors!) };
 }
 
-function createAjv(formats: Record<string, unknown>, ownProperties: boolean): Ajv2020 {
+function ajvFor(ownProperties: boolean): Ajv2020 {
+  if (!instances.has(ownProperties)) instances.set(ownProperties, createAjv(ownProperties));
+  return instances.get(ownProperties)!;
+}
+
+function createAjv(ownProperties: boolean): Ajv2020 {
   const library = createRequire(import.meta.url)('ajv/dist/2020.js') as { Ajv2020: typeof Ajv2020 };
   return new library.Ajv2020({
     // The loader has checked the schema, and compiling the meta-schema would double the start-up time.
@@ -90,7 +94,6 @@ function createAjv(formats: Record<string, unknown>, ownProperties: boolean): Aj
     verbose: true,
     // 19.99 is a multiple of 0.01, though not in binary.
     multipleOfPrecision: 8,
-    formats: formats as never,
     // Slower, so only for a schema with a field that every object inherits, such as `constructor`.
     ownProperties,
   });

@@ -1,13 +1,15 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { expect } from 'vitest';
+import { dirname, resolve } from 'node:path';
+import { expect, type RunnerTestCase } from 'vitest';
 import type { CheckOptions, CheckResult } from '../contract/check.js';
 import type { Contract } from '../contract/document.js';
 
 declare module 'vitest' {
   interface Matchers {
     /**
-     * Checks a stream against a loaded contract, a path or `builtin:NAME`.
-     * It is synchronous for a string or bytes. Await it for an async stream.
+     * Checks a stream against a loaded contract, `builtin:NAME`, or a path from the test file or else the
+     * working folder. It is synchronous for a string or bytes. Await it for an async stream.
      */
     toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): void | Promise<void>;
   }
@@ -26,7 +28,14 @@ expect.extend({
       const title = `Expected the stream ${result.ok ? 'not ' : ''}to satisfy ${name}`;
       return { pass: result.ok, message: () => formatReports([reportOf(title, result)]) };
     };
-    const result = checkStream(source, stream, options) as CheckResult | Promise<CheckResult>;
-    return result instanceof Promise ? result.then(conclude) : conclude(result);
+    const beside = typeof source === 'string' && resolve(dirname(this.testPath ?? '.'), source);
+    const result = checkStream(beside && existsSync(beside) ? beside : source, stream, options) as
+      | CheckResult
+      | Promise<CheckResult>;
+    if (!(result instanceof Promise)) return conclude(result);
+    // If the test forgets to await, it still ends after the check, so that a failure fails the run.
+    const task = this.task as RunnerTestCase | undefined;
+    if (task) (task.promises ??= []).push(result.catch(() => {}));
+    return result.then(conclude);
   },
 });

@@ -139,6 +139,9 @@ describe('toSatisfyContract', () => {
   test('takes a contract, a path or a bundled name', () => {
     expect(ndjson('start')).toSatisfyContract(contractOf({ events }));
     expect(turn).toSatisfyContract('contracts/builtin/codex.contract.yaml');
+    expect(ndjson({ type: 'thread.started', thread_id: 'a' }) + turn).toSatisfyContract(
+      'fixtures/small-codex.contract.yaml',
+    );
     expect(Buffer.from(turn)).toSatisfyContract('builtin:codex');
     expect(turn).not.toSatisfyContract('builtin:gemini-cli');
   });

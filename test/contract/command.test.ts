@@ -67,6 +67,13 @@ describe('scenarios', () => {
     expect(sandbox.read(golden)).toContain('"mode":1');
   });
 
+  test('-u lets no scenario overwrite the golden that it shares with an earlier one', async () => {
+    const second = 'second: { run: [node, ../cli.mjs, elsewhere], golden: app/plain.ndjson }';
+    const { sandbox, check } = project({ 'contracts/app.contract.yaml': `${contract()}\n  ${second}` });
+    expect((await check(['-u'])).exitCode).toBe(1);
+    expect(sandbox.read(golden)).toContain('<INSTALL_DIR>/a.txt');
+  });
+
   test('-u never accepts a violation', async () => {
     const { sandbox, check } = project({ 'cli.mjs': emitter().replace('path:', 'file:'), [golden]: '{}\n' });
     const { exitCode, stdout } = await check(['-u']);
@@ -161,7 +168,7 @@ test('recorded streams come from files and standard input', async () => {
 });
 
 test.each([
-  [['contracts/app.contract.yaml', 'gone.ndjson'], 'gone.ndjson: no such stream file.'],
+  [['contracts/app.contract.yaml', 'gone.ndjson'], 'gone.ndjson: there is no such file.'],
   [['builtin:codex'], 'there are no scenarios, so nothing was checked.'],
   [['-s', 'plane'], 'there is no scenario "plane". Did you mean "plain"?'],
   [['builtin:codex', '-', '-u'], '-u and --scenario are for scenarios'],

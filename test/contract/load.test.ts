@@ -51,6 +51,10 @@ describe('a mistake gets its file, line and column', () => {
     [order('{ event: done, every: 30 }'), '7:20: order[0].every must be a duration'],
     [order('{ event: done, min: 2, max: 1 }'), '7:20: "min" is above "max"'],
     ['events: {}\nscenarios: { a: { run: node cli.js } }', '6:19: scenarios.a.run must be a list'],
+    [
+      'events: {}\nscenarios: { a: { run: [nvm, 20.10] } }',
+      '6:30: scenarios.a.run[1] must be text in quotes',
+    ],
     ['events: {}\nforbid: { patterns: ["["] }', '6:22: Invalid regular expression'],
     ['events: {}\nvolatile:\n  data.nonce: identifer', '7:3: '],
   ])('%s', (body, message) => {

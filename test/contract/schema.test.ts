@@ -1,3 +1,5 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import fc from 'fast-check';
 import { checkStream } from 'inkproof/contract';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -160,4 +162,61 @@ test("Zod's JSON Schema goes into a contract as it is, and judges as Zod does", 
   const verdicts = [true, false, false, false, false, false, false, false, false];
   expect(samples.map((event) => Event.safeParse(event).success)).toEqual(verdicts);
   expect(samples.map((event) => checkStream(contract, ndjson(event)).ok)).toEqual(verdicts);
+});
+
+test('any schema gives a readable finding exactly when plain Ajv refuses the value', () => {
+  const leaves = [
+    true,
+    false,
+    { type: 'string' },
+    { type: ['array', 'object'] },
+    { const: 1 },
+    { enum: ['a', null] },
+    { required: ['a'] },
+    { minimum: 1 },
+    { maxLength: 0 },
+    { minProperties: 2 },
+    { uniqueItems: true },
+    { dependentRequired: { a: ['b/c'] } },
+    { $ref: '#/$defs/d' },
+  ];
+  const single = [
+    'not',
+    'items',
+    'contains',
+    'additionalProperties',
+    'propertyNames',
+    'unevaluatedProperties',
+    'unevaluatedItems',
+  ];
+  const { schema } = fc.letrec((tie) => ({
+    schema: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(...leaves),
+      fc.dictionary(fc.constantFrom(...single), tie('schema'), { maxKeys: 2 }),
+      fc.dictionary(
+        fc.constantFrom('anyOf', 'oneOf', 'allOf', 'prefixItems'),
+        fc.array(tie('schema'), { minLength: 1, maxLength: 3 }),
+        { minKeys: 1, maxKeys: 2 },
+      ),
+      fc.record({
+        if: tie('schema'),
+        else: tie('schema'),
+        properties: fc.record({ a: tie('schema'), 'b/c': tie('schema') }),
+      }),
+    ),
+  }));
+  const values = [0, 1, 'a', null, [], [1, 1], ['a', [0]], {}, { a: 1 }, { a: { a: 'a' }, 'b/c': [0] }];
+  const $defs = { d: { anyOf: [{ type: 'number' }, { type: 'array', items: { $ref: '#/$defs/d' } }] } };
+  const ajv = new Ajv2020({ strict: false, allErrors: true });
+  const property = fc.property(schema, (generated) => {
+    const x = JSON.parse(JSON.stringify(generated));
+    const accepts = ajv.compile({ $defs, properties: { x } });
+    for (const value of values) {
+      const findings = judge(x, value, $defs);
+      expect(findings.length === 0).toBe(accepts({ x: value }));
+      expect(findings.join()).not.toMatch(/undefined|NaN/);
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 100 });
 });

@@ -1,7 +1,8 @@
+import type { Path } from '../../json/selector.js';
 import { didYouMean } from '../../json/suggest.js';
 import { type Contract, listOf, type OrderRule } from '../document.js';
 import { matchesEvent } from '../event-name.js';
-import { Mistake, type Path } from '../shape.js';
+import { Mistake } from '../shape.js';
 
 /** Throws a `Mistake` at an order rule that names no event, or has a key that would do nothing. */
 export function inspectOrder(contract: Contract): void {
