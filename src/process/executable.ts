@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, openSync, readSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 
 export function findOnPath(name: string, path: string, cwd: string): string | undefined {
@@ -18,11 +18,14 @@ export function whyNotRunnable(file: string, path: string, cwd: string): string 
   if (isWindows) return undefined;
   if (!isExecutable(file))
     return `${file} is not executable. Run chmod +x on it, or name its interpreter first.`;
-  const line = firstLine(file);
-  if (!line.startsWith('#!')) {
-    const needsOne = line.startsWith('\uFEFF#!') || /\.([cm]?[jt]sx?|py)$/.test(realpathSync.native(file));
-    return needsOne ? `${file} does not start with a #! line, such as "#!/usr/bin/env node".` : undefined;
+  const head = readHead(file);
+  // Text with no #! line would be handed to sh, whatever its language.
+  if (!head.startsWith('#!')) {
+    return head.includes('\0')
+      ? undefined
+      : `${file} does not start with a #! line, such as "#!/usr/bin/env node".`;
   }
+  const line = head.split('\n', 1)[0]!;
   if (line.endsWith('\r'))
     return `the #! line of ${file} ends in a carriage return. Save it with LF line ends.`;
   const [interpreter = '', program = '-'] = line.slice(2).trim().split(/\s+/);
@@ -63,12 +66,13 @@ function hasAccess(file: string, mode: number): boolean {
   }
 }
 
-function firstLine(file: string): string {
-  if (!hasAccess(file, constants.R_OK)) return '';
+/** A file that may be run but not read counts as a binary. */
+function readHead(file: string): string {
+  if (!hasAccess(file, constants.R_OK)) return '\0';
   const head = Buffer.alloc(256);
   const fd = openSync(file, 'r');
   try {
-    return head.toString('utf8', 0, readSync(fd, head)).split('\n', 1)[0]!;
+    return head.toString('utf8', 0, readSync(fd, head));
   } finally {
     closeSync(fd);
   }

@@ -5,3 +5,6 @@ export { type Changes, createSandbox, type FileMap, type Sandbox, type SandboxOp
 export type { Step } from './steps.js';
 export { installPacked, type PackedOptions } from './packed/install-packed.js';
 export type { Packed } from './packed/once-per-run.js';
+export { type SpawnOptions, spawnScreen } from './pty/spawn-screen.js';
+export type { SpawnedScreen } from './pty/spawned-screen.js';
+export type { Screen } from '../screen/screen.js';

@@ -7,6 +7,7 @@ import { rejectUnknownOptions } from '../json/suggest.js';
 import { REDACTOR_OPTIONS, type RedactorOptions } from '../ndjson/redactor.js';
 import { cleanUpLater } from './cleanup.js';
 import {
+  checkTimeout,
   type Launch,
   LaunchError,
   type LaunchOptions,
@@ -47,8 +48,7 @@ export async function runCli(
     'redact',
   ]);
   rejectUnknownOptions('runCli redact', options.redact ?? {}, REDACTOR_OPTIONS);
-  const { timeout = 30_000 } = options;
-  if (!(timeout > 0)) throw new TypeError(`runCli: timeout must be above 0 milliseconds, not ${timeout}.`);
+  const timeout = checkTimeout('runCli', options.timeout ?? 30_000);
   const steps = new StepQueue(options.steps ?? []);
   // Awaited, so that an error's stack leads back to the test.
   return await new PipedRun(prepareLaunch(command, args, options), steps, options).finish(timeout);

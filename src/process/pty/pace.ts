@@ -1,0 +1,159 @@
+import { type Look, realNow } from './activity.js';
+import { Deadline, GaveUp } from './deadline.js';
+import type { InputMode } from './pseudo-terminal.js';
+import { describeExit, type RunningApp } from './running-app.js';
+
+/** Decides when an app can take input, and when it has finished reacting. */
+export class Pace {
+  #mode: { at: number; mode: InputMode } | undefined;
+  #hasBeenRaw = false;
+  /** The mode, raw or not, in which the app was given the benefit of the doubt. */
+  #trustedRaw: boolean | undefined;
+  #isRestless = false;
+  #settledAt = -1;
+
+  constructor(
+    private readonly app: RunningApp,
+    private readonly timeout: number,
+  ) {}
+
+  /** Nothing has been printed since the app last settled. */
+  get isSettled(): boolean {
+    return this.#settledAt === this.app.received;
+  }
+
+  /**
+   * Sends one key or paste. It is encoded once the app is ready, as the app's modes may change until then.
+   * One that is `midWord` is followed by more, so its paint is not waited for.
+   */
+  async send(encode: () => string, onSent: () => unknown, midWord: boolean = false): Promise<void> {
+    const { look, mode } = await this.#untilReady(encode());
+    const input = encode();
+    onSent();
+    const { received } = this.app;
+    const isRead = mode.raw && !isSignal(input, mode);
+    const wanted = look.bytesRead + (isRead ? Buffer.byteLength(input) : 1);
+    const isOnlyEchoed = !mode.raw && !/[\r\n\x04]/.test(input) && !isSignal(input, mode);
+    this.app.write(input);
+    await this.settle({
+      // Until its own timer runs out, an app takes Escape for the start of a sequence.
+      horizon: input.endsWith('\x1b') ? escapeHorizon : midWord ? -1 : paintHorizon,
+      isTaken: isOnlyEchoed
+        ? () => !mode.echo || this.app.received > received
+        : ({ bytesRead }) => bytesRead >= wanted,
+      mustBeRead: isRead,
+    });
+  }
+
+  /** Waits until the app rests, with no timer due soon. One that animates gets that much time asleep. */
+  async settle(reaction: Reaction = {}): Promise<void> {
+    await this.#untilReacted(reaction);
+    if (reaction.horizon !== -1) this.#settledAt = this.app.received;
+  }
+
+  async #untilReacted({
+    horizon = paintHorizon,
+    isTaken = () => true,
+    mustBeRead = false,
+  }: Reaction): Promise<void> {
+    const { app } = this;
+    const first = app.look();
+    const deadline = new Deadline(this.timeout, first);
+    let lastRest: { look: Look; at: number } | undefined;
+    let slept = 0;
+    let wasTaken = false;
+    for (let look = first; !app.exit; look = await app.nextLook()) {
+      if (!wasTaken && !app.hasUnsent && isTaken(look)) [wasTaken, slept, lastRest] = [true, 0, undefined];
+      const isWorkedOut = this.#hasWorkedEnough(first, look);
+      const isWhole = !app.isMidFrame && !app.hasUnsent;
+      if (look.resting) {
+        const at = realNow();
+        if (lastRest) slept += Math.max(0, at - lastRest.at - awake(look) + awake(lastRest.look));
+        lastRest = { look, at };
+        if (isWhole && wasTaken && look.shortestSleep > horizon) return;
+        // A thread can't sleep on a terminal that has input for it.
+        const isConsumed = wasTaken || !mustBeRead || look.reading !== 'no';
+        if (isWhole && isConsumed && slept > Math.max(horizon, paintHorizon) + 50) return;
+      }
+      if (isWhole && (wasTaken || !mustBeRead) && isWorkedOut) return app.paintNow();
+      if (!deadline.hasPassed(() => look)) continue;
+      if (app.isMidFrame)
+        throw new GaveUp(
+          `the app began a synchronized update, and had not ended it after ${this.timeout} ms`,
+        );
+      if (app.hasUnsent || (mustBeRead && !wasTaken))
+        throw new GaveUp(`the app had not read the input after ${this.timeout} ms`);
+      if (deadline.remaining < -this.timeout) return app.paintNow();
+    }
+  }
+
+  async #untilReady(input: string): Promise<{ look: Look; mode: InputMode }> {
+    const { app } = this;
+    const first = app.look();
+    const deadline = new Deadline(this.timeout, first);
+    let doubt: Deadline | undefined;
+    for (let look = first; !app.exit; look = await app.nextLook()) {
+      if (this.#hasWorkedEnough(first, look) || look.resting) {
+        const mode = this.#modeAt(look);
+        if (isSignal(input, mode) || this.#isSurelyReady(look, mode)) return { look, mode };
+        if (mode.raw || look.reading !== 'no') {
+          // Either it polls for input, or it listens in line mode and may be about to leave that mode.
+          doubt ??= new Deadline(this.timeout * (this.#hasBeenRaw && !mode.raw ? 0.75 : 0.25), look);
+          if (this.#trustedRaw === mode.raw || doubt.hasPassed(() => look)) {
+            this.#trustedRaw = mode.raw;
+            return { look, mode };
+          }
+        } else doubt = undefined;
+      }
+      if (deadline.hasPassed(() => look) && !doubt) {
+        throw new GaveUp(
+          `the app was not reading its terminal, and had not started to after ${this.timeout} ms`,
+        );
+      }
+    }
+    throw new GaveUp(`the app has ${describeExit(app.exit)}, so the input would be lost`);
+  }
+
+  #isSurelyReady({ resting, reading, shortestSleep }: Look, { raw }: InputMode): boolean {
+    this.#hasBeenRaw ||= raw;
+    if (this.#trustedRaw !== raw) this.#trustedRaw = undefined;
+    if (raw && !resting) return true;
+    if (reading !== 'watching') return reading === 'blocked';
+    // Input that comes early in line mode is echoed, and its Enter turns into a line feed.
+    return raw || (!this.#hasBeenRaw && shortestSleep === Infinity);
+  }
+
+  /** Only the app changes the mode, so it is read again only if the app has run. */
+  #modeAt({ worked }: Look): InputMode {
+    if (this.#mode?.at !== worked) this.#mode = { at: worked, mode: this.app.terminal.inputMode() };
+    return this.#mode.mode;
+  }
+
+  /** An app may never rest. CPU time, unlike the clock, measures its progress the same at any load. */
+  #hasWorkedEnough(first: Look, look: Look): boolean {
+    if (look.resting) this.#isRestless = false;
+    const isEnough = look.worked - first.worked > (this.#isRestless ? 100 : 1500);
+    this.#isRestless ||= isEnough && !look.resting;
+    return isEnough;
+  }
+}
+
+interface Reaction {
+  /** Timers of up to this many milliseconds count as part of the reaction. */
+  horizon?: number;
+  isTaken?: (look: Look) => boolean;
+  mustBeRead?: boolean;
+}
+
+/** Covers renderers that hold a paint back: Ink for 34 ms, Bubble Tea for 17. */
+const paintHorizon = 100;
+/** Node's readline holds Escape for 500 ms, and ncurses for 1,000. */
+const escapeHorizon = 1000;
+
+function awake({ worked, queued }: Look): number {
+  return worked + queued;
+}
+
+function isSignal(input: string, { signals }: InputMode): boolean {
+  return signals && ['\x03', '\x1a', '\x1c'].includes(input);
+}

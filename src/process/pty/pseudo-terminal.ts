@@ -1,0 +1,135 @@
+import { spawnSync } from 'node:child_process';
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import type { SocketConstructorOpts } from 'node:net';
+import { constants as os } from 'node:os';
+import { StringDecoder } from 'node:string_decoder';
+import { ReadStream } from 'node:tty';
+import type { Exit } from '../../screen/screen.js';
+import type { Launch } from '../launch.js';
+import { loadPty } from './native.js';
+
+export interface TerminalListener {
+  output(text: string): void;
+  /** Comes after the last output. */
+  exit(exit: Exit): void;
+}
+
+/** How the kernel treats input. */
+export interface InputMode {
+  /** Bytes reach the app as they come, not a line at a time. */
+  raw: boolean;
+  echo: boolean;
+  /** Ctrl+C and the like become signals. */
+  signals: boolean;
+}
+
+/** A process on a PTY, as bytes in and text out. */
+export class PseudoTerminal {
+  readonly pid: number;
+  /** Such as `/dev/pts/3`. */
+  readonly path: string;
+  readonly #master: number;
+  /** Held open because, once the last holder closes it, Node takes a short read for the end of the output. */
+  readonly #slave: number;
+  readonly #stream: ReadStream;
+  readonly #buffer: Buffer = Buffer.allocUnsafe(65_536);
+  readonly #decoder: StringDecoder = new StringDecoder();
+  #isOpen = true;
+
+  constructor(
+    { file, args, env, cwd }: Launch,
+    columns: number,
+    rows: number,
+    private readonly listener: TerminalListener,
+  ) {
+    const { native, macOsHelper } = loadPty();
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    const child = native.fork(
+      file,
+      args,
+      variables,
+      cwd,
+      columns,
+      rows,
+      -1,
+      -1,
+      true,
+      macOsHelper,
+      (code, signal) => this.#finish(code, signal),
+    );
+    this.pid = child.pid;
+    this.path = child.pty;
+    this.#master = child.fd;
+    this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
+    // `onread` has no buffer of its own, so what it delivers stays in order with what `drain` reads.
+    const onread = { buffer: this.#buffer, callback: (length: number) => this.#deliver(length) };
+    this.#stream = new ReadStream(child.fd, { onread } as SocketConstructorOpts);
+    // macOS revokes the terminal when the app exits. The exit is reported by itself.
+    this.#stream.on('error', () => {}).resume();
+  }
+
+  /** Delivers all that the app has written so far, and says whether there was any. */
+  drain(): boolean {
+    let reads = 0;
+    // Bounded, for an app that prints without end. The kernel holds far less than this.
+    while (reads < 256 && this.#isReadable()) {
+      const length = unlessNotReady(() => readSync(this.#master, this.#buffer));
+      if (length === 0) break;
+      this.#deliver(length);
+      reads++;
+    }
+    return reads > 0;
+  }
+
+  /** Returns how many of the bytes the kernel had room for. */
+  write(bytes: Buffer): number {
+    return this.#isReadable() ? unlessNotReady(() => writeSync(this.#master, bytes)) : 0;
+  }
+
+  resize(columns: number, rows: number): void {
+    loadPty().native.resize(this.#master, columns, rows, 0, 0);
+  }
+
+  /** Node has no `tcgetattr`, and every POSIX system has `stty`. */
+  inputMode(): InputMode {
+    const env = { PATH: `/usr/bin:/bin:${process.env['PATH']}`, LC_ALL: 'C' };
+    const { stdout, error } = spawnSync('stty', ['-a'], {
+      stdio: [this.#slave, 'pipe', 'ignore'],
+      env,
+      encoding: 'utf8',
+    });
+    if (error) throw new Error(`spawnScreen needs stty, to read the terminal's mode: ${error.message}`);
+    const flags = stdout.split(/\s+/);
+    return { raw: flags.includes('-icanon'), echo: flags.includes('echo'), signals: flags.includes('isig') };
+  }
+
+  #isReadable(): boolean {
+    return this.#isOpen && !this.#stream.destroyed;
+  }
+
+  #deliver(length: number): boolean {
+    this.listener.output(this.#decoder.write(this.#buffer.subarray(0, length)));
+    return true;
+  }
+
+  #finish(code: number, signalNumber: number): void {
+    this.drain();
+    this.listener.output(this.#decoder.end());
+    this.#isOpen = false;
+    this.#stream.destroy();
+    closeSync(this.#slave);
+    const signal = (Object.keys(os.signals) as NodeJS.Signals[]).find(
+      (name) => os.signals[name] === signalNumber,
+    );
+    this.listener.exit({ exitCode: signalNumber ? null : code, signal: signal ?? null, error: undefined });
+  }
+}
+
+function unlessNotReady(transfer: () => number): number {
+  try {
+    return transfer();
+  } catch (error) {
+    if (['EAGAIN', 'EIO'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0;
+    throw error;
+  }
+}

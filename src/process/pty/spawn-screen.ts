@@ -1,0 +1,56 @@
+import { rejectUnknownOptions } from '../../json/suggest.js';
+import { createRedactor, type RedactorOptions } from '../../ndjson/redactor.js';
+import { DEFAULT_TIMEOUT } from '../../screen/condition.js';
+import { checkSize } from '../../screen/emulator.js';
+import { terminalEnvironment } from '../../screen/environment.js';
+import {
+  checkTimeout,
+  type Launch,
+  type LaunchOptions,
+  launchOptionNames,
+  prepareLaunch,
+  redactionFor,
+} from '../launch.js';
+import { SpawnedScreen } from './spawned-screen.js';
+
+export interface SpawnOptions extends LaunchOptions {
+  /** Default: 80. */
+  columns?: number | undefined;
+  /** Default: 24. */
+  rows?: number | undefined;
+  /** Real milliseconds that a key or a wait may take. Default: 4000. */
+  timeout?: number | undefined;
+  /** `{ DIR: dir }` shows `dir` as `<DIR>`, in text that the app has already laid out. Default: none. */
+  paths?: Record<string, string> | undefined;
+  /** `true` applies the stream defaults to the output, and names the sandbox's folders. Default: false. */
+  redact?: boolean | RedactorOptions | undefined;
+}
+
+/** Starts a command on a real terminal, and resolves once it has come to rest or ended. */
+export async function spawnScreen(
+  command: string,
+  args: readonly string[] = [],
+  options: SpawnOptions = {},
+): Promise<SpawnedScreen> {
+  rejectUnknownOptions('spawnScreen', options, [
+    ...launchOptionNames,
+    'columns',
+    'rows',
+    'timeout',
+    'paths',
+    'redact',
+  ]);
+  const { columns = 80, rows = 24, timeout = DEFAULT_TIMEOUT } = options;
+  checkSize(columns, rows);
+  checkTimeout('spawnScreen', timeout);
+  const launch = prepareLaunch(command, args, options, terminalEnvironment);
+  return await SpawnedScreen.start(launch, { columns, rows, timeout, redact: redactorFor(launch, options) });
+}
+
+function redactorFor(launch: Launch, { paths, redact }: SpawnOptions): (text: string) => string {
+  if (!paths && !redact) return (text) => text;
+  const given = typeof redact === 'object' ? redact : {};
+  const options = { ...given, paths: { ...given.paths, ...paths } };
+  const redactor = createRedactor(redact ? redactionFor(launch, options) : { ...options, defaults: false });
+  return (text) => redactor.text(text);
+}
