@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
+import type { WizardAgentEvent } from './events.generated.js';
 import { exitCodeOf } from './outcome.js';
 import { type Answers, defaults } from './project.js';
 import { type Job, type Notice, runSetup } from './setup.js';
@@ -55,7 +56,10 @@ export async function emitRun(job: Job, given: Partial<Answers>, output: Output)
   return exitCode;
 }
 
-type Body = { type: string; data?: object; message?: string };
+/** An event of the contract, less what `emit` adds. A field that the contract lacks does not compile. */
+type Body<Event = WizardAgentEvent> = Event extends { type: infer Type; data: infer Data }
+  ? { type: Type; data: Data }
+  : { type: 'log'; message: string };
 
 function eventOf(notice: Notice, installDir: string): Body {
   switch (notice.kind) {
