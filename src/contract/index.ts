@@ -14,3 +14,6 @@ export type { Finding } from '../ndjson/finding.js';
 export type { Bump } from './compat/bump.js';
 export type { ChangeKind } from './compat/change.js';
 export { type Change, compareContracts, type Comparison } from './compat/compare.js';
+export { formatContract } from './infer/format.js';
+export { inferContract } from './infer/infer.js';
+export type { InferOptions } from './infer/survey.js';

@@ -1,5 +1,4 @@
-import type { Format } from 'ajv';
-import { knownFormats } from '../schema-shape.js';
+import { hasFormat } from './formats.js';
 import { fieldSchemas, inRange, itemSchemas, rangeOf, requiredOf, valuesOf } from './limits.js';
 import type { SchemaNode } from './node.js';
 import { intersect, isUnlimited, type Primitive, TooComplex, type Variant, variantsOf } from './variant.js';
@@ -137,11 +136,4 @@ function passesKeywords(variant: Variant, value: Primitive): boolean {
   }
   const fits = valuesOf<string>(variant, 'pattern').every((pattern) => new RegExp(pattern, 'u').test(value));
   return fits && inRange(rangeOf(variant), Array.from(value).length);
-}
-
-function hasFormat(name: string, value: string | number): boolean {
-  const format = knownFormats()[name] as Format | undefined;
-  const test = typeof format === 'object' && 'validate' in format ? format.validate : format;
-  if (test instanceof RegExp) return test.test(String(value));
-  return typeof test !== 'function' || (test as (value: unknown) => unknown)(value) === true;
 }

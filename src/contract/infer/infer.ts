@@ -1,0 +1,21 @@
+import { rejectUnknownOptions } from '../../json/suggest.js';
+import type { Chunk } from '../../ndjson/lines.js';
+import { isChunk } from '../../ndjson/redact.js';
+import type { Contract } from '../document.js';
+import { type InferOptions, Survey } from './survey.js';
+
+/** A first contract for one or more recorded streams, each the raw NDJSON of one run. It accepts them all. */
+export function inferContract(streams: Chunk | readonly Chunk[], options: InferOptions = {}): Contract {
+  rejectUnknownOptions('inferContract', options, ['name', 'discriminator']);
+  const all: readonly unknown[] = Array.isArray(streams) ? streams : [streams];
+  if (all.length === 0 || !all.every(isChunk)) {
+    throw new TypeError('inferContract: give the NDJSON of a run as a string or bytes, or a list of those.');
+  }
+  const survey = new Survey(options);
+  all.forEach((stream, index) => {
+    const reader = survey.read(all.length > 1 ? `stream ${index + 1}` : undefined);
+    reader.write(stream);
+    reader.end();
+  });
+  return survey.finish();
+}

@@ -1,0 +1,189 @@
+import { InputError, type Place } from '../../json/input-error.js';
+import { parseSelector } from '../../json/selector.js';
+import { isObject, type JsonObject } from '../../json/value.js';
+import { createLineReader, type LineReader } from '../../ndjson/lines.js';
+import { type Contract, type EventDefinition, listOf } from '../document.js';
+import { createEventNamer } from '../../ndjson/event-name.js';
+import { SecretGuard } from '../forbid.js';
+import { toContract } from '../load.js';
+import type { Occurrence } from '../occurrence.js';
+import { extractDefinitions } from './definitions.js';
+import { findDiscriminator } from './discriminator.js';
+import { OrderSurvey } from './order.js';
+import { schemasOf } from './schema.js';
+import { Tally } from './tally.js';
+import { createStabilityTest, wordsOf } from './words.js';
+
+export interface InferOptions {
+  /** The contract's name. Default: `'app'`. */
+  name?: string | undefined;
+  /** The dotted paths whose values name an event. Default: those that fit the streams best. */
+  discriminator?: string | readonly string[] | undefined;
+}
+
+/** Reads streams one after another, in one pass. Only the first events are held, to choose the discriminator by. */
+export class Survey {
+  /** The first secret in the streams, if they hold any. */
+  leak: (Place & { message: string }) | undefined;
+  readonly #isStable = createStabilityTest();
+  readonly #guard = new SecretGuard();
+  readonly #tallies = new Map<string, Tally>();
+  readonly #sample: Stream[] = [];
+  #room = sampleSize;
+  #discriminator: string[];
+  #nameOf: (event: unknown) => string = () => '';
+  #order: OrderSurvey | undefined;
+  #current: Stream | undefined;
+
+  constructor(private readonly options: InferOptions) {
+    this.#discriminator = [...listOf(options.discriminator)];
+  }
+
+  /** The reader for the next stream. End it before asking for another. */
+  read(file: string | undefined): LineReader {
+    const stream: Stream = { file, held: [] };
+    let isEmpty = true;
+    const reader = createLineReader({
+      file,
+      onLine: (event, line, text) => {
+        if (!isObject(event)) throw new InputError('an event has to be a JSON object.', { file, line });
+        const occurrence = { name: '', line, text, event };
+        if (isEmpty && !this.#order) this.#sample.push(stream);
+        isEmpty = false;
+        if (this.#order) return this.#take(occurrence, stream);
+        stream.held.push(occurrence);
+        if ((this.#room -= text.length + lineCost) <= 0) this.#settle();
+      },
+      onMalformed({ reason, line }) {
+        // A contract takes no text lines, so that advice does not apply.
+        throw new InputError(reason.replace(/, or keep them as events.*/, '.'), { file, line });
+      },
+    });
+    return {
+      write: (chunk) => reader.write(chunk),
+      end() {
+        reader.end();
+        if (isEmpty)
+          throw new InputError('the stream is empty, so there is nothing to infer from.', { file });
+      },
+    };
+  }
+
+  finish(): Contract {
+    const order = (this.#order ?? this.#settle()).finish();
+    const tallies = this.#tallies;
+    const versionField = findVersionField([...tallies.values()]);
+    const named = this.#discriminator.map((path) => parseSelector(path).map(String));
+    const { envelope, events } = schemasOf(
+      tallies,
+      versionField ? [...named, [versionField]] : named,
+      this.#isStable,
+    );
+    const $defs = extractDefinitions([envelope, ...events.values()].filter((schema) => schema !== undefined));
+    const definitions = [...events].map(([name, schema]): [string, EventDefinition] => {
+      const version = versionField === undefined ? undefined : onlyVersion(tallies.get(name)!, versionField);
+      return [name, { ...(version !== undefined && { version }), ...(schema && { schema }) }];
+    });
+    return toContract({
+      inkproof: 1,
+      name: this.options.name ?? 'app',
+      version: '1.0.0',
+      discriminator: this.#discriminator,
+      ...(versionField && { versionField }),
+      ...(this.leak && { forbid: { defaults: false } }),
+      ...(Object.keys($defs).length > 0 && { $defs }),
+      envelope,
+      events: Object.fromEntries(definitions),
+      ...(order.length > 0 && { order }),
+    });
+  }
+
+  #settle(): OrderSurvey {
+    const sample = this.#sample.map(({ held }) => held);
+    const events = sample.flat().map(({ event }) => event);
+    if (this.#discriminator.length === 0) this.#discriminator = findDiscriminator(events, this.#isStable);
+    this.#nameOf = createEventNamer(this.#discriminator);
+    for (const occurrence of sample.flat()) occurrence.name = this.#nameOf(occurrence.event);
+    this.#order = new OrderSurvey(sample, this.#isStable);
+    for (const stream of this.#sample)
+      for (const occurrence of stream.held.splice(0)) this.#take(occurrence, stream);
+    return this.#order;
+  }
+
+  #take(occurrence: Occurrence, stream: Stream): void {
+    const { event, line, text } = occurrence;
+    const name = (occurrence.name =
+      this.#nameOf(event) || this.#nameStranger(event, { file: stream.file, line }));
+    (this.#tallies.get(name) ?? this.#admit(name, { file: stream.file, line })).add(event);
+    if (!this.leak && this.#guard.suspects(text)) {
+      const [finding] = this.#guard.scan(occurrence);
+      if (finding) this.leak = { file: stream.file, line, message: this.#guard.mask(finding.message) };
+    }
+    if (this.#current !== stream) this.#order!.startStream(occurrence);
+    this.#current = stream;
+    this.#order!.add(occurrence);
+  }
+
+  /** A field that no earlier event had can join the discriminator without renaming any of them. */
+  #nameStranger(event: JsonObject, place: Place): string {
+    const isNew = ([key]: [string, unknown]): boolean =>
+      [...this.#tallies.values()].every(({ fields, others }) => !fields.has(key) && !others);
+    const unseen = Object.fromEntries(Object.entries(event).filter(isNew));
+    const [path] = this.options.discriminator ? [] : findDiscriminator([unseen], this.#isStable);
+    if (path === undefined) {
+      const lack =
+        this.#discriminator.length > 0
+          ? `it has no ${this.#discriminator.join(' or ')}`
+          : 'no field holds a label';
+      throw new InputError(`cannot name this event: ${lack}. ${advice}`, place);
+    }
+    this.#discriminator.push(path);
+    this.#nameOf = createEventNamer(this.#discriminator);
+    return this.#nameOf(event);
+  }
+
+  #admit(name: string, place: Place): Tally {
+    const paths = this.#discriminator.join(' and ');
+    if (this.#tallies.size === maxEvents) {
+      throw new InputError(`naming events by ${paths} gives over ${maxEvents} kinds. ${advice}`, place);
+    }
+    if (this.options.discriminator ? this.#guard.mask(name) !== name : !this.#isStable(name)) {
+      throw new InputError(
+        `this event's name, from ${paths}, holds a secret or a value that varies. ${advice}`,
+        place,
+      );
+    }
+    const tally = new Tally(this.#isStable);
+    this.#tallies.set(name, tally);
+    return tally;
+  }
+}
+
+interface Stream {
+  file: string | undefined;
+  held: Occurrence[];
+}
+
+/** In characters, with each line counted as `lineCost` more: some thousands of events. */
+const sampleSize = 4_000_000;
+const lineCost = 600;
+const maxEvents = 1000;
+const advice = 'Give the fields that name events with --discriminator.';
+
+function findVersionField(tallies: Tally[]): string | undefined {
+  const keys = new Set(tallies.flatMap(({ fields }) => [...fields.keys()]));
+  return [...keys].find(
+    (key) =>
+      /^\w+$/.test(key) &&
+      /^(?:data|event|payload) version$/.test(wordsOf(key)) &&
+      tallies.every((tally) => !tally.fields.has(key) || onlyVersion(tally, key) !== undefined),
+  );
+}
+
+function onlyVersion({ fields, count }: Tally, key: string): number | undefined {
+  const field = fields.get(key);
+  const [version, ...others] = field?.values?.keys() ?? [];
+  return field?.integers === count && others.length === 0 && Number(version) >= 0
+    ? Number(version)
+    : undefined;
+}
