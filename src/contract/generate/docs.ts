@@ -36,7 +36,7 @@ export function generateDocs(contract: Contract): string {
     ...introduction(contract),
     '## Envelope',
     ...(envelope.length > 0
-      ? ['Every line has these fields.', table(fieldHead, envelope)]
+      ? ['These fields are common to all events.', table(fieldHead, envelope)]
       : ['No fields are common to all lines.']),
     ...restrictions(contract),
     '## Volatile fields',
@@ -130,7 +130,9 @@ function eventSection(
     ...examples,
     ...event.own.flatMap(({ keywords }) => (keywords.examples ?? []) as unknown[]),
   ];
-  const shown = stated.some(isObject) ? stated.filter(isObject) : [exampleOf(schemas)];
+  // With one more of the discriminator's fields, the line would be another event.
+  const renaming = contract.discriminator.map((path) => path.split('.').at(-1)!);
+  const shown = stated.some(isObject) ? stated.filter(isObject) : [exampleOf(schemas, renaming)];
   return [
     `### ${code(event.name)}`,
     prose(description || descriptionOf(event.own)),

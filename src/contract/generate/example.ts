@@ -5,8 +5,11 @@ import { admits, simplify } from '../model/possible.js';
 import { intersect, type Primitive, type Variant, variantsOf } from '../model/variant.js';
 import { annotation, formsOf } from './outline.js';
 
-/** A value for a reader to look at, the same each time. A text that a pattern defines may not match it. */
-export function exampleOf(schemas: SchemaNode[]): unknown {
+/**
+ * A value for a reader to look at, the same each time, without the optional fields named in `avoided`.
+ * A text that a pattern defines may not match it.
+ */
+export function exampleOf(schemas: SchemaNode[], avoided: string[]): unknown {
   let budget = 500;
 
   function value(all: SchemaNode[], name: string, depth: number): unknown {
@@ -46,8 +49,10 @@ export function exampleOf(schemas: SchemaNode[]): unknown {
     const isFree =
       depth < 3 && form.excluded.length + form.conditions.length === 0 && rangeOf(form).max === Infinity;
     const result = {};
-    for (const [name, { required, schemas: inner }] of fieldsOf(form)) {
-      if (required || (isFree && formsOf(inner).length > 0))
+    for (const [name, { required, schemas: inner, declaration }] of fieldsOf(form)) {
+      // An optional field of the envelope may be meant for other events.
+      const isOwn = (depth > 0 || declaration.path[0] !== 'envelope') && !avoided.includes(name);
+      if (required || (isFree && isOwn && formsOf(inner).length > 0))
         setMember(result, name, value(inner, name, depth + 1));
     }
     return result;
@@ -84,7 +89,7 @@ function primitive(form: Variant, name: string): Primitive {
   const [format = ''] = valuesOf<string>(form, 'format');
   const [pattern] = valuesOf<string>(form, 'pattern');
   const prefix = /^\^?([\w:/-]*)/.exec(pattern ?? '')![1]!;
-  const plain = `<${name}>`.padEnd(Math.min(min, 200), '.').slice(0, max);
+  const plain = `<${name}>`.padEnd(Math.min(min, 200), '.');
   const filled = ['a', '0', 'A'].map((filler) =>
     prefix.padEnd(Math.min(200, Math.max(min, prefix.length + 1)), filler),
   );
