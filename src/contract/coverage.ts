@@ -8,6 +8,10 @@ import { loadContract, locateInContract } from './load.js';
 
 /** A warning for each event that no scenario emitted. */
 export function uncoveredEvents(contract: Contract, emitted: ReadonlySet<string>): Finding[] {
+  if (Object.keys(contract.scenarios ?? {}).length === 0) {
+    const message = 'This contract has no scenarios, so nothing was held to it.';
+    return [{ rule: 'coverage/contract', severity: 'warning', ...locateInContract(contract), message }];
+  }
   return Object.keys(contract.events)
     .filter((name) => !emitted.has(name))
     .map((event) => ({

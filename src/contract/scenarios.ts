@@ -73,7 +73,7 @@ interface Trial {
 async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOptions): Promise<Report> {
   const { contract, file, name, scenario, emitted, settled } = trial;
   const title = `${file} › ${name}`;
-  const checker = new Checker(contract, { file: '<stdout>', maxFindings });
+  const checker = new Checker(contract, { file: title, maxFindings });
   const outcome = await launch(trial);
   if (outcome instanceof LaunchError) {
     const finding = failure(trial, 'start', 'run', checker.guard.maskOutput(outcome.message));
@@ -86,7 +86,7 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
   for (const event of result.eventNames) emitted.add(event);
   const findings = [
     ...judgeEnding(trial, outcome, checker.guard),
-    ...result.findings.map((finding) => ({ ...finding, definedAt: definitionOf(trial, finding) })),
+    ...result.findings.map((finding) => anchored(trial, finding)),
   ];
   const report = reportOf(title, { ...result, findings });
   // A golden is never compared with, or written from, a run that broke its contract.
@@ -111,7 +111,7 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
   };
   if (isShared) summaries.failed = `The run differs from ${golden}, which an earlier scenario matches.`;
   if (status !== 'failed') settled.add(golden);
-  const shown = diff.findings.map((finding) => checker.guard.maskFinding(finding));
+  const shown = diff.findings.map((finding) => anchored(trial, checker.guard.maskFinding(finding)));
   return { title, findings: [...findings, ...shown], summary: summaries[status] };
 }
 
@@ -167,11 +167,11 @@ function failure({ contract, name }: Trial, rule: string, key: keyof Scenario, m
 }
 
 /** A scenario's output is in no file, so an annotation goes on the event's entry, or else on the scenario's. */
-function definitionOf({ contract, name }: Trial, { event = '' }: Finding): Place {
-  return locateInContract(
-    contract,
-    Object.hasOwn(contract.events, event) ? ['events', event] : ['scenarios', name],
-  );
+function anchored({ contract, name }: Trial, finding: Finding): Finding & { definedAt?: Place } {
+  const { rule, event = '' } = finding;
+  if (rule.startsWith('golden/')) return finding;
+  const entry = Object.hasOwn(contract.events, event) ? ['events', event] : ['scenarios', name];
+  return { ...finding, file: '<stdout>', definedAt: locateInContract(contract, entry) };
 }
 
 function workingFolder({ file, scenario, sandbox }: Trial): string {

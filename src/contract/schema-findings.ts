@@ -48,13 +48,18 @@ function describeMissing(error: ErrorObject, parent: Path, context: SchemaContex
   const path = formatPath([...parent, missing]);
   const siblings = error.data as Record<string, unknown>;
   const undeclared = Object.keys(siblings).filter((key) => !context.declares(key));
-  const renamed = nearest(missing, undeclared) ?? newName(missing, undeclared);
+  // Two edits turn `path` into `at`, so a misspelling has to start the same.
+  const alike = undeclared.filter((key) => key[0]?.toLowerCase() === missing[0]?.toLowerCase());
+  const renamed = nearest(missing, alike) ?? newName(missing, undeclared);
   const home = Object.keys(siblings).find(
     (key) => isObject(siblings[key]) && Object.hasOwn(siblings[key], missing),
   );
   let hint = '';
   if (renamed !== undefined) hint = ` Is ${formatPath([...parent, renamed])} its new name?`;
   else if (home !== undefined) hint = ` Has it moved to ${formatPath([...parent, home, missing])}?`;
+  else if (undeclared.length > 0 && undeclared.length <= 5) {
+    hint = ` Is its new name one of ${undeclared.map((key) => formatPath([...parent, key])).join(', ')}?`;
+  }
   return { message: `${path} is missing.${hint}`, path, expected: 'present', seen: 'missing' };
 }
 

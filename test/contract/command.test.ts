@@ -63,6 +63,9 @@ describe('scenarios', () => {
         'If the change is meant, run: inkproof check contracts/app.contract.yaml -u',
       ),
     });
+    expect((await check(['--format', 'github'])).stdout).toContain(
+      '::error file=contracts/app.contract.yaml,line=7,',
+    );
     await check(['-u']);
     expect(sandbox.read(golden)).toContain('"mode":1');
   });
@@ -179,6 +182,12 @@ test.each([
     stdout: '',
     stderr: expect.stringContaining(message),
   });
+});
+
+test('a contract without scenarios is one warning among others that have some', async () => {
+  const { check } = project({ 'contracts/idle.contract.yaml': contract().split('scenarios:')[0] });
+  const { stdout } = await check(['-u', '--format', 'json']);
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true, findings: [{ rule: 'coverage/contract' }] });
 });
 
 test('a folder without contracts could not run', async () => {

@@ -44,6 +44,11 @@ test.each([
     'schema/required: x.path is missing. Has it moved to x.b.path?',
   ],
   [{ required: ['path'], properties: { size: {} } }, { size: 1 }, 'schema/required: x.path is missing.'],
+  [
+    { required: ['path'] },
+    { at: 1, file: 1 },
+    'schema/required: x.path is missing. Is its new name one of x.at, x.file?',
+  ],
   [{ required: ['constructor'] }, {}, 'schema/required: x.constructor is missing.'],
   [
     { enum: ['create', 'modify'] },
