@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { compareContracts, parseContract } from 'inkproof/contract';
 import { describe, expect, test } from 'vitest';
+import { kindByRule } from '../../src/contract/compat/change.js';
 import { changes, contract, withField } from './contracts.js';
 
 const rules = (old, next) => compareContracts(old, next).changes.map(({ rule }) => rule);
@@ -243,4 +245,13 @@ events:
     { file: 'new.yaml', line: 3, rule: 'version/major-required', expected: '2.0.0', seen: '1.4.2' },
   ]);
   expect(summary).toBe('1 breaking change. If that is meant, set version to 2.0.0.');
+});
+
+test('the manual lists each rule ID under its kind', () => {
+  const page = readFileSync(new URL('../../docs/ci.md', import.meta.url), 'utf8');
+  const listed = ['Breaking', 'Additive', 'Cosmetic'].flatMap((kind) => {
+    const table = page.split(`| ${kind} | The change |`)[1].split('\n\n')[0];
+    return [...table.matchAll(/`(\w+\/[\w-]+)`/g)].map(([, rule]) => [rule, kind.toLowerCase()]);
+  });
+  expect(Object.fromEntries(listed)).toEqual(kindByRule);
 });
