@@ -1,0 +1,63 @@
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { readLines } from '../ndjson/lines.js';
+import { cleanUpLater } from '../process/cleanup.js';
+import { type CommandCall, liveView } from './call-log.js';
+import type { LogLine } from './fake-command-child.js';
+import type { Script } from './script.js';
+
+/** The fake commands of one script share a file, which keeps their calls in order. */
+export function commandLogOf(script: Script): CommandLog {
+  if (!logs.has(script)) logs.set(script, new CommandLog(script));
+  return logs.get(script)!;
+}
+
+const logs = new WeakMap<Script, CommandLog>();
+
+class CommandLog {
+  /** Not in the sandbox, which a test may close before the log is read. */
+  readonly folder: string = mkdtempSync(join(tmpdir(), 'inkproof-'));
+  readonly file: string = join(this.folder, 'calls.ndjson');
+  readonly #byPlan = new Map<string, CommandCall[]>();
+  readonly #byId = new Map<string, CommandCall>();
+  #offset = 0;
+
+  constructor(private readonly script: Script) {
+    writeFileSync(this.file, '');
+    script.catchUp = () => this.#read();
+    cleanUpLater(() => {
+      this.#read();
+      script.catchUp = () => {};
+      logs.delete(script);
+      rmSync(this.folder, { recursive: true, force: true });
+    });
+  }
+
+  callsOf(plan: string): readonly CommandCall[] {
+    const calls: CommandCall[] = [];
+    this.#byPlan.set(plan, calls);
+    return liveView(calls, () => this.script.catchUp());
+  }
+
+  #read(): void {
+    if (statSync(this.file).size === this.#offset) return;
+    const bytes = readFileSync(this.file);
+    const unread = bytes.subarray(this.#offset, bytes.lastIndexOf('\n') + 1);
+    this.#offset += unread.length;
+    const fresh: CommandCall[] = [];
+    readLines(unread, {
+      onLine: (value) => {
+        const line = value as LogLine;
+        if ('stdin' in line) return void (this.#byId.get(line.id)!.stdin += line.stdin);
+        const { id, plan, name, step, argv, cwd } = line;
+        const call = { step: step ?? [name, ...argv].join(' '), argv, stdin: '', cwd };
+        if (step === undefined) this.script.missStep(call.step);
+        this.#byId.set(id, call);
+        this.#byPlan.get(plan)!.push(call);
+        fresh.push(call);
+      },
+    });
+    this.script.log(...fresh);
+  }
+}

@@ -1,0 +1,103 @@
+import { rejectUnknownOptions } from '../json/suggest.js';
+import { type AgentCall, copy } from './call-log.js';
+import type { AgentMessage } from './messages.js';
+import { type Mocks, scriptOf, type Steps } from './mocks.js';
+import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from './replies.js';
+
+/** Messages, among which a recording is played, and a fault or an `Error` is thrown. */
+type Messages = readonly object[] | Recording | Fault;
+
+/** Give one of `messages`, `messages[]` and `mocks`. */
+export interface ScriptedDriverOptions {
+  /** What every call plays. */
+  messages?: Messages;
+  /** What each call plays, in order. The last is reused. */
+  'messages[]'?: readonly Messages[];
+  /** Mocks that hold the messages under `step`, and log the calls. */
+  mocks?: Mocks | Steps;
+  /** Default: `agent`. */
+  step?: string;
+}
+
+export interface AgentRequest {
+  prompt: string | AsyncIterable<unknown>;
+  options?: object | undefined;
+}
+
+export interface ScriptedQuery<Message> extends AsyncGenerator<Message, void> {
+  /** Both end the stream without an error. */
+  interrupt(): Promise<void>;
+  close(): void;
+}
+
+export interface ScriptedDriver<Message> {
+  driver: (request: AgentRequest) => ScriptedQuery<Message>;
+  calls: readonly AgentCall[];
+}
+
+/** A stand-in for the Claude Agent SDK's `query()`. */
+export function createScriptedDriver<Message = AgentMessage>(
+  options: ScriptedDriverOptions,
+): ScriptedDriver<Message> {
+  const sources = ['messages', 'messages[]', 'mocks'] as const;
+  rejectUnknownOptions('createScriptedDriver', options, [...sources, 'step']);
+  if (sources.filter((name) => options[name] !== undefined).length !== 1) {
+    throw new TypeError('createScriptedDriver: give one of messages, messages[] and mocks.');
+  }
+  const { messages, mocks, step = 'agent' } = options;
+  const script = scriptOf(mocks ?? { [`${step}[]`]: options['messages[]'] ?? [messages] });
+  const calls: AgentCall[] = [];
+
+  function driver({ prompt, options: settings }: AgentRequest): ScriptedQuery<Message> {
+    const call: AgentCall = { step, prompt, options: copy(settings as AgentCall['options']) };
+    calls.push(call);
+    script.log(call);
+    const items = [script.next(step)]
+      .flat()
+      .flatMap((item) => (isRecording(item) ? readRecording(item) : [item]));
+    const aborted = (settings as { abortController?: AbortController } | undefined)?.abortController?.signal;
+    const stop = new AbortController();
+    const ended = aborted ? AbortSignal.any([aborted, stop.signal]) : stop.signal;
+
+    async function* play(): AsyncGenerator<Message, void> {
+      try {
+        if (isAsyncIterable(prompt)) await Promise.race([listen(prompt, call, ended), raise(hang, ended)]);
+        for (const item of items) {
+          ended.throwIfAborted();
+          if (item instanceof Error) throw item;
+          yield isFault(item) ? await raise(item, ended) : (item as Message);
+        }
+        ended.throwIfAborted();
+      } catch (error) {
+        if (aborted?.aborted)
+          throw Object.assign(new Error('The query was aborted.'), { name: 'AbortError' });
+        if (!stop.signal.aborted) throw error;
+      } finally {
+        stop.abort();
+      }
+    }
+    return Object.assign(play(), { interrupt: async () => stop.abort(), close: () => stop.abort() });
+  }
+
+  return { driver, calls };
+}
+
+const hang: Fault = { fault: 'timeout' };
+
+function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
+  return Symbol.asyncIterator in Object(value);
+}
+
+/** Logs a streamed prompt as it comes, and resolves at its first message, when a real agent would start. */
+function listen(prompt: AsyncIterable<unknown>, call: AgentCall, ended: AbortSignal): Promise<void> {
+  const heard: unknown[] = (call.prompt = []);
+  return new Promise((resolve, reject) => {
+    (async () => {
+      for await (const message of prompt) {
+        heard.push(copy(message));
+        resolve();
+        if (ended.aborted) break;
+      }
+    })().then(resolve, reject);
+  });
+}

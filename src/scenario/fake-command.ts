@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import type { Sandbox } from '../process/sandbox.js';
+import type { CommandCall } from './call-log.js';
+import { commandLogOf } from './command-log.js';
+import type { Performance, Plan } from './fake-command-child.js';
+import { type Mocks, scriptOf, type Steps } from './mocks.js';
+import {
+  type CommandResult,
+  describeFault,
+  type Fault,
+  isCommandResult,
+  isFault,
+  isRecording,
+} from './replies.js';
+
+export interface FakeCommandOptions {
+  sandbox: Sandbox;
+  /** A step is the command's name and its first arguments, as in `gh pr view`. The longest that fits plays. */
+  mocks: Mocks | Steps;
+  /** Milliseconds to wait for input on a stdin that stays open and silent, as `execFile` leaves it. Default: 500. */
+  stdinTimeout?: number;
+}
+
+export interface FakeCommand {
+  path: string;
+  calls: readonly CommandCall[];
+}
+
+/** Puts an executable on the sandbox's PATH. It works through files, so even `execSync` in the test can run it. */
+export function fakeCommand(name: string, options: FakeCommandOptions): FakeCommand {
+  rejectUnknownOptions('fakeCommand', options, ['sandbox', 'mocks', 'stdinTimeout']);
+  const { sandbox, mocks, stdinTimeout = 500 } = options;
+  if (!/^\w[\w.+-]*$/.test(name))
+    throw new TypeError(`fakeCommand: "${name}" is no command name. Give one like gh.`);
+  if (!sandbox?.bin) throw new TypeError('fakeCommand: give the sandbox whose PATH the command goes on.');
+  const script = scriptOf(mocks);
+  const steps = [...script.steps]
+    .filter(([step]) => step.split(' ')[0] === name)
+    .sort(([a], [b]) => b.length - a.length)
+    .map(([step, replies]) => ({ step, replies: replies.map(perform) }));
+
+  const log = commandLogOf(script);
+  const planFile = join(log.folder, `${randomUUID()}.json`);
+  writeFileSync(planFile, JSON.stringify({ name, log: log.file, steps, stdinTimeout } satisfies Plan));
+  return { path: install(join(sandbox.bin, name), planFile), calls: log.callsOf(planFile) };
+}
+
+function install(path: string, planFile: string): string {
+  const argv = [process.execPath, fileURLToPath(new URL('fake-command-child.js', import.meta.url)), planFile];
+  if (process.platform === 'win32') {
+    writeFileSync(`${path}.cmd`, `@${argv.map((arg) => `"${arg.replaceAll('%', '%%')}"`).join(' ')} %*\r\n`);
+    return `${path}.cmd`;
+  }
+  const quoted = argv.map((arg) => `'${arg.replaceAll("'", String.raw`'\''`)}'`);
+  writeFileSync(path, `#!/bin/sh\nexec ${quoted.join(' ')} "$@"\n`, { mode: 0o755 });
+  return path;
+}
+
+/** A list is printed item by item, up to its first fault. */
+function perform(reply: unknown): Performance {
+  const result: CommandResult = isCommandResult(reply) ? reply : { stdout: reply };
+  const items: unknown[] = [result.stdout ?? []].flat();
+  const fault = items.find((item): item is Fault | Error => isFault(item) || item instanceof Error);
+  const printed = items.slice(0, fault ? items.indexOf(fault) : undefined).map((item) => {
+    if (isRecording(item)) return readFileSync(item.recording);
+    return Buffer.from(typeof result.stdout === 'string' ? result.stdout : `${JSON.stringify(item)}\n`);
+  });
+  const stdout = Buffer.concat(printed).toString('base64');
+  const hangs = isFault(fault) && fault.fault === 'timeout';
+  if (!fault || hangs) return { stdout, stderr: result.stderr ?? '', exitCode: result.exit_code ?? 0, hangs };
+  return { stdout, stderr: `${isFault(fault) ? describeFault(fault) : fault.message}\n`, exitCode: 1, hangs };
+}

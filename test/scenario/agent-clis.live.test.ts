@@ -1,0 +1,9 @@
+import { describeLive } from 'inkproof/vitest';
+import { test } from 'vitest';
+import { agentClis, promptThenResume } from './agent-clis.js';
+
+for (const cli of agentClis) {
+  describeLive(cli.command, { commands: [cli.command] }, (live) => {
+    test('answers a prompt and resumes the session', () => promptThenResume(cli, live));
+  });
+}

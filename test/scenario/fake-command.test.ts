@@ -1,0 +1,77 @@
+import { execFile, execSync } from 'node:child_process';
+import { promisify } from 'node:util';
+import { createSandbox, runCli } from 'inkproof/process';
+import { createMocks, fakeCommand } from 'inkproof/scenario';
+import { expect, test } from 'vitest';
+
+test('plays a command result and logs argv and stdin', async () => {
+  const sandbox = createSandbox();
+  const { calls } = fakeCommand('deploy', {
+    sandbox,
+    mocks: { deploy: { stdout: 'out', stderr: 'err', exit_code: 3 } },
+  });
+  const stdin = 'é'.repeat(200_000);
+  const result = await runCli('deploy', ['--help', "it's $HOME", ''], { sandbox, stdin });
+  expect(result).toMatchObject({ stdout: 'out', stderr: 'err', exitCode: 3 });
+  expect(calls).toEqual([{ step: 'deploy', argv: ['--help', "it's $HOME", ''], stdin, cwd: sandbox.cwd }]);
+});
+
+test('picks the longest step, and keeps the calls of several commands in order under execSync', () => {
+  const sandbox = createSandbox();
+  const mocks = createMocks({
+    vcs: 'any\n',
+    'vcs pr view': { number: 7 },
+    'pkg[]': ['1\n', [{ a: 1 }, { a: 2 }]],
+  });
+  for (const name of ['vcs', 'pkg']) fakeCommand(name, { sandbox, mocks });
+  const output = execSync('pkg; vcs pr view 7; pkg; vcs pr viewer', {
+    env: { PATH: sandbox.bin },
+    encoding: 'utf8',
+  });
+  expect(output).toBe('1\n{"number":7}\n{"a":1}\n{"a":2}\nany\n');
+  expect(mocks.calls.map(({ step }) => step)).toEqual(['pkg', 'vcs pr view', 'pkg', 'vcs']);
+});
+
+test('gives each of several parallel calls its own turn', async () => {
+  const sandbox = createSandbox();
+  fakeCommand('next', { sandbox, mocks: { 'next[]': ['a', 'b', 'c', 'd'] } });
+  const runs = await Promise.all([1, 2, 3, 4].map(() => runCli('next', [], { sandbox })));
+  expect(runs.map(({ stdout }) => stdout).sort()).toEqual(['a', 'b', 'c', 'd']);
+});
+
+test('answers a caller that never closes stdin', async () => {
+  const sandbox = createSandbox();
+  const { path } = fakeCommand('tool', { sandbox, mocks: { tool: 'ok' }, stdinTimeout: 0 });
+  expect((await promisify(execFile)(path)).stdout).toBe('ok');
+});
+
+test('plays a recording byte for byte, then a fault', async () => {
+  const sandbox = createSandbox({ files: { 'run.ndjson': '{ "n": 12345678901234567890 }\n' } });
+  fakeCommand('tool', {
+    sandbox,
+    mocks: { tool: [{ recording: sandbox.path('run.ndjson') }, { fault: 429 }] },
+  });
+  expect(await runCli('tool', [], { sandbox })).toMatchObject({
+    stdout: '{ "n": 12345678901234567890 }\n',
+    stderr: '429 Too Many Requests\n',
+    exitCode: 1,
+  });
+});
+
+test('runs until it is killed on a timeout', async () => {
+  const sandbox = createSandbox();
+  fakeCommand('tool', { sandbox, mocks: { tool: [{ type: 'started' }, { fault: 'timeout' }] } });
+  const { signal } = await runCli('tool', [], { sandbox, steps: [{ when: 'started', signal: 'SIGTERM' }] });
+  expect(signal).toBe('SIGTERM');
+});
+
+test('reports unmocked arguments, even after the sandbox is gone', async () => {
+  const sandbox = createSandbox();
+  const mocks = createMocks({ 'vcs status': '' });
+  fakeCommand('vcs', { sandbox, mocks });
+  expect(execSync('vcs push 2>&1; echo $?', { env: { PATH: sandbox.bin }, encoding: 'utf8' })).toBe(
+    'inkproof: no mock for "vcs push".\n127\n',
+  );
+  sandbox.close();
+  expect(mocks.verify).toThrow('No mock for "vcs push". The steps are "vcs status".');
+});
