@@ -39,6 +39,12 @@ export function hostEnvironment(): Environment {
   return { ...process.env, ...forced, ...localeEnvironment };
 }
 
+/** A stand-in command must win over the real one, whatever PATH the test sets. */
+export function withFirstOnPath(folder: string, env: Record<string, string>): Record<string, string> {
+  const others = env['PATH']?.split(delimiter).filter((other) => other !== folder) ?? [];
+  return { ...env, PATH: [folder, ...others].join(delimiter) };
+}
+
 /** Later ones win. */
 export function mergeEnvironments(...layers: (Environment | undefined)[]): Record<string, string> {
   const merged: Environment = Object.assign({}, ...layers);

@@ -7,7 +7,7 @@ export type FileTree = Map<string, string>;
 
 export function readFileTree(folder: string, prefix: string = '', tree: FileTree = new Map()): FileTree {
   if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return tree;
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+  for (const entry of ifPermitted(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) {
       tree.set(`${prefix}${entry.name}/`, 'folder');
@@ -22,5 +22,16 @@ export function fingerprint(path: string): string {
   const stats = lstatSync(path);
   if (stats.isSymbolicLink()) return `link ${readlinkSync(path)}`;
   if (!stats.isFile()) return 'special';
-  return `${stats.mode} ${createHash('sha256').update(readFileSync(path)).digest('base64')}`;
+  const content = ifPermitted(() => createHash('sha256').update(readFileSync(path)).digest('base64'));
+  return `${stats.mode} ${content ?? stats.mtimeMs}`;
+}
+
+/** Tests of permission errors leave files that can't be read. */
+function ifPermitted<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EACCES') return undefined;
+    throw error;
+  }
 }

@@ -1,7 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { delimiter, dirname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { RedactorOptions } from '../ndjson/redactor.js';
-import { type Environment, hostEnvironment, mergeEnvironments } from './child-environment.js';
+import {
+  type Environment,
+  hostEnvironment,
+  mergeEnvironments,
+  withFirstOnPath,
+} from './child-environment.js';
 import { findOnPath, scriptIndex, whyNotRunnable } from './executable.js';
 import { createSandbox, type Sandbox } from './sandbox.js';
 
@@ -68,8 +73,10 @@ export function prepareLaunch(
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) fail(`its cwd ${cwd} is not a folder.`);
 
   const base = mergeEnvironments(sandbox?.env ?? hostEnvironment(), { PWD: cwd });
-  const env = mergeEnvironments(terminal, base, options.env);
-  if (sandbox) env['PATH'] = [sandbox.bin, env['PATH']].filter(Boolean).join(delimiter);
+  // Forced colour would win over the NO_COLOR that a test sets.
+  const colour = (options.env?.['NO_COLOR'] ?? base['NO_COLOR']) ? { FORCE_COLOR: undefined } : {};
+  const merged = mergeEnvironments(terminal, colour, base, options.env);
+  const env = sandbox ? withFirstOnPath(sandbox.bin, merged) : merged;
   const path = env['PATH'] ?? env['Path'] ?? '';
 
   // Someone who writes `./dist/cli.js` means their project, unless they have chosen the folder.

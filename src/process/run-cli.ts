@@ -49,6 +49,10 @@ export async function runCli(
   ]);
   rejectUnknownOptions('runCli redact', options.redact ?? {}, REDACTOR_OPTIONS);
   const timeout = checkTimeout('runCli', options.timeout ?? 30_000);
+  const { stdin = '' } = options;
+  if (typeof stdin !== 'string' && !ArrayBuffer.isView(stdin)) {
+    throw new TypeError('runCli: stdin must be text or bytes. To send events, use steps.');
+  }
   const steps = new StepQueue(options.steps ?? []);
   // Awaited, so that an error's stack leads back to the test.
   return await new PipedRun(prepareLaunch(command, args, options), steps, options).finish(timeout);

@@ -17,7 +17,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rejectUnknownOptions } from '../json/suggest.js';
-import { type Environment, mergeEnvironments, sandboxEnvironment } from './child-environment.js';
+import {
+  type Environment,
+  mergeEnvironments,
+  sandboxEnvironment,
+  withFirstOnPath,
+} from './child-environment.js';
 import { cleanUpLater } from './cleanup.js';
 import { type FileTree, fingerprint, readFileTree } from './file-tree.js';
 import { killMarked } from './process-tree.js';
@@ -71,7 +76,7 @@ export class Sandbox implements Disposable {
   constructor({ fixture, files = {}, env }: SandboxOptions) {
     for (const folder of [this.cwd, this.home, this.tmp, this.bin]) mkdirSync(folder, 0o700);
     for (const folder of homeFolders) mkdirSync(join(this.home, folder));
-    this.env = mergeEnvironments(sandboxEnvironment(this), env);
+    this.env = withFirstOnPath(this.bin, mergeEnvironments(sandboxEnvironment(this), env));
     if (fixture !== undefined) this.#copy(fixture instanceof URL ? fileURLToPath(fixture) : resolve(fixture));
     this.write(files);
   }

@@ -86,6 +86,7 @@ describe('the environment', () => {
     const sandbox = createSandbox();
     const { stdout } = await sh('printf %s "$PATH"', { sandbox, env: { PATH: '/usr/bin:/bin' } });
     expect(stdout).toBe(`${sandbox.bin}:/usr/bin:/bin`);
+    expect(sandbox.env.PATH.split(':')[0]).toBe(sandbox.bin);
   });
 
   it('runs the same Node as the tests', async () => {
@@ -101,7 +102,8 @@ describe('the environment', () => {
 describe('after its test', () => {
   let root;
   it('a sandbox may hold read-only folders', async () => {
-    const { sandbox } = await sh('mkdir locked; : > locked/file; chmod 500 locked');
+    const { sandbox } = await sh('mkdir locked; : > locked/file; chmod 0 locked/file; chmod 500 locked');
+    expect(sandbox.changes().created).toEqual(['locked/file']);
     root = sandbox.root;
     expect(existsSync(root)).toBe(true);
   });

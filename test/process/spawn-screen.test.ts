@@ -29,6 +29,11 @@ describePty('the terminal', () => {
     expect(screen.frame).toBe('xterm-256color UTC none none');
   });
 
+  it('does not force colour on an app that is given NO_COLOR', async () => {
+    const screen = await sh('echo "${FORCE_COLOR-none}"', { env: { NO_COLOR: '1' } });
+    expect(screen.frame).toBe('none');
+  });
+
   it.each([
     ['the cursor position', '\\x1b[6n', '[1;1R'],
     ['the device attributes', '\\x1b[c', '[?1;2c'],
@@ -84,6 +89,12 @@ describePty('keys', () => {
     );
     await screen.press('a', 'b');
     expect(screen.frame).toBe('got a\ngot b');
+  });
+
+  it('reach an app that floods the terminal', async () => {
+    const screen = await spawnScreen('yes', ['\r'.repeat(999) + '\x1b[H'], { timeout: 600_000 });
+    await screen.press('ctrl+c');
+    expect((await screen.waitForExit()).signal).toBe('SIGINT');
   });
 
   it('wait for an app that computes for a long time before it listens', async () => {

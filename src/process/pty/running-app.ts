@@ -89,6 +89,8 @@ export class RunningApp {
     this.terminal.drain();
     const look = this.#activity();
     if (this.terminal.drain()) look.resting = false;
+    // An app that floods the terminal mostly waits for this process, and would never use up its CPU time.
+    look.worked += this.received / 1000;
     const isDue = this.isMidFrame
       ? look.resting && this.#gate.endsInQuery
       : look.resting || look.worked - this.#workedAtPaint > restlessPaint;

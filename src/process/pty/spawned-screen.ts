@@ -42,13 +42,14 @@ export class SpawnedScreen implements Screen {
   private constructor(launch: Launch, { columns, rows, timeout, redact }: Settings) {
     this.#launch = launch;
     this.#timeout = timeout;
-    this.#display = new Display(columns, rows);
     this.#app = new RunningApp(launch, columns, rows, (text) => this.#display.paint(redact(text)));
     this.#pace = new Pace(this.#app, timeout);
     cleanUpLater(
       () => this.#app.kill(),
       (test) => this.#closeAfter(test),
     );
+    // Last, so that xterm loads while the app starts.
+    this.#display = new Display(columns, rows);
   }
 
   /** @internal */
