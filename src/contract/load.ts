@@ -15,8 +15,8 @@ import { conform, Mistake } from './shape.js';
 
 /** Reads a YAML or JSON file, or a bundled contract such as `builtin:codex`. A mistake throws with its position. */
 export function loadContract(source: string | URL): Contract {
-  const file = source instanceof URL ? fileURLToPath(source) : source;
-  return parseContract(read(file.startsWith(builtinPrefix) ? builtinFile(file) : file), file);
+  const { text, file } = readSource(source);
+  return parseContract(text, file);
 }
 
 /** As `loadContract`, for text in hand. `file` names it in messages. */
@@ -27,8 +27,12 @@ export function parseContract(text: string, file?: string): Contract {
 
 /** A loaded contract as it is; a path loaded; an object built in code checked as a file would be. */
 export function toContract(source: Contract | string | URL): Contract {
-  if (typeof source === 'string' || source instanceof URL) return loadContract(source);
-  return locators.has(source) ? source : adopt(source, () => ({}));
+  if (typeof source !== 'string' && !(source instanceof URL)) {
+    return locators.has(source) ? source : adopt(source, () => ({}));
+  }
+  const { text, file } = readSource(source);
+  if (parsed.get(file)?.text !== text) parsed.set(file, { text, contract: parseContract(text, file) });
+  return parsed.get(file)!.contract;
 }
 
 /** Where a key of a loaded contract stands, such as `['events', 'log']`. Empty for one built in code. */
@@ -38,6 +42,9 @@ export function locateInContract(contract: Contract, path: Path = []): Place {
 
 // Kept apart, so that a contract stays plain data that can be compared and printed.
 const locators = new WeakMap<Contract, (path: Path) => Place>();
+
+// A test file names one path in every test. The file is read each time, and parsed again only if it changed.
+const parsed = new Map<string, { text: string; contract: Contract }>();
 
 const builtinPrefix = 'builtin:';
 const suffix = '.contract.yaml';
@@ -90,6 +97,11 @@ function normalize(written: Contract): Contract {
 
 function mapValues<T>(entries: Record<string, T>, change: (value: T) => T): Record<string, T> {
   return Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, change(value)]));
+}
+
+function readSource(source: string | URL): { text: string; file: string } {
+  const file = source instanceof URL ? fileURLToPath(source) : source;
+  return { text: read(file.startsWith(builtinPrefix) ? builtinFile(file) : file), file };
 }
 
 function builtinFile(source: string): string {

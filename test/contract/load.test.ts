@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { checkStream, loadContract, parseContract } from 'inkproof/contract';
+import { createSandbox } from 'inkproof/process';
 import { describe, expect, test } from 'vitest';
 import { documentShape } from '../../src/contract/document-shape.js';
 import { findContracts } from '../../src/contract/find.js';
@@ -81,6 +82,13 @@ test('a contract built in code is checked as a file would be', () => {
   const contract = { inkproof: 1, name: 'app', version: '1.0.0', discriminator: ['type'], events: { a: {} } };
   expect(checkStream(contract, '{"type":"a"}').ok).toBe(true);
   expect(() => checkStream({ ...contract, ordre: [] }, '')).toThrow('unknown key "ordre"');
+});
+
+test('a contract given by path is as fresh as its file', () => {
+  const sandbox = createSandbox({ files: { 'a.yaml': `${head}events: { a: }` } });
+  expect(checkStream(sandbox.path('a.yaml'), '{"type":"a"}').ok).toBe(true);
+  sandbox.write({ 'a.yaml': `${head}events: { b: }` });
+  expect(checkStream(sandbox.path('a.yaml'), '{"type":"a"}').ok).toBe(false);
 });
 
 test('a stored contract that uses every key of format 1 opens', () => {
