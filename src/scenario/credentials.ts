@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
-import { isPlausibleSecret, isSecretKey, maskSecrets, SECRET } from '../ndjson/secrets.js';
+import { isPlausibleSecret, isSecretKey, SECRET } from '../ndjson/secrets.js';
+import { mapStrings } from './map-strings.js';
 
 type Place = 'query' | 'request' | 'reply';
 
@@ -10,8 +11,8 @@ export function isCredentialHeader(name: string): boolean {
 }
 
 /**
- * Keeps credentials out of a cassette. One is known by its shape or by the name that it stands under,
- * and from then on by its text, wherever it is repeated.
+ * Keeps credentials out of a cassette. One is known by the name that it stands under, and from then on by
+ * its text, wherever it is repeated. Those known by shape are left to `maskSecrets`, which redaction calls too.
  */
 export class Credentials {
   readonly #known: Set<string>;
@@ -37,18 +38,13 @@ export class Credentials {
     }
   }
 
-  /** A copy of a JSON value without credentials. It learns those that it finds by name. */
-  mask<T>(value: T, place: Place, name: string = ''): T {
-    if (typeof value === 'string') {
-      return (this.#isCredential(name, value, place) ? SECRET : this.#maskText(value, place)) as T;
-    }
-    if (Array.isArray(value)) return value.map((item: unknown) => this.mask(item, place, name)) as T;
-    if (typeof value !== 'object' || value === null) return value;
-    const members = Object.entries(value).map(([key, member]) => [
-      this.maskKnown(key),
-      this.mask(member, place, key),
-    ]);
-    return Object.fromEntries(members) as T;
+  /** A copy of a JSON value without the credentials that are known by name or text. It learns the former. */
+  mask<T>(value: T, place: Place): T {
+    return mapStrings(value, (text, name) => {
+      if (name === undefined) return this.maskKnown(text);
+      if (this.#isCredential(name, text, place)) return SECRET;
+      return this.maskKnown(this.#maskNamedValues(text, place));
+    });
   }
 
   /** Replaces only exact copies, which is safe in binary data too. */
@@ -62,16 +58,15 @@ export class Credentials {
   }
 
   /** Text may hold JSON, a form, a URL or a multipart field, each with names of its own. */
-  #maskText(text: string, place: Place): string {
-    if (credentialHint.test(text)) {
-      for (const [pattern, where = place] of namedValues) {
-        text = text.replace(pattern, (whole: string, label: string, name: string, value: string) =>
-          this.#isCredential(name, value, where) ? label + SECRET : whole,
-        );
-      }
+  #maskNamedValues(text: string, place: Place): string {
+    if (!/[="%]/.test(text) || !credentialHint.test(text)) return text;
+    for (const [pattern, where = place] of namedValues) {
+      text = text.replace(pattern, (whole: string, label: string, name: string, value: string) =>
+        this.#isCredential(name, value, where) ? label + SECRET : whole,
+      );
     }
     // An app that was replayed a masked token may send it back inside a URL.
-    return this.maskKnown(maskSecrets(text)).replaceAll(encodedMask, SECRET);
+    return text.replaceAll(encodedMask, SECRET);
   }
 
   #isCredential(name: string, value: string, place: Place): boolean {

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import type { RedactorOptions } from '../ndjson/redactor.js';
+import { maskSecrets } from '../ndjson/secrets.js';
 import { closeAfterTest } from '../screen/lifetime.js';
 import type { HttpCall } from './call-log.js';
 import { send, sendMock } from './http-reply.js';
@@ -72,7 +73,7 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
     request.on('data', (chunk: Buffer) => chunks.push(chunk));
     request.on('end', () => {
       answer(request, response, Buffer.concat(chunks)).catch((error: Error) => {
-        const what = stabilizer.credentials.mask(`${request.method} ${request.url}`, 'request');
+        const what = maskSecrets(stabilizer.credentials.mask(`${request.method} ${request.url}`, 'request'));
         const why = error.cause instanceof Error ? error.cause.message : error.message;
         const kept = recorder ? ' The cassette was not written.' : '';
         return refuse(response, script.miss(`The mock server could not answer ${what}: ${why}.${kept}`));

@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { createParser } from 'eventsource-parser';
 import { escapeRegExp } from '../ndjson/paths.js';
+import { maskSecrets } from '../ndjson/secrets.js';
 import type { Entry, StoredReply } from './cassette-file.js';
 import { type Credentials, isCredentialHeader } from './credentials.js';
 import { joinSplitValues } from './deltas.js';
+import { mapStrings } from './map-strings.js';
 import type { HttpReply, ServerEvent } from './replies.js';
 
 /** An upstream's answer, after decompression. */
@@ -42,7 +44,7 @@ export function storeReply(
   const restore = new Set<string>();
   const pattern = new RegExp(anyOf(placeholders.keys()), 'g');
   reply = mapStrings(credentials.mask(reply, 'reply'), (string) =>
-    string.replace(pattern, (original) => {
+    maskSecrets(string).replace(pattern, (original) => {
       restore.add(placeholders.get(original)!);
       return placeholders.get(original)!;
     }),
@@ -60,7 +62,9 @@ export function restoreReply({ reply, restore }: Entry, originals: Map<string, s
   const { base64, ...rest } = reply;
   const put = (placeholder: string): string =>
     (restore!.includes(placeholder) && originals.get(placeholder)) || placeholder;
-  const restored = restore ? mapStrings(rest, (text) => text.replace(/<\w+>/g, put)) : rest;
+  const restored = restore
+    ? mapStrings(rest, (text) => (text.includes('<') ? text.replace(/<\w+>/g, put) : text))
+    : rest;
   return base64 === undefined ? restored : { ...restored, body: Buffer.from(base64, 'base64') };
 }
 
@@ -94,13 +98,4 @@ function anyOf(originals: Iterable<string>): string {
         : String.raw`${escapeRegExp(text)}(?![A-Za-z\d])`,
     );
   return sources.join('|') || '(?!)';
-}
-
-function mapStrings<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === 'string') return change(value) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [change(key), mapStrings(member, change)]),
-  ) as T;
 }
