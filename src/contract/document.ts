@@ -116,5 +116,3 @@ export interface Scenario {
 export function listOf(value: string | readonly string[] | undefined): readonly string[] {
   return typeof value === 'string' ? [value] : (value ?? []);
 }
-
-export { isObject } from '../json/value.js';
