@@ -11,7 +11,7 @@ declare module 'vitest' {
      * Checks a stream against a loaded contract, `builtin:NAME`, or a path from the test file or else the
      * working folder. It is synchronous for a string or bytes. Await it for an async stream.
      */
-    toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): void | Promise<void>;
+    toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): unknown;
   }
 }
 
