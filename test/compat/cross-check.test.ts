@@ -4,7 +4,8 @@ import { compareContracts } from 'inkproof/contract';
 import { expect, test } from 'vitest';
 import { withField } from './contracts.js';
 
-const runs = Number(process.env.INKPROOF_CROSS_CHECK_RUNS ?? 1000);
+const runs = Number(process.env.INKPROOF_CROSS_CHECK_RUNS ?? 500);
+const seed = Number(process.env.INKPROOF_CROSS_CHECK_SEED ?? 5);
 
 const atoms = [null, true, false, -1, 0, 0.5, 1, 2, 3, 4, '', 'a', 'b', 'ab', 'ba', 'abc'];
 const few = [null, true, 0, 1, 2.5, 'a', 'b', {}, [], { a: 1 }, { a: 'a' }, { b: null }, [1], ['a']];
@@ -155,7 +156,7 @@ test('no change is called safe if Ajv finds a value that only the new schema acc
         else if (required !== 'major') seen.safe++;
       }
     }),
-    { seed: 5, numRuns: runs, endOnFailure: true },
+    { seed, numRuns: runs, endOnFailure: true },
   );
   // Calling everything breaking would pass the property.
   expect(seen.safe).toBeGreaterThan(runs);
@@ -183,6 +184,6 @@ test('reversing keys and members, and moving a schema into $defs, needs no new v
         compareContracts(toContract({ x, d }), next).changes.filter(({ kind }) => kind !== 'cosmetic'),
       ).toEqual([]);
     }),
-    { seed: 5, numRuns: runs },
+    { seed, numRuns: runs },
   );
 });

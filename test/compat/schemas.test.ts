@@ -189,6 +189,16 @@ test('a constant is checked against the old pattern and format', () => {
   expect(changes(old, withField({ const: '2024-01-32' }))).toEqual(['enum/widened x']);
 });
 
+test('a value that a condition ruled out is missed by no shortcut', () => {
+  const old = JSON.parse('{"type":"number","if":{"const":0},"then":false,"else":{"type":"integer"}}');
+  expect(compareContracts(withField(old), withField(integer)).required).toBe('major');
+});
+
+test('a keyword for another type limits nothing', () => {
+  const old = { type: 'number', minimum: 0, format: 'uuid', required: ['a'] };
+  expect(changes(withField(old), withField({ type: 'number', minimum: 0 }))).toEqual([]);
+});
+
 test('an undecided change says that it is undecided', () => {
   const [change] = compareContracts(withField({ pattern: 'a' }), withField({ pattern: 'b' })).changes;
   expect(change.reason).toBe(

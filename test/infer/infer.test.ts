@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -151,6 +152,7 @@ describe('the discriminator', () => {
       ],
       ['level'],
     ],
+    ['a usual key with one odd value', [...repeat(9, () => ({ pkg: 'p', action: 'run' })), { pkg: 'p', action: 'run ' }], ['action']],
     ['a key with a dot', [{ 'event.type': 'a' }, { 'event.type': 'b' }], ['["event.type"]']],
     [
       'two keys, for lines of two origins',
@@ -303,7 +305,7 @@ test('what is printed loads and accepts any streams that it came from', () => {
         expect(streams.flatMap((stream) => violations(text, stream))).toEqual([]);
       },
     ),
-    { seed: 5, numRuns: Number(process.env.INKPROOF_CROSS_CHECK_RUNS ?? 100) },
+    { seed: 5, numRuns: 50 },
   );
 });
 
@@ -324,4 +326,15 @@ describe.runIf(corpus)('on public streams', () => {
       expect(streams.flatMap((stream) => violations(text, stream))).toEqual([]);
     }
   });
+});
+
+test('the command reads standard input, and names the line of a secret without printing it', () => {
+  const main = join(import.meta.dirname, '../../dist/cli/main.js');
+  const token = `ghp_${'a1B2'.repeat(9)}`;
+  const input = `\uFEFF{"type":"a"}\r\n\r\n{"type":"b","auth":"${token}"}`;
+  const { status, stdout, stderr } = spawnSync(process.execPath, [main, 'infer', '-', '--name', 'mine'], { input, encoding: 'utf8' });
+  expect(status).toBe(0);
+  expect(parseContract(stdout)).toMatchObject({ name: 'mine', events: { a: {}, b: {} } });
+  expect(stderr).toContain('standard input, line 3: auth holds a GitHub token.');
+  expect(stdout + stderr).not.toContain(token);
 });

@@ -88,9 +88,12 @@ function isPlausible({ path, words, rank, values }: Candidate, isStable: Stabili
   if (distinct.size > (rank >= 3 ? 1000 : 100)) return false;
   // With an ordinary key, values that never repeat are data.
   if (rank === 0 && distinct.size > 5 && distinct.size > values.size / 2) return false;
+  // One odd value does not disqualify a key that suggests names.
+  const labels = [...values.values()].filter((value) => typeof value === 'string' && isLabel(value)).length;
+  const isLenient = rank >= 3 || (rank > 0 && labels >= 0.8 * values.size);
   const fits = (value: string | number | boolean): boolean => {
     if (typeof value !== 'string') return rank > 0 && !/\.|\d{6}/.test(String(value));
-    return (rank >= 3 ? value.length <= 100 && value.trim() !== '' : isLabel(value)) && isStable(value);
+    return (isLenient ? value.length <= 100 && value.trim() !== '' : isLabel(value)) && isStable(value);
   };
   return [...distinct].every(fits) && isStable(path);
 }

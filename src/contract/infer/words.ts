@@ -17,7 +17,7 @@ export function createStabilityTest(): StabilityTest {
 
 /** Whether text reads as a label that a program chose, and not as a sentence, a path or a number. */
 export function isLabel(text: string): boolean {
-  return /^\p{L}[\p{L}\p{N}_.:/-]{0,63}$/u.test(text);
+  return /^\p{L}[\p{L}\p{M}\p{N}_.:/-]{0,63}$/u.test(text);
 }
 
 // Short names such as `sha256` or `utf8Text` alternate as a token does, but a token is longer.

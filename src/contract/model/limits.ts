@@ -1,5 +1,5 @@
 import type { SchemaNode } from './node.js';
-import type { JsonType, Variant } from './variant.js';
+import { type JsonType, limits, type Variant } from './variant.js';
 
 /** The ends of a number's range, or of a length. An absent end is infinite. */
 export interface Range {
@@ -26,10 +26,13 @@ export const boundKeywords: Partial<Record<JsonType, [min: string, max: string]>
 };
 
 /** Every value that the variant's parts give to one keyword. */
-export function valuesOf<T>({ parts }: Variant, keyword: string): T[] {
-  return [
-    ...new Set(parts.map((part) => part.keywords[keyword] as T).filter((value) => value !== undefined)),
-  ];
+export function valuesOf<T>({ type, parts }: Variant, keyword: string): T[] {
+  const values: T[] = [];
+  for (const { keywords } of parts) {
+    const value = keywords[keyword] as T | undefined;
+    if (value !== undefined && limits(type, keyword, value) && !values.includes(value)) values.push(value);
+  }
+  return values;
 }
 
 export function schemasOf({ parts }: Variant, keyword: string): SchemaNode[] {
@@ -88,6 +91,7 @@ export function fieldsOf(variant: Variant): Map<string, Field> {
   let fields = knownFields.get(variant);
   if (fields) return fields;
   fields = new Map();
+  if (variant.type !== 'object') return fields;
   const required = requiredOf(variant);
   const listedAsRequired = variant.parts.flatMap((part) =>
     part.members('required').map((item): [string, SchemaNode] => [item.value as string, item]),

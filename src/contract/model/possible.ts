@@ -38,9 +38,12 @@ export function simplify(variants: readonly Variant[]): Variant[] {
   return simple;
 }
 
-/** False only where it is certain that no value matches both. */
+/**
+ * False only where it is certain that no value matches both. It leaves the variant's exclusions and
+ * conditions out, since the answer is used to drop them.
+ */
 export function overlaps(variant: Variant, others: readonly Variant[]): boolean {
-  return intersect([{ ...variant, excluded: [] }], others).some((both) => !isImpossible(both));
+  return intersect([{ ...variant, excluded: [], conditions: [] }], others).some((both) => !isImpossible(both));
 }
 
 /** Whether a value of the variant's type matches it. */

@@ -62,8 +62,8 @@ export function intersect(left: readonly Variant[], right: readonly Variant[]): 
 
 /** Whether every value of the variant's type matches it. */
 export function isUnlimited({ type, values, parts, excluded, conditions, opaque }: Variant): boolean {
-  const limits = parts.length + excluded.length + conditions.length + opaque.length;
-  return limits === 0 && values?.length === allValues[type]?.length;
+  const count = parts.length + excluded.length + conditions.length + opaque.length;
+  return count === 0 && values?.length === allValues[type]?.length;
 }
 
 /** Whether values of every type may match. */
@@ -75,6 +75,12 @@ export function isUntyped(variants: readonly Variant[]): boolean {
 export function intended(variants: readonly Variant[]): readonly Variant[] {
   if (!isUntyped(variants)) return variants;
   return variants.filter(({ parts }) => parts.length > 0);
+}
+
+/** Whether a keyword says anything about values of this type. */
+export function limits(type: JsonType, keyword: string, value: unknown): boolean {
+  if (keyword !== 'format') return keywordsByType[type].includes(keyword);
+  return type === (numberFormats.includes(value as string) ? 'number' : 'string');
 }
 
 const maxVariants = 2000;
@@ -150,7 +156,6 @@ function factors(node: SchemaNode): (readonly Variant[])[] {
 function ownVariants(node: SchemaNode): readonly Variant[] {
   const { keywords } = node;
   const types = keywords.type === undefined ? undefined : [keywords.type].flat();
-  const formatted = numberFormats.includes(keywords.format as string) ? 'number' : 'string';
   const not = node.child('not');
   const when = node.child('if');
   const conditions = when ? [{ when, consequence: node.child('then'), alternative: node.child('else') }] : [];
@@ -158,8 +163,7 @@ function ownVariants(node: SchemaNode): readonly Variant[] {
   return anything.flatMap(({ type, values }): Variant[] => {
     const whole = type === 'number' && types?.includes('integer') && !types.includes('number');
     if (types && !whole && !types.includes(type)) return [];
-    const limited =
-      keywordsByType[type].some((key) => key in keywords) || ('format' in keywords && type === formatted);
+    const limited = Object.entries(keywords).some(([key, value]) => limits(type, key, value));
     const parts = limited ? [node] : [];
     if (whole) parts.push(node.restated({ multipleOf: 1 }));
     return [

@@ -12,7 +12,7 @@ export function typeName(variant: Variant): string {
 
 /** Such as `string or null`. */
 export function spellTypes(variants: readonly Variant[]): string {
-  if (variants.length === 0) return 'nothing';
+  if (variants.length === 0) return 'ruled out';
   return isUntyped(variants) ? 'anything' : [...new Set(variants.map(typeName))].join(' or ');
 }
 
