@@ -1,3 +1,5 @@
+import { pinRegion } from './region.js';
+
 /** The terminal that every screen runs in, in both lanes. Libraries read these once, at import. */
 export const terminalEnvironment: Readonly<Record<string, string>> = {
   TERM: 'xterm-256color',
@@ -13,11 +15,13 @@ export const terminalEnvironment: Readonly<Record<string, string>> = {
 const hostMarkers: RegExp =
   /^(CI|CI_.*|CONTINUOUS_INTEGRATION|BUILD_ID|BUILD_NUMBER|RUN_ID|GITHUB_ACTIONS|GITEA_ACTIONS|GITLAB_CI|TRAVIS|CIRCLECI|APPVEYOR|BUILDKITE|DRONE|TF_BUILD|TEAMCITY_VERSION|JENKINS_URL|NETLIFY|NO_COLOR|NODE_DISABLE_COLORS|TERM_PROGRAM|TERM_PROGRAM_VERSION|KITTY_WINDOW_ID|VTE_VERSION|COLUMNS|LINES|LANGUAGE|INK_SCREEN_READER)$/;
 
-/** Makes this process look like the same terminal on every host. Call it before the app's modules load. */
-export function pinEnvironment(): void {
+/** Makes this process look like the same terminal on every host, but for the variables in `keep`. Call it before the app loads. */
+export function pinEnvironment(keep: readonly string[] = []): void {
   if (isCi()) process.env['INKPROOF_CI'] = '1';
+  const kept = keep.flatMap((name) => (name in process.env ? [[name, process.env[name]]] : []));
   for (const name of Object.keys(process.env)) if (hostMarkers.test(name)) delete process.env[name];
-  Object.assign(process.env, terminalEnvironment);
+  Object.assign(process.env, terminalEnvironment, Object.fromEntries(kept));
+  if (!keep.some((name) => /^(TZ|LANG|LC_ALL)$/.test(name))) pinRegion();
 }
 
 /** Whether the tests run in CI, even after the app has been told that they don't. */

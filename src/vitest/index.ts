@@ -1,5 +1,6 @@
+import './to-fit.js';
 import './to-match-ndjson.js';
 import './to-satisfy-contract.js';
 
-export * from './describe-live.js';
-export * from './describe-pty.js';
+export { describeLive } from './describe-live.js';
+export { describePty } from './describe-pty.js';

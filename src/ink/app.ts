@@ -1,0 +1,169 @@
+import { isNativeError } from 'node:util/types';
+import { createElement, isValidElement, type ReactNode } from 'react';
+import type { Exit } from '../screen/screen.js';
+import { Activity } from './activity.js';
+import { InkAdapter } from './adapter.js';
+import { Boundary } from './boundary.js';
+import { Canvas } from './canvas.js';
+import { Clock } from './clock.js';
+import { closeScope, openScope, runInScope } from './open-scope.js';
+import type { Settings } from './options.js';
+import { bindRoot, currentStretch, flushReactWork, takeUncaughtErrors } from './react-work.js';
+import { realNow } from './real-time.js';
+import type { Scope, ScopedApp } from './scope.js';
+import { takeClockOf } from './store.js';
+import { createOutput, Input } from './streams.js';
+
+export const MOST_COMMITS_IN_A_ROW = 1000;
+const APP_SEED = 1;
+
+/** One mounted Ink app, in its own scope. */
+export class App implements ScopedApp {
+  readonly scope: Scope;
+  readonly canvas: Canvas;
+  readonly input = new Input();
+  readonly stdin = this.input as unknown as NodeJS.ReadStream;
+  readonly stdout: NodeJS.WriteStream;
+  readonly stderr: NodeJS.WriteStream;
+  commits = 0;
+  exit: Exit | undefined;
+  /** Wrapped, since anything can be thrown. */
+  failure: { error: unknown } | undefined;
+  readonly #settings: Settings;
+  readonly #ink: InkAdapter;
+  #stretch = { turn: -1, commits: 0, since: 0 };
+
+  constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
+    this.#settings = settings;
+    const reply = (answer: string): void => void (this.input.hasReader && this.input.push(answer));
+    const canvas = (this.canvas = new Canvas(settings, (work) => this.#guarded(work), reply));
+    const write = (text: string): void => canvas.write(text);
+    [this.stdout, this.stderr] = [createOutput(canvas, write), createOutput(canvas, write)];
+
+    const clock = takeClockOf(settings.store) ?? new Clock(0);
+    clock.epoch = settings.now;
+    const scope = (this.scope = openScope(clock, settings.clock, APP_SEED));
+    scope.app = this;
+    if (watchesIo) scope.activity = new Activity();
+    try {
+      this.#ink = canvas.ink = new InkAdapter({
+        stdin: this.stdin,
+        stdout: this.stdout,
+        stderr: this.stderr,
+        screenReader: settings.screenReader,
+        exitOnCtrlC: settings.exitOnCtrlC,
+        onRoot: (root) => bindRoot(root, scope),
+        beforeLayout: canvas.redaction && ((): void => canvas.redaction?.apply(this.#ink.textBlocks())),
+        onCommit: () => this.#committed(),
+        onExit: (result) =>
+          this.#exiting(isNativeError(result) || result instanceof Error ? result : undefined),
+        print: (text) => this.print(text),
+        erase: () => canvas.erase(),
+      });
+    } catch (error) {
+      closeScope(scope);
+      throw error;
+    }
+  }
+
+  /** Runs code as the app's, then renders until React is idle. An error is kept in `failure`. */
+  act(work: () => void): void {
+    this.#guarded(work);
+    this.#guarded(flushReactWork);
+  }
+
+  throwIfCrashed(): void {
+    if (this.exit || this.failure) for (const error of takeUncaughtErrors()) this.crash(error);
+    if (this.failure) throw this.failure.error;
+  }
+
+  render(element: ReactNode): void {
+    const { wrapper, store } = this.#settings;
+    this.act(() => {
+      if (!isValidElement(element) && typeof element === 'function')
+        throw new TypeError('Pass an element, such as <App />, and not the component itself.');
+      const tree = wrapper ? createElement(wrapper, { store, children: element }) : element;
+      this.#ink.render(createElement(Boundary, { onError: (error) => this.crash(error) }, tree));
+    });
+  }
+
+  resize(columns: number, rows: number): void {
+    this.act(() => {
+      this.canvas.resize(columns, rows);
+      for (const stream of [this.stdout, this.stderr]) stream.emit('resize');
+    });
+  }
+
+  print(text: string): void {
+    this.canvas.print(text);
+  }
+
+  crash(error: unknown): void {
+    if (error === processExited) return;
+    this.failure ??= { error };
+    this.canvas.abandon();
+    this.#guarded(() => this.#ink.unmount());
+  }
+
+  /** Ends the app as the operating system would. */
+  terminate(exit: Omit<Exit, 'error'>): void {
+    this.canvas.release();
+    this.exit = { ...exit, error: this.exit?.error };
+    this.scope.clock.timers.length = 0;
+    this.#guarded(() => this.#ink.unmount());
+  }
+
+  exitProcess(exitCode: number): never {
+    this.terminate({ exitCode, signal: null });
+    throw processExited;
+  }
+
+  /** Unmounts the app, keeps its last frame, and gives the process's globals back. */
+  close(): void {
+    if (!this.scope.isOpen) return;
+    this.#guarded(() => this.canvas.freeze());
+    this.act(() => this.#ink.unmount());
+    for (const error of takeUncaughtErrors()) this.crash(error);
+    this.#ink.free();
+    this.scope.clock.timers.length = 0;
+    closeScope(this.scope);
+  }
+
+  #guarded(work: () => void): void {
+    try {
+      runInScope(this.scope, work);
+    } catch (error) {
+      this.crash(error);
+    }
+  }
+
+  #exiting(error: Error | undefined): void {
+    this.#guarded(() => this.canvas.release());
+    this.exit ??= { exitCode: error ? 1 : 0, signal: null, error };
+  }
+
+  #committed(): void {
+    this.commits++;
+    const { turn, isFlushing } = currentStretch();
+    if (this.#stretch.turn !== turn) this.#stretch = { turn, commits: 0, since: realNow() };
+    // Outside a flush it is promises that drive the renders, and a long run of those may well end.
+    const isLong = ++this.#stretch.commits > MOST_COMMITS_IN_A_ROW;
+    if (isLong && (isFlushing || realNow() - this.#stretch.since > this.#settings.timeout))
+      return this.crash(endlessLoop());
+    try {
+      this.canvas.committed();
+    } catch (error) {
+      this.crash(error);
+    }
+  }
+}
+
+/** Thrown by the app's `process.exit`, to stop the code that called it. */
+const processExited = new Error('process.exit() ended the app.');
+
+export function endlessLoop(): Error {
+  return new Error(
+    'The app is in an endless render loop: it rendered over 1,000 times with no key, timer or I/O between.\n\n' +
+      'Look for an effect that sets state on every render, with no dependency array or with one that is new each time.',
+  );
+}

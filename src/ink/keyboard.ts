@@ -1,0 +1,44 @@
+import type { App } from './app.js';
+import { Clock } from './clock.js';
+
+/** Keys on their way to an app. As in a terminal, they wait while nothing reads stdin. */
+export class Keyboard {
+  /** Every key and text sent, as a failure lists them. */
+  readonly sent: string[] = [];
+  readonly #app: App;
+  readonly #waiting: { bytes: string; name: string }[] = [];
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  get unread(): string[] {
+    return this.#waiting.map(({ name }) => name);
+  }
+
+  send(bytes: string, name: string): void {
+    // Out of raw mode, the tty turns Ctrl+C into a signal.
+    if (bytes === '\x03' && !this.#app.input.isRaw)
+      this.#app.act(() => this.#app.terminate({ exitCode: null, signal: 'SIGINT' }));
+    else this.#waiting.push({ bytes, name });
+  }
+
+  /** Hands the next key over, if there is one and the app can take it. */
+  deliver(): boolean {
+    const app = this.#app;
+    const key = app.input.hasReader ? this.#waiting.shift() : undefined;
+    if (!key) return false;
+    // A parser can't tell these from the start of a sequence, and holds them on a timer. We know that no more follows.
+    const held = /\x1b[[O]?$/.test(key.bytes) ? new Clock(0) : undefined;
+    app.act(() => {
+      app.scope.escapeTimers = held;
+      try {
+        app.input.deliver(key.bytes);
+      } finally {
+        app.scope.escapeTimers = undefined;
+      }
+      while (held?.next) held.fire(held.next);
+    });
+    return true;
+  }
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import {
+  readSettings,
+  type RenderArguments,
+  renderOptionNames,
+  type RenderOptions,
+  type Settings,
+  splitArguments,
+} from './options.js';
+import { type InkScreen, openScreen } from './render-screen.js';
+import { type Snapshot, takeAtWidths, takeSnapshot, type WidthsOptions } from './render-snapshot.js';
+import { createUnderClock, patchKnownStore, type StatePatch } from './store.js';
+
+export interface KitOptions<Store, Patch, Captured> extends RenderOptions<Store> {
+  /** Returns a new store on each call. Default: the app has none. */
+  createStore?: () => Store;
+  /** Applies `makeStoreForSnapshot`'s argument. Default: what zustand and nanostores need. */
+  patchStore?: (store: Store, patch: Patch) => unknown;
+  /** Read before unmounting, and returned as `captured`. Default: nothing. */
+  capture?: () => Captured;
+}
+
+export interface SnapshotKit<Store, Patch, Captured> {
+  makeStoreForSnapshot: (patch?: Patch) => Store;
+  renderSnapshot: (element: ReactNode, ...args: RenderArguments<Store>) => Snapshot<Captured>;
+  renderScreen: (element: ReactNode, ...args: RenderArguments<Store>) => Promise<InkScreen<Captured>>;
+  renderAtWidths: (element: ReactNode, ...args: RenderArguments<Store, WidthsOptions<Store>>) => string;
+}
+
+type KnownPatch<Store> = Store extends { getState(): infer State }
+  ? StatePatch<State>
+  : Store extends { get(): infer State }
+    ? StatePatch<State>
+    : never;
+
+/** The render functions and a store factory, bound to one app's store, providers and default options. */
+export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store>, Captured = undefined>(
+  options: KitOptions<Store, Patch, Captured> = {},
+): SnapshotKit<Store, Patch, Captured> {
+  rejectUnknownOptions('createSnapshotKit', options, [
+    'createStore',
+    'patchStore',
+    'capture',
+    ...renderOptionNames,
+  ]);
+  const {
+    createStore,
+    patchStore = patchKnownStore,
+    capture = (): Captured => undefined as Captured,
+    ...base
+  } = options;
+  const kitSettings = readSettings('createSnapshotKit', [base]);
+  const made = new WeakSet<Store>();
+
+  function makeStoreForSnapshot(patch?: Patch): Store {
+    if (!createStore) throw new TypeError('makeStoreForSnapshot needs a createStore in createSnapshotKit.');
+    return createUnderClock(kitSettings, () => {
+      const store = createStore();
+      if (made.has(store))
+        throw new Error(
+          'createStore returned the same store twice, so one test would see the state of another. Create a new one on each call.',
+        );
+      made.add(store);
+      if (patch !== undefined) patchStore(store, patch);
+      return store;
+    });
+  }
+
+  /** Providers need a store even where the test has no use for one. */
+  function withStore(args: readonly unknown[]): unknown[] {
+    // A store made here is known as one, whatever its shape.
+    if (made.has(args[0] as Store)) return [args[0], args[1]];
+    const { store, options: own } = splitArguments(args);
+    return [store ?? (createStore && base.wrapper ? makeStoreForSnapshot() : undefined), own];
+  }
+
+  const settingsFor = (caller: string, args: readonly unknown[]): Settings =>
+    readSettings(caller, withStore(args), base);
+  return {
+    makeStoreForSnapshot,
+    renderSnapshot: (element, ...args) => takeSnapshot(element, settingsFor('renderSnapshot', args), capture),
+    renderScreen: async (element, ...args) => openScreen(element, settingsFor('renderScreen', args), capture),
+    renderAtWidths: (element, ...args) => takeAtWidths(element, withStore(args), base),
+  };
+}

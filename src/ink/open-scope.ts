@@ -1,0 +1,42 @@
+import { Overrides } from '../screen/overrides.js';
+import { pinRegion } from '../screen/region.js';
+import type { Clock } from './clock.js';
+import { holdReactWork } from './react-work.js';
+import { realClearTimeout } from './real-time.js';
+import { type Scope, scopes, seededRandom } from './scope.js';
+import { claimUncaughtErrors, overrideProcess } from './scoped-process.js';
+import { overrideTime } from './scoped-time.js';
+
+const overrides = new Overrides();
+let openScopes = 0;
+let releases: (() => void)[] = [];
+
+/** The process's globals are replaced while any scope is open, and are as they were once the last one closes. */
+export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number): Scope {
+  if (openScopes === 0)
+    releases = [holdReactWork(), pinRegion(), claimUncaughtErrors(), () => overrides.restore()];
+  openScopes++;
+  return {
+    isOpen: true,
+    clock,
+    realTimers: kind === 'real' ? new Set() : undefined,
+    random: seededRandom(seed),
+  };
+}
+
+export function runInScope<T>(scope: Scope, work: () => T): T {
+  // Again each time, since the test may have turned fake timers on or off.
+  if (scope.isOpen) {
+    overrideTime(overrides);
+    overrideProcess(overrides);
+  }
+  return scopes.run(scope, work);
+}
+
+export function closeScope(scope: Scope): void {
+  if (!scope.isOpen) return;
+  scope.isOpen = false;
+  scope.realTimers?.forEach((timer) => realClearTimeout(timer));
+  scope.activity?.stop();
+  if (--openScopes === 0) releases.toReversed().forEach((release) => release());
+}

@@ -1,0 +1,103 @@
+import type { ComponentType, ReactNode } from 'react';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import type { RedactorOptions } from '../ndjson/redactor.js';
+import { DEFAULT_TIMEOUT } from '../screen/condition.js';
+import { checkSize } from '../screen/emulator.js';
+import { RealDate } from './real-time.js';
+
+export interface RenderOptions<Store = unknown> {
+  /** Default: 80. */
+  columns?: number | undefined;
+  /** Default: 24. */
+  rows?: number | undefined;
+  /** When the app's clock starts. Default: 2024-01-01T00:00:00Z. */
+  now?: Date | string | number | undefined;
+  /** `real` gives the app the process's timers and date. Default: `virtual`. */
+  clock?: 'virtual' | 'real' | undefined;
+  /** `{ DIR: dir }` shows `dir` as `<DIR>`, before layout. Default: none. */
+  paths?: Record<string, string> | undefined;
+  /** Applies stream redaction to the text, before layout. Default: false. */
+  redact?: boolean | Pick<RedactorOptions, 'rules' | 'presets'> | undefined;
+  /** The app's providers. Default: none. */
+  wrapper?: ComponentType<{ store: Store; children: ReactNode }> | undefined;
+  /** Gives Ink's screen-reader output. Default: false. */
+  screenReader?: boolean | undefined;
+  /** Records each step's frame, plain or styled, in `screen.storyboard`. Default: false. */
+  storyboard?: boolean | 'styled' | undefined;
+  /** As Ink's option of that name. Default: true. */
+  exitOnCtrlC?: boolean | undefined;
+  /** With `false`, steps don't wait for files, the network or child processes. Default: true. */
+  waitForIo?: boolean | undefined;
+  /** Real milliseconds that a step may take. Default: 4000. */
+  timeout?: number | undefined;
+  /** Lets `renderSnapshot` return an empty frame. Default: false. */
+  allowEmpty?: boolean | undefined;
+}
+
+type Given = { [Name in keyof RenderOptions]-?: NonNullable<RenderOptions[Name]> };
+
+/** The options with their defaults filled in, and the store. */
+export interface Settings
+  extends Omit<Given, 'now' | 'paths' | 'wrapper'>, Pick<RenderOptions, 'paths' | 'wrapper'> {
+  now: number;
+  store: object | undefined;
+}
+
+/** What follows the element: `(options?)` or `(store, options?)`. */
+export type RenderArguments<Store, Options = RenderOptions<Store>> =
+  | [options?: Options]
+  | [store: Store, options?: Options];
+
+const defaults: Omit<Settings, 'store'> = {
+  columns: 80,
+  rows: 24,
+  now: Date.UTC(2024, 0, 1),
+  clock: 'virtual',
+  paths: undefined,
+  redact: false,
+  wrapper: undefined,
+  screenReader: false,
+  storyboard: false,
+  exitOnCtrlC: true,
+  waitForIo: true,
+  timeout: DEFAULT_TIMEOUT,
+  allowEmpty: false,
+};
+
+export const renderOptionNames: readonly string[] = Object.keys(defaults);
+
+export function splitArguments(args: readonly unknown[]): { store: object | undefined; options: object } {
+  const [store, options] = args.length > 1 || isStore(args[0]) ? args : [undefined, args[0]];
+  return { store: store as object | undefined, options: options ?? {} };
+}
+
+/** `base` holds a kit's options, which the call's own override. */
+export function readSettings(caller: string, args: readonly unknown[], base: object = {}): Settings {
+  const { store, options } = splitArguments(args);
+  rejectUnknownOptions(caller, options, renderOptionNames);
+  const given = [base, options]
+    .flatMap((each) => Object.entries(each))
+    .filter(([, value]) => value !== undefined);
+  const settings: Settings = { ...defaults, ...Object.fromEntries(given), store };
+  if (settings.paths) settings.paths = { ...(base as RenderOptions).paths, ...settings.paths };
+
+  checkSize(settings.columns, settings.rows);
+  if (!['virtual', 'real'].includes(settings.clock))
+    throw new TypeError(
+      `${caller}: clock must be "virtual" or "real", not ${JSON.stringify(settings.clock)}.`,
+    );
+  const start: unknown = settings.now;
+  // A time with no zone would be read in the host's.
+  const now = new RealDate(
+    typeof start === 'string' && /T[\d:.]+$/.test(start) ? `${start}Z` : settings.now,
+  ).getTime();
+  if (Number.isNaN(now)) throw new TypeError(`${caller}: now is not a date: ${String(start)}`);
+  return { ...settings, now };
+}
+
+function isStore(value: unknown): boolean {
+  if (Object(value) !== value) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
+  return !isPlain || 'subscribe' in (value as object);
+}

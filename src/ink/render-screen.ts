@@ -1,0 +1,330 @@
+import type { ReactNode } from 'react';
+import { describeWait, testCondition } from '../screen/condition.js';
+import { checkSize } from '../screen/emulator.js';
+import { rememberCaller } from '../screen/failure.js';
+import { encodeKey, encodePaste, encodeTyping } from '../screen/keys.js';
+import { closeAfterTest } from '../screen/lifetime.js';
+import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen/screen.js';
+import { formatStoryboard, type Panel } from '../screen/storyboard.js';
+import { nextTurn } from './activity.js';
+import { App } from './app.js';
+import { Keyboard } from './keyboard.js';
+import { readSettings, type RenderArguments, type Settings } from './options.js';
+import { realNow } from './real-time.js';
+import { Runner } from './runner.js';
+
+/** An Ink app that runs in this process. */
+export interface InkScreen<Captured = undefined> extends Screen {
+  /** Moves the app's clock on, and renders between its timers. */
+  advance(milliseconds: number): Promise<void>;
+  rerender(element: ReactNode): Promise<void>;
+  /** Calls the function as the app's own code, on its clock, and lets the app settle. It is not awaited. */
+  run(callback: () => unknown): Promise<void>;
+  /** Each step with the frame after it. Needs the `storyboard` option. */
+  readonly storyboard: string;
+  /** What the kit's `capture` returns now. */
+  readonly captured: Captured;
+}
+
+/** Mounts the element and resolves once it has settled. */
+export async function renderScreen<Store extends object>(
+  element: ReactNode,
+  ...args: RenderArguments<Store>
+): Promise<InkScreen> {
+  return openScreen(element, readSettings('renderScreen', args), () => undefined);
+}
+
+export async function openScreen<Captured>(
+  element: ReactNode,
+  settings: Settings,
+  capture: () => Captured,
+): Promise<InkScreen<Captured>> {
+  const screen = new MountedScreen(settings, capture);
+  try {
+    await screen.start(element);
+  } catch (error) {
+    await screen.close();
+    throw error;
+  }
+  return screen;
+}
+
+/** Ends a step. It becomes an error that shows the screen and points at the test's line. */
+class GaveUp {
+  constructor(
+    readonly reason: string,
+    readonly cause?: unknown,
+  ) {}
+}
+
+class MountedScreen<Captured> implements InkScreen<Captured> {
+  readonly #settings: Settings;
+  readonly #capture: () => Captured;
+  readonly #app: App;
+  readonly #keyboard: Keyboard;
+  readonly #runner: Runner;
+  readonly #panels: Panel[] = [];
+  readonly #withdraw: () => void;
+  #lastStep: Promise<unknown> = Promise.resolve();
+  /** Once the test has been told of a failure, closing has nothing to add. */
+  #hasReported = { crash: false, unread: 0 };
+
+  constructor(settings: Settings, capture: () => Captured) {
+    [this.#settings, this.#capture] = [settings, capture];
+    this.#app = new App(settings, { watchesIo: true });
+    this.#keyboard = new Keyboard(this.#app);
+    this.#runner = new Runner(this.#app, this.#keyboard, settings.waitForIo);
+    this.#withdraw = closeAfterTest(() => this.close());
+  }
+
+  get frame(): string {
+    return this.#read('frame');
+  }
+
+  get viewport(): string {
+    return this.#read('viewport');
+  }
+
+  get styled(): string {
+    return this.#read('styled');
+  }
+
+  get cursor(): Cursor {
+    return this.#read('cursor');
+  }
+
+  get overflow(): Overflow {
+    return this.#read('overflow');
+  }
+
+  get columns(): number {
+    return this.#app.canvas.columns;
+  }
+
+  get rows(): number {
+    return this.#app.canvas.rows;
+  }
+
+  get captured(): Captured {
+    return this.#capture();
+  }
+
+  get storyboard(): string {
+    if (!this.#settings.storyboard)
+      throw new Error('screen.storyboard is not recorded. Pass { storyboard: true } to renderScreen.');
+    this.#throwIfCrashed();
+    return formatStoryboard(this.#panels);
+  }
+
+  start(element: ReactNode): Promise<void> {
+    // At once, so that what a store began as it was created goes on under this screen's clock.
+    this.#app.render(element);
+    return this.#step('renderScreen()', 'start', () => this.#settle());
+  }
+
+  press(...keys: string[]): Promise<void> {
+    return this.#step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
+      if (keys.length === 0) throw new TypeError('press() needs at least one key.');
+      for (const key of keys) encodeKey(key, this.#app.canvas.modes);
+      for (const key of keys) {
+        await this.#send(() => encodeKey(key, this.#app.canvas.modes), key, key);
+      }
+    });
+  }
+
+  type(text: string): Promise<void> {
+    return this.#step(`type(${quote(text)})`, `type ${quote(text)}`, async () => {
+      for (const [index, bytes] of encodeTyping(text).entries())
+        await this.#send(() => bytes, quote(bytes), index === 0 ? quote(text) : undefined);
+    });
+  }
+
+  paste(text: string): Promise<void> {
+    const name = `paste ${quote(text)}`;
+    return this.#step(`paste(${quote(text)})`, name, () =>
+      this.#send(() => encodePaste(text, this.#app.canvas.modes), name, name),
+    );
+  }
+
+  resize(columns: number, rows: number = this.rows): Promise<void> {
+    return this.#step(`resize(${columns}, ${rows})`, `resize ${columns}×${rows}`, () => {
+      checkSize(columns, rows);
+      return this.#change(() => this.#app.resize(columns, rows));
+    });
+  }
+
+  rerender(element: ReactNode): Promise<void> {
+    return this.#step('rerender()', 'rerender', () => this.#change(() => this.#app.render(element)));
+  }
+
+  run(callback: () => unknown): Promise<void> {
+    return this.#step('run()', 'run', () => this.#change(() => this.#app.act(callback)));
+  }
+
+  advance(milliseconds: number): Promise<void> {
+    return this.#step(`advance(${milliseconds})`, `advance ${milliseconds} ms`, async () => {
+      if (this.#settings.clock === 'real')
+        throw new TypeError("advance() needs the virtual clock, and this screen has { clock: 'real' }.");
+      if (!Number.isFinite(milliseconds) || milliseconds < 0)
+        throw new RangeError(`advance() needs milliseconds, 0 or more, not ${milliseconds}.`);
+      if (!(await this.#runner.advance(milliseconds, this.#settings.timeout))) throw this.#unsettled();
+    });
+  }
+
+  async waitFor(condition: Condition, options?: WaitOptions): Promise<void> {
+    const call = describeWait(condition);
+    let cause: unknown;
+    const holds = async (): Promise<boolean> => {
+      const result = await testCondition(condition, this);
+      cause = result.error;
+      return result.holds;
+    };
+    await this.#afterSteps(call, call.replace(/^waitFor\((.*)\)$/s, 'wait for $1'), () =>
+      this.#until(holds, options, () => cause),
+    );
+  }
+
+  async waitForExit(options?: WaitOptions): Promise<Exit> {
+    await this.#afterSteps('waitForExit()', 'wait for exit', () =>
+      this.#until(() => this.#app.exit !== undefined, options),
+    );
+    return this.#app.exit as Exit;
+  }
+
+  async close(): Promise<void> {
+    const app = this.#app;
+    if (!app.scope.isOpen) return;
+    const fail = rememberCaller(Reflect.get(this, 'close'));
+    this.#withdraw();
+    // A rejection is only reported as unhandled at the end of its turn.
+    await nextTurn();
+    app.close();
+    if (!this.#hasReported.crash) this.#throwIfCrashed();
+    const { unread, sent } = this.#keyboard;
+    if (app.failure || unread.length <= this.#hasReported.unread) return;
+    throw fail({
+      headline: `The app never read ${unread.join(', ')}: nothing was listening for input.`,
+      picture: app.canvas,
+      keys: sent,
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** Steps run in the order of their calls, even where the test has not awaited one. */
+  #step(call: string, title: string, work: () => Promise<void>): Promise<void> {
+    const step = this.#afterSteps(call, title, work);
+    this.#lastStep = step.catch(() => {});
+    // Its own promise, so that a failure which the test never awaits is still an unhandled rejection.
+    return step.then();
+  }
+
+  /** A wait follows earlier steps but holds no later one back, since that may be what it waits for. */
+  #afterSteps(call: string, title: string, work: () => Promise<void>): Promise<void> {
+    // oxlint-disable-next-line typescript/unbound-method
+    const fail = rememberCaller(this.#afterSteps);
+    return this.#lastStep.then(async () => {
+      try {
+        if (!this.#app.scope.isOpen) throw new GaveUp('failed: the screen is closed.');
+        this.#app.scope.clock.beginStep();
+        await work();
+        const { storyboard } = this.#settings;
+        if (storyboard)
+          this.#panels.push({ title, frame: storyboard === 'styled' ? this.styled : this.frame });
+      } catch (error) {
+        this.#throwIfCrashed();
+        if (!(error instanceof GaveUp)) throw error;
+        const { sent: keys, unread } = this.#keyboard;
+        this.#hasReported.unread = unread.length;
+        const notes = Object.entries({
+          'Not read by the app': unread,
+          Pending: this.#runner.describePending(),
+        })
+          .filter(([, items]) => items.length > 0)
+          .map(([label, items]) => `${label}: ${items.join(', ')}`);
+        throw fail({
+          headline: `${call} ${error.reason}`,
+          picture: this.#app.canvas,
+          keys,
+          notes,
+          cause: error.cause,
+        });
+      }
+    });
+  }
+
+  /** `entry` is how the key shows in the list of keys sent. */
+  #send(encode: () => string, name: string, entry: string | undefined): Promise<void> {
+    return this.#change(() => {
+      if (entry !== undefined) this.#keyboard.sent.push(entry);
+      this.#keyboard.send(encode(), name);
+    });
+  }
+
+  async #change(change: () => void): Promise<void> {
+    // The test may have changed a store since the last step.
+    this.#app.act(() => {});
+    this.#throwIfCrashed();
+    if (this.#app.exit) throw new GaveUp(`failed: ${describeExit(this.#app.exit)}.`);
+    change();
+    await this.#settle();
+  }
+
+  async #settle(): Promise<void> {
+    if (!(await this.#runner.settle(realNow() + this.#settings.timeout))) throw this.#unsettled();
+  }
+
+  #unsettled(): GaveUp {
+    return new GaveUp(
+      `gave up: the app was still busy after ${this.#settings.timeout} ms. To act while its I/O is under way, pass { waitForIo: false }.`,
+    );
+  }
+
+  async #until(
+    holds: () => boolean | Promise<boolean>,
+    options: WaitOptions = {},
+    cause?: () => unknown,
+  ): Promise<void> {
+    const { timeout = this.#settings.timeout } = options;
+    const { clock } = this.#app.scope;
+    const before = clock.elapsed;
+    const stall = await this.#runner.until(() => this.#lastStep.then(holds), realNow() + timeout);
+    if (!stall) return;
+    const virtual =
+      clock.elapsed > before
+        ? `, and ${Math.round((clock.elapsed - before) / 1000)} s on the app's clock`
+        : '';
+    let reason =
+      stall === 'idle'
+        ? ': nothing is pending, so the screen will not change.'
+        : ` after ${timeout} ms${virtual}.`;
+    if (this.#app.exit) reason = `: ${describeExit(this.#app.exit)}.`;
+    throw new GaveUp(`gave up${reason}`, cause?.());
+  }
+
+  #read<Part extends keyof Picture>(part: Part): Picture[Part] {
+    if (this.#app.scope.isOpen) this.#app.act(() => {});
+    const value = this.#app.canvas[part];
+    this.#throwIfCrashed();
+    return value;
+  }
+
+  #throwIfCrashed(): void {
+    try {
+      this.#app.throwIfCrashed();
+    } catch (error) {
+      this.#hasReported.crash = true;
+      throw error;
+    }
+  }
+}
+
+function describeExit({ exitCode, signal, error }: Exit): string {
+  return `the app has exited ${error ? `with the error ${quote(error.message)}` : signal ? `on ${signal}` : `with code ${exitCode}`}`;
+}
+
+function quote(text: string): string {
+  return JSON.stringify(text);
+}

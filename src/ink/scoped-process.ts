@@ -1,0 +1,96 @@
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
+import type { Overrides } from '../screen/overrides.js';
+import { fileThatCalled } from './caller.js';
+import { currentScope, type ScopedApp } from './scope.js';
+
+type AnyFunction = (...args: unknown[]) => unknown;
+
+const consoleMethods = [
+  'log',
+  'info',
+  'debug',
+  'warn',
+  'error',
+  'dir',
+  'table',
+  'group',
+  'groupEnd',
+  'count',
+  'assert',
+] as const;
+
+/** Routes the console, the standard streams, `process.exit` and `Math.random` to the calling app. */
+export function overrideProcess(overrides: Overrides): void {
+  for (const name of ['stdin', 'stdout', 'stderr'] as const)
+    overrides.intercept(process, name, () => currentScope()?.app?.[name]);
+  // A test that spies on one of these wants the calls for itself.
+  const wrapUnlessMocked = (owner: object, name: string, handler: ProxyHandler<AnyFunction>): void => {
+    const functions = owner as Record<string, AnyFunction>;
+    if (!('mock' in (functions[name] as AnyFunction))) overrides.wrap(functions, name, handler);
+  };
+  for (const [name, handler] of consoleHandlers) wrapUnlessMocked(console, name, handler);
+  wrapUnlessMocked(Math, 'random', randomHandler);
+  wrapUnlessMocked(process, 'exit', exitHandler);
+}
+
+/**
+ * Hands an uncaught error or rejection to the app that raised it, and any other to the listeners that were there.
+ * They are taken off meanwhile, because vitest ignores every such error once it sees a second listener.
+ */
+export function claimUncaughtErrors(): () => void {
+  const emitter: NodeJS.EventEmitter = process;
+  const releases = ['uncaughtException', 'unhandledRejection'].map((event) => {
+    const others = emitter.rawListeners(event) as AnyFunction[];
+    const listener = (error: unknown, ...rest: unknown[]): void => {
+      const app = currentScope()?.app;
+      if (app) return app.crash(error);
+      if (others.length === 0 && emitter.listenerCount(event) === 1) throw error;
+      for (const other of others) other.call(process, error, ...rest);
+    };
+    emitter.on(event, listener);
+    for (const other of others) emitter.off(event, other);
+    return (): void => {
+      for (const other of others) emitter.on(event, other);
+      emitter.off(event, listener);
+    };
+  });
+  return () => releases.forEach((release) => release());
+}
+
+const randomHandler: ProxyHandler<AnyFunction> = { apply: (outer) => (currentScope()?.random ?? outer)() };
+
+const exitHandler: ProxyHandler<AnyFunction> = {
+  apply(outer, self, args: unknown[]) {
+    const app = currentScope()?.app;
+    return app ? app.exitProcess(Number(args[0] ?? process.exitCode ?? 0)) : outer.apply(self, args);
+  },
+};
+
+const consoleHandlers = consoleMethods.map((name): [string, ProxyHandler<AnyFunction>] => {
+  function apply(outer: AnyFunction, self: unknown, args: unknown[]): unknown {
+    const app = currentScope()?.app;
+    // React gives each warning once in a process, so a frame that held one would depend on the order of tests.
+    const isFromReact = (): boolean =>
+      /[\\/](react|react-reconciler|react-jsx[\w-]*)\.development\.js/.test(fileThatCalled(apply));
+    if (!app || isFromReact()) return outer.apply(self, args);
+    return (consoleOf(app)[name] as AnyFunction)(...args);
+  }
+  return [name, { apply }];
+});
+
+const consoles = new WeakMap<ScopedApp, Console>();
+
+function consoleOf(app: ScopedApp): Console {
+  if (!consoles.has(app)) {
+    const stdout = new Writable({
+      decodeStrings: false,
+      write(text: string, _, done): void {
+        app.print(text);
+        done();
+      },
+    });
+    consoles.set(app, new Console({ stdout, ignoreErrors: false, colorMode: false }));
+  }
+  return consoles.get(app) as Console;
+}

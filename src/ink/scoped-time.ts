@@ -1,0 +1,178 @@
+import { syncBuiltinESMExports } from 'node:module';
+import { performance } from 'node:perf_hooks';
+import timers from 'node:timers';
+import timerPromises from 'node:timers/promises';
+import { Overrides } from '../screen/overrides.js';
+import { noteTestTimer } from './activity.js';
+import { fileThatCalled } from './caller.js';
+import { Timer } from './clock.js';
+import {
+  RealDate,
+  realClearImmediate,
+  realClearTimeout,
+  realNow,
+  realSetImmediate,
+  realSetTimeout,
+} from './real-time.js';
+import { currentScope, type Scope } from './scope.js';
+
+type Timers = Pick<typeof timers, 'setTimeout' | 'setInterval' | 'clearTimeout' | 'clearInterval'>;
+type AnyFunction = (...args: never[]) => unknown;
+
+const { setInterval: realSetInterval } = timers;
+/** Ink waits 20 ms to see whether an Escape starts a sequence, and apps with their own parser wait up to 100. */
+const LONGEST_ESCAPE_DELAY = 100;
+
+/** Routes the global timers, `Date` and `performance.now` to the calling app's clock. Other callers see no change. */
+export function overrideTime(overrides: Overrides): void {
+  overrideTimers(overrides, globalThis);
+  // Fake timers would stall these, and nothing would ever run them.
+  overrides.wrap(globalThis, 'setImmediate', inScope(realSetImmediate));
+  overrides.wrap(globalThis, 'clearImmediate', inScope(realClearImmediate));
+  overrides.wrap(globalThis, 'Date', dateHandler);
+  overrides.wrap(performance, 'now', performanceHandler);
+  overrides.wrap(globalThis.performance, 'now', performanceHandler);
+  overrides.wrap(AbortSignal, 'timeout', abortHandler);
+}
+
+function overrideTimers(overrides: Overrides, owner: Timers): void {
+  overrides.wrap(owner, 'setTimeout', timeoutHandler);
+  overrides.wrap(owner, 'setInterval', intervalHandler);
+  overrides.wrap(owner, 'clearTimeout', clearHandler);
+  overrides.wrap(owner, 'clearInterval', clearHandler);
+}
+
+function inScope(real: AnyFunction): ProxyHandler<AnyFunction> {
+  return { apply: (outer, self, args) => Reflect.apply(currentScope() ? real : outer, self, args) };
+}
+
+function virtualScope(): Scope | undefined {
+  const scope = currentScope();
+  return scope?.realTimers ? undefined : scope;
+}
+
+function setHandler(real: AnyFunction, repeats: boolean): ProxyHandler<AnyFunction> {
+  function apply(outer: AnyFunction, self: unknown, args: unknown[]): unknown {
+    const scope = currentScope();
+    const [callback, delay, ...rest] = args;
+    if (!scope) {
+      const handle: unknown = Reflect.apply(outer, self, args);
+      if (!repeats) noteTestTimer(handle);
+      return handle;
+    }
+    // Node's own fetch keeps one timer for all of the process's connections.
+    if (typeof callback !== 'function' || fileThatCalled(apply).startsWith('node:'))
+      return Reflect.apply(real, self, args);
+    const escapeTimers =
+      !repeats && Number(delay ?? 0) <= LONGEST_ESCAPE_DELAY ? scope.escapeTimers : undefined;
+    if (scope.realTimers && !escapeTimers) {
+      const handle = Reflect.apply(real, self, args) as NodeJS.Timeout;
+      scope.realTimers.add(handle);
+      return handle;
+    }
+    const timer: Timer = new Timer(
+      escapeTimers ?? scope.clock,
+      () => void callback.apply(timer, rest),
+      delay,
+      repeats,
+    );
+    return timer;
+  }
+  return { apply };
+}
+
+const timeoutHandler = setHandler(realSetTimeout, false);
+const intervalHandler = setHandler(realSetInterval, true);
+
+const clearHandler: ProxyHandler<AnyFunction> = {
+  apply(outer, self, [handle]: unknown[]) {
+    const scope = currentScope();
+    const timer = typeof handle === 'number' ? scope?.clock.timers.find(({ id }) => id === handle) : handle;
+    if (timer instanceof Timer) timer.close();
+    else if (scope && handle instanceof Object && '_onTimeout' in handle)
+      realClearTimeout(handle as NodeJS.Timeout);
+    else Reflect.apply(outer, self, [handle]);
+  },
+};
+
+function appNow(scope: Scope): number {
+  return scope.realTimers ? RealDate.now() : scope.clock.now;
+}
+
+const dateHandler: ProxyHandler<DateConstructor> = {
+  construct(outer, args, subclass) {
+    const scope = args.length === 0 ? currentScope() : undefined;
+    return Reflect.construct(outer, scope ? [appNow(scope)] : args, subclass) as Date;
+  },
+  apply: (outer) => (currentScope() ? new Date().toString() : outer()),
+  get(outer, key) {
+    const scope = key === 'now' ? currentScope() : undefined;
+    return scope ? (): number => appNow(currentScope() ?? scope) : Reflect.get(outer, key);
+  },
+};
+
+const performanceHandler: ProxyHandler<() => number> = {
+  apply(outer, self) {
+    const scope = currentScope();
+    if (!scope) return outer.call(self);
+    return scope.realTimers ? realNow() : scope.clock.elapsed;
+  },
+};
+
+const abortHandler: ProxyHandler<typeof AbortSignal.timeout> = {
+  apply(outer, self, [delay]: [number]) {
+    const scope = virtualScope();
+    if (!scope) return outer.call(self, delay);
+    const controller = new AbortController();
+    const abort = (): void =>
+      controller.abort(new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+    new Timer(scope.clock, abort, delay, false).unref();
+    return controller.signal;
+  },
+};
+
+function sleep(
+  scope: Scope,
+  delay?: number,
+  value?: unknown,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const wake = (): void => {
+      signal?.removeEventListener('abort', abort);
+      resolve(value);
+    };
+    const timer = new Timer(scope.clock, wake, delay, false);
+    const abort = (): void => {
+      timer.close();
+      reject(
+        Object.assign(new Error('The operation was aborted', { cause: signal?.reason }), {
+          name: 'AbortError',
+          code: 'ABORT_ERR',
+        }),
+      );
+    };
+    if (signal?.aborted) abort();
+    else signal?.addEventListener('abort', abort, { once: true });
+  });
+}
+
+async function* ticks(...args: Parameters<typeof sleep>): AsyncGenerator {
+  for (;;) yield await sleep(...args);
+}
+
+// Apps bind these by name at import, so they are replaced once and for good. Outside a screen they pass through.
+const lasting = new Overrides();
+overrideTimers(lasting, timers);
+for (const [name, virtual] of [
+  ['setTimeout', sleep],
+  ['setInterval', ticks],
+] as const) {
+  lasting.wrap(timerPromises, name, {
+    apply(outer, self, args: [number]) {
+      const scope = virtualScope();
+      return scope ? virtual(scope, ...args) : Reflect.apply(outer, self, args);
+    },
+  });
+}
+syncBuiltinESMExports();

@@ -1,0 +1,114 @@
+import { distance } from 'fastest-levenshtein';
+import { applyPatch, type Patch } from '../json/patch.js';
+import { Clock } from './clock.js';
+import { closeScope, openScope, runInScope } from './open-scope.js';
+import type { Settings } from './options.js';
+
+/** Shaped for React's `useSyncExternalStore(store.subscribe, store.getState)`. */
+export interface SnapshotStore<State> {
+  getState: () => State;
+  /** Merges a patch into an object state, and replaces any other. */
+  setState: (patch: StatePatch<State> | ((state: State) => StatePatch<State>)) => void;
+  subscribe: (listener: (state: State) => void) => () => void;
+}
+
+/** New values by key or by dotted path. */
+export type StatePatch<State> = State extends readonly unknown[]
+  ? State
+  : State extends object
+    ? Patch<State>
+    : State;
+
+/** A small store, for an app that has none of its own. The state is copied, so stores share nothing. */
+export function makeStoreForSnapshot<State>(initial: State): SnapshotStore<State> {
+  let state = copyData(initial);
+  const listeners = new Set<(state: State) => void>();
+  return {
+    getState: () => state,
+    setState(patch): void {
+      state = patchState(
+        state,
+        typeof patch === 'function' ? (patch as (state: State) => unknown)(state) : patch,
+      );
+      for (const listener of Array.from(listeners)) listener(state);
+    },
+    subscribe(listener): () => void {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+  };
+}
+
+/** Patches a zustand or nanostores store. */
+export function patchKnownStore(store: object, patch: unknown): void {
+  const methods = store as Record<string, ((state?: unknown) => unknown) | undefined>;
+  const [get, set] = methods['getState'] && methods['setState'] ? ['getState', 'setState'] : ['get', 'set'];
+  if (typeof methods[get] !== 'function' || typeof methods[set] !== 'function' || !('subscribe' in store)) {
+    throw new TypeError(
+      'makeStoreForSnapshot cannot patch this store: it is neither a zustand nor a nanostores one. ' +
+        'Give createSnapshotKit a patchStore: (store, patch) => { … }.',
+    );
+  }
+  methods[set](patchState(methods[get](), patch));
+}
+
+const STORE_SEED = 2;
+const clocks = new WeakMap<object, Clock>();
+
+/** Creates a store under the fixed clock. Timers that it starts will run on the clock of the screen that gets it. */
+export function createUnderClock<Store extends object>(
+  { now, clock: kind }: Settings,
+  create: () => Store,
+): Store {
+  const clock = new Clock(now);
+  const scope = openScope(clock, kind, STORE_SEED);
+  try {
+    const store = runInScope(scope, create);
+    clocks.set(store, clock);
+    return store;
+  } finally {
+    scope.realTimers?.clear();
+    closeScope(scope);
+  }
+}
+
+export function takeClockOf(store: object | undefined): Clock | undefined {
+  const clock = store && clocks.get(store);
+  if (store) clocks.delete(store);
+  return clock;
+}
+
+function patchState<State>(state: State, patch: unknown): State {
+  if (!isPlainObject(state) || !isPlainObject(patch)) return patch as State;
+  // An optional field is absent until it is set, so a new key is let in unless it looks like a slip.
+  const keys = Object.keys(state);
+  const added = Object.keys(patch).filter((key) => !key.includes('.') && !isSlip(key, keys));
+  const widened = { ...Object.fromEntries(added.map((key) => [key, undefined])), ...state };
+  return applyPatch(widened, patch, "the store's state");
+}
+
+function isSlip(key: string, keys: string[]): boolean {
+  const letters = (word: string): string => word.toLowerCase().split('').sort().join('');
+  return keys.some(
+    (known) => (key.length > 4 && distance(key, known) === 1) || letters(key) === letters(known),
+  );
+}
+
+/** Unlike `structuredClone`, it keeps functions and class instances as they are. */
+function copyData<T>(value: T, copies = new Map<unknown, unknown>()): T {
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  if (!copies.has(value)) {
+    const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
+    copies.set(value, copy);
+    for (const key of Object.keys(copy)) copy[key] = copyData(copy[key], copies);
+  }
+  return copies.get(value) as T;
+}
+
+function isPlainObject(value: unknown): value is object {
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    [Object.prototype, null].includes(Object.getPrototypeOf(value))
+  );
+}

@@ -1,0 +1,56 @@
+/** Replacements for members of global objects, which can be taken back. */
+export class Overrides {
+  readonly #replaced = new WeakMap<object, PropertyDescriptor | undefined>();
+  readonly #places: [target: object, key: string][] = [];
+
+  /**
+   * Puts a proxy over a function or class, unless one of ours is already on top.
+   * A proxy keeps the members that others hang on the function, such as fake timers' marks.
+   */
+  wrap<Target extends object, Key extends keyof Target & string>(
+    target: Target,
+    key: Key,
+    handler: ProxyHandler<Target[Key] & object>,
+  ): void {
+    const current = target[key] as Target[Key] & object;
+    if (this.#replaced.has(current)) return;
+    const value = new Proxy(current, handler);
+    this.#put(target, key, value, { value, writable: true });
+  }
+
+  /** Answers a getter with `read()` where that gives a value. */
+  intercept(target: object, key: string, read: () => unknown): void {
+    const before = Object.getOwnPropertyDescriptor(target, key);
+    if (this.#replaced.has(markOf(before))) return;
+    const get = (): unknown => read() ?? before?.get?.call(target) ?? before?.value;
+    this.#put(target, key, get, { get });
+  }
+
+  /** Leaves alone whatever someone else has put on top since: they will hand ours back, and it stays harmless. */
+  restore(): void {
+    for (const [target, key] of this.#places) {
+      for (let mark; this.#replaced.has((mark = markOf(Object.getOwnPropertyDescriptor(target, key))));) {
+        const before = this.#replaced.get(mark);
+        if (before) Object.defineProperty(target, key, before);
+        else Reflect.deleteProperty(target, key);
+      }
+    }
+  }
+
+  #put(target: object, key: string, mark: object, descriptor: PropertyDescriptor): void {
+    const before = Object.getOwnPropertyDescriptor(target, key);
+    this.#replaced.set(mark, before);
+    if (!this.#places.some((place) => place[0] === target && place[1] === key))
+      this.#places.push([target, key]);
+    Object.defineProperty(target, key, {
+      ...descriptor,
+      configurable: true,
+      enumerable: before?.enumerable ?? false,
+    });
+  }
+}
+
+function markOf(descriptor: PropertyDescriptor | undefined): object {
+  // oxlint-disable-next-line typescript/unbound-method
+  return (descriptor?.get ?? descriptor?.value) as object;
+}
