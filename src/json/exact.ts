@@ -9,6 +9,19 @@ export function restoreExact(text: string, parsed: unknown): unknown {
   return faithful ? parsed : parseExact(text);
 }
 
+/** A JSON number, as a double if one holds its value. */
+export function parseNumber(literal: string): number | ExactNumber {
+  const number = Number(literal);
+  const printed = String(number);
+  if (printed === literal || literal === '-0') return number;
+  // `1.50` and `15e-1` are both 1.5, but an integer always keeps its digits.
+  const respelled =
+    Number.isFinite(number) &&
+    /[.e]/i.test(literal) &&
+    significantDigits(literal) === significantDigits(printed);
+  return respelled ? number : new ExactNumber(literal);
+}
+
 /** The key as the producer wrote it. */
 export function withoutDuplicateMark(key: string): string {
   return key.endsWith('>') ? key.replace(/<DUPLICATE_\d+>$/, '') : key;
@@ -32,7 +45,7 @@ const BACKSLASH = 92;
 const SPACE = 32;
 const NUMBER = /[-+.\deE]+/y;
 // A double holds any 15 digits, under any exponent of two digits.
-const LONG_NUMBER = /[\d.]{16}|[eE][-+]?\d{3,}(?![^,}\]\s])/g;
+const LONG_NUMBER = /\d(?:[\d.][\d.][\d.][\d.]{12}|[eE][-+]?\d{3,}(?![^,}\]\s]))/g;
 
 function mayHaveLostDigits(text: string): boolean {
   LONG_NUMBER.lastIndex = 0;
@@ -40,7 +53,7 @@ function mayHaveLostDigits(text: string): boolean {
     let start = match.index;
     while (start > 0 && '-.0123456789'.includes(text[start - 1]!)) start--;
     const literal = numberAt(text, start);
-    if (text[start - 1] !== '"' && toNumber(literal) instanceof ExactNumber) return true;
+    if (text[start - 1] !== '"' && parseNumber(literal) instanceof ExactNumber) return true;
     LONG_NUMBER.lastIndex = start + literal.length;
   }
   return false;
@@ -94,7 +107,7 @@ function parseExact(text: string): unknown {
     }
     const literal = numberAt(text, start);
     at = start + literal.length;
-    return toNumber(literal);
+    return parseNumber(literal);
   }
 
   function readMembers(): JsonObject {
@@ -119,18 +132,6 @@ function parseExact(text: string): unknown {
 function numberAt(text: string, start: number): string {
   NUMBER.lastIndex = start;
   return NUMBER.exec(text)![0];
-}
-
-function toNumber(literal: string): number | ExactNumber {
-  const number = Number(literal);
-  const printed = String(number);
-  if (printed === literal || literal === '-0') return number;
-  // `1.50` and `15e-1` are both 1.5, but an integer always keeps its digits.
-  const respelled =
-    Number.isFinite(number) &&
-    /[.e]/i.test(literal) &&
-    significantDigits(literal) === significantDigits(printed);
-  return respelled ? number : new ExactNumber(literal);
 }
 
 function significantDigits(literal: string): string {

@@ -1,9 +1,9 @@
-import { canonicalJson } from '../json/canonical.js';
 import { append } from '../json/lists.js';
 import { isObject } from '../json/value.js';
 import { align, byKey, byPosition, byScore, type Matcher, type Pair } from './align.js';
 import { type FieldChange, FieldComparer } from './field-changes.js';
 import { NUMBERED, withoutNumbers } from './numbering.js';
+import { formatRedactedNdjson } from './redact.js';
 import type { Located } from './stream-rules.js';
 
 /** How a stream differs from the expected one. `line` is where in the stream seen. */
@@ -24,7 +24,11 @@ export function findChanges(
   nameOf: (event: unknown) => string,
   contentOf: (text: string) => string = withoutNumbers,
 ): EventChange[] {
-  const [aTexts, bTexts] = [expected, seen].map((side) => side.map(({ event }) => canonicalJson(event)));
+  const [aTexts, bTexts] = [expected, seen].map((side) =>
+    formatRedactedNdjson(side.map(({ event }) => event))
+      .split('\n')
+      .slice(0, -1),
+  );
   if (aTexts!.length === bTexts!.length && aTexts!.every((text, at) => text === bTexts![at])) return [];
   const a = toSide(expected, aTexts!, nameOf, contentOf);
   const b = toSide(seen, bTexts!, nameOf, contentOf);

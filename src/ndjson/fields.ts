@@ -112,6 +112,8 @@ function isEpoch(value: number): boolean {
 function isGeneratedId(id: string, isPerRun: boolean): boolean {
   if (!/^[\w-]{6,200}$/.test(id) || /^(?:[\da-f]{40}|[\da-f]{64}|[0-]+)$/.test(id) || findSecret(id))
     return false;
+  // A UUID inside it is numbered as text, which keeps its identity with the bare one.
+  if (/[\da-f]{8}(?:-[\da-f]{4}){4}/.test(id)) return false;
   if (/^(?:[\da-f]{16}|[\da-f]{32})$/.test(id) && (isPerRun || /[a-f]/.test(id))) return true;
   const pieces = id.split(/[-_]/);
   if (pieces.some(looksGenerated)) return true;

@@ -17,6 +17,8 @@ export interface LineReaderOptions {
   onLine(value: unknown, line: number, text: string): void;
   /** Default: throw an `InputError`. */
   onMalformed?: ((malformed: MalformedLine) => void) | undefined;
+  /** Is offered each line that starts like an object, and returns true if it has dealt with it. */
+  shortcut?: ((text: string, line: number) => boolean) | undefined;
   /** Names the input in errors. */
   file?: string | undefined;
   /** Keep long numbers and repeated keys (see `restoreExact`). Default: false, which is `JSON.parse`. */
@@ -40,7 +42,7 @@ export function readLines(input: Chunk, options: LineReaderOptions): void {
 
 /** Splits on `\n` alone, since `readline` also splits at U+2028, which is valid inside a JSON string. */
 export function createLineReader(options: LineReaderOptions): LineReader {
-  const { file, exact = false } = options;
+  const { file, exact = false, shortcut } = options;
   let line = 0;
   let openText = '';
   let openBytes: Buffer[] = [];
@@ -69,7 +71,7 @@ export function createLineReader(options: LineReaderOptions): LineReader {
       // Joined files have a byte order mark at the start of each part.
       if (text[0] === '\uFEFF') text = text.slice(1);
       if (text.trim() === '') return;
-    }
+    } else if (isValidUtf8 && shortcut?.(text, line)) return;
     const wasFirst = isFirst;
     isFirst = false;
     if (heldArray) options.onLine(heldArray.value, heldArray.line, heldArray.text);

@@ -16,6 +16,8 @@ export function withoutNumbers(text: string): string {
 export class Numbering {
   /** Original to placeholder. */
   readonly table = new Map<string, string>();
+  /** Changes whenever a text that was redacted before might now come out differently. */
+  epoch = 0;
   #counts: Record<NumberedKind, number> = { UUID: 0, ID: 0, TMP: 0 };
   /** Originals that hold their placeholders in common, each with the ones still free. See `pool`. */
   readonly #pools = new Map<string, string[]>();
@@ -30,6 +32,11 @@ export class Numbering {
     return this.table.get(original) ?? this.#add(original, this.#takePooled(original) ?? this.#next(kind));
   }
 
+  /** The placeholder of an original that has been seen before. */
+  known(original: string): string | undefined {
+    return this.#pools.has(original) ? this.placeholderFor('ID', original) : this.table.get(original);
+  }
+
   /** Notes a placeholder that is in the input already, so that no other value gets its number. */
   reserve(placeholder: string): void {
     if (this.table.has(placeholder)) return;
@@ -41,6 +48,7 @@ export class Numbering {
   /** Runs `work`, then forgets the numbers that it handed out. */
   trial<T>(work: () => T): T {
     const counts = { ...this.#counts };
+    this.epoch++;
     const trial = (this.#trial = { fresh: new Map<string, string>(), undo: [] as (() => void)[] });
     try {
       return work();
@@ -48,6 +56,7 @@ export class Numbering {
       for (const undo of trial.undo.reverse()) undo();
       this.#counts = counts;
       this.#trial = undefined;
+      this.epoch++;
     }
   }
 
@@ -56,6 +65,7 @@ export class Numbering {
    * appears next takes the first of their placeholders, so the result does not depend on their random order.
    */
   pool(originals: readonly string[]): void {
+    this.epoch++;
     const free = originals.map((original) => this.table.get(original)!).reverse();
     for (const original of originals) {
       this.table.delete(original);
@@ -68,7 +78,8 @@ export class Numbering {
   }
 
   #add(original: string, placeholder: string): string {
-    this.table.set(original, placeholder);
+    // A piece of a string is a view that keeps the whole alive, so the table takes a copy.
+    this.table.set(` ${original}`.slice(1), placeholder);
     this.#trial?.fresh.set(placeholder, original);
     this.#trial?.undo.push(() => this.table.delete(original));
     return placeholder;

@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../json/input-error.js';
+import type { Hint } from './hints.js';
 import { isPlaceholder, type Numbering } from './numbering.js';
 import { isRandomTempName } from './randomness.js';
 
@@ -24,8 +25,7 @@ export interface PathOptions {
 export interface PathRedactor {
   /** Placeholder to folder. */
   folders: ReadonlyMap<string, string>;
-  /** The source of a pattern that is found in every text that `redact` would change. */
-  hint: string;
+  hint: Hint;
   redact(text: string): string;
 }
 
@@ -43,7 +43,7 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
     }))
     .concat(folders.has('<TMP>') ? [MACOS_TEMP, WINDOWS_TEMP] : [])
     .sort((a, b) => b.depth - a.depth);
-  if (candidates.length === 0) return { folders, hint: '(?!)', redact: (text) => text };
+  if (candidates.length === 0) return { folders, hint: [], redact: (text) => text };
 
   const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
 
@@ -71,7 +71,15 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
     return done === 0 ? text : result + text.slice(done);
   }
 
-  return { folders, hint: [...new Set(candidates.map(({ hint }) => hint))].join('|'), redact };
+  const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
+  return {
+    folders,
+    hint: [
+      ['/\\\\', names],
+      ['%', `[25][FfCc]${names}`],
+    ],
+    redact,
+  };
 }
 
 export function escapeRegExp(text: string): string {
@@ -92,7 +100,7 @@ const WINDOWS_REST = /(?:\\{1,2}[^\s\\/"'<>|:*?]{1,255}){1,100}/y;
 const MACOS_TEMP = {
   placeholder: '<TMP>',
   source: ['(?:', 'private)?', 'var', 'folders', '[\\w+-]{2}', '[\\w+-]{1,64}', 'T'].join(SEPARATOR),
-  hint: 'folders',
+  hint: 'var',
   depth: 5,
 };
 const WINDOWS_TEMP = {
@@ -100,7 +108,7 @@ const WINDOWS_TEMP = {
   source: ['(?:(?<=//)/)?[A-Za-z](?::|%3A)', 'Users', '[^\\\\/:]{1,64}?', 'AppData', 'Local', 'Temp'].join(
     SEPARATOR,
   ),
-  hint: 'AppData',
+  hint: 'Users',
   depth: 5,
 };
 
@@ -167,10 +175,9 @@ function spellingsOf(folder: string): string {
   return start + spelled;
 }
 
-/** The longest part that every spelling writes the same way. */
+/** How a spelling goes on after its first separator. */
 function hintFor(folder: string): string {
-  const parts = folder.replace(/^(?:\/private|[A-Za-z]:)/, '').split(/[^\w-]/);
-  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest));
+  return /\/+([\w-]*)/.exec(folder)![1]!;
 }
 
 function isAtStartOfPath(text: string, at: number): boolean {

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
-import { canonicalJson } from '../json/canonical.js';
+import { createCanonicalWriter } from '../json/canonical.js';
 import { InputError } from '../json/input-error.js';
 import { rejectUnknownOptions } from '../json/suggest.js';
+import { Layouts } from './layouts.js';
 import { type Chunk, createLineReader, type LineReader, type MalformedLine } from './lines.js';
 import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
+import type { CompiledRules } from './rules.js';
 import { createEventPipeline, type EventSink, type Located } from './stream-rules.js';
 
 export interface RedactOptions extends RedactorOptions {
@@ -40,7 +42,17 @@ export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = 
 export function formatRedactedNdjson(events: readonly unknown[]): string {
   if (!Array.isArray(events))
     throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
-  return events.length === 0 ? '' : `${events.map(canonicalJson).join('\n')}\n`;
+  const write = createCanonicalWriter();
+  const blocks: string[] = [];
+  // Joining makes one string of many small pieces, which is far cheaper while they are still young.
+  for (let at = 0; at < events.length; at += 100)
+    blocks.push(
+      events
+        .slice(at, at + 100)
+        .map(write)
+        .join('\n'),
+    );
+  return [...blocks, ''].join('\n');
 }
 
 /** The streaming form of `redactNdjsonStream`: it yields each event as soon as its line has arrived. */
@@ -84,7 +96,9 @@ export function redactLocated(input: NdjsonInput, options: RedactOptions): Locat
 
 export function createRedactingReader(options: RedactOptions, emit: EventSink['push']): LineReader {
   const { file, textLines } = options;
-  const pipeline = createEventPipeline(new Redactor(options), emit);
+  const redactor = new Redactor(options);
+  const pipeline = createEventPipeline(redactor, emit);
+  const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
     pipeline.push({ $text: stripVTControlCharacters(text) }, line);
@@ -92,7 +106,15 @@ export function createRedactingReader(options: RedactOptions, emit: EventSink['p
   const reader = createLineReader({
     file,
     exact: true,
-    onLine: (event, line) => pipeline.push(event, line),
+    shortcut(text, line) {
+      const event = layouts?.redact(text);
+      if (event !== undefined) emit(event, line);
+      return event !== undefined;
+    },
+    onLine(event, line, text) {
+      pipeline.push(event, line);
+      layouts?.learn(event, text);
+    },
     onMalformed: textLines ? keepAsText : undefined,
   });
   return {
@@ -104,9 +126,14 @@ export function createRedactingReader(options: RedactOptions, emit: EventSink['p
   };
 }
 
+function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boolean {
+  const hasStreamRules = ignore !== undefined || join.length > 0 || unordered.length > 0;
+  return hasStreamRules || fields.some(({ applies, action }) => applies || typeof action === 'function');
+}
+
 function writeAll(input: NdjsonInput, reader: LineReader): void {
   if (isChunk(input)) reader.write(input);
-  else if (Array.isArray(input)) for (const event of input) reader.write(`${canonicalJson(event)}\n`);
+  else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
   else {
     const advice = Symbol.asyncIterator in Object(input) ? ' For a stream, use redactNdjsonEvents.' : '';
     throw new TypeError(

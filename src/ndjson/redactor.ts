@@ -1,7 +1,7 @@
 import { InputError } from '../json/input-error.js';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import { ExactNumber, isNumeric, type JsonObject, setMember } from '../json/value.js';
-import { kindOfField } from './fields.js';
+import { kindOfField, type Role } from './fields.js';
 import { MAX_DEPTH } from './lines.js';
 import { isPlaceholder, Numbering, PLACEHOLDER } from './numbering.js';
 import { createPathRedactor, type PathOptions, type PathRedactor } from './paths.js';
@@ -9,7 +9,7 @@ import type { Preset } from './presets.js';
 import { redactUnordered } from './reorder.js';
 import { type CompiledRules, compileRules, type FieldRule, type Kind, type Rules } from './rules.js';
 import { maskSecrets, maskSecretsIn } from './secrets.js';
-import { Slot } from './slots.js';
+import { type Shape, Slot } from './slots.js';
 import { TextRedactor } from './text.js';
 
 export interface RedactorOptions extends PathOptions {
@@ -30,10 +30,10 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
 export class Redactor {
   readonly rules: CompiledRules;
   readonly numbering = new Numbering();
+  root: Slot;
   readonly #defaults: boolean;
   readonly #paths: PathRedactor;
   readonly #text: TextRedactor;
-  #root: Slot;
   #event: unknown;
 
   constructor(options: RedactorOptions) {
@@ -41,16 +41,14 @@ export class Redactor {
     this.#defaults = options.defaults ?? true;
     this.#paths = createPathRedactor(options, this.numbering);
     this.#text = new TextRedactor(this.numbering, this.#paths);
-    this.#root = Slot.root(this.rules.fields);
+    this.root = Slot.root(this.rules.fields);
   }
 
   /** A redacted copy of a JSON value, with its keys in sorted order. */
   event(event: unknown): unknown {
-    if (this.#root.isOvergrown) this.#root = Slot.root(this.rules.fields);
+    if (this.root.isOvergrown) this.root = Slot.root(this.rules.fields);
     this.#event = event;
-    this.#text.startEvent();
-    const redacted = this.#value(event, this.#root);
-    return this.#text.hasMissedMention ? this.#value(event, this.#root) : redacted;
+    return this.asEvent(this.#fromRoot, event);
   }
 
   /** Plain text, such as a screen or stderr. Of the rules, only the regexes under `**` apply. */
@@ -69,14 +67,28 @@ export class Redactor {
     return new Map([...this.#paths.folders, ...numbered.map(([a, b]) => [b, a] as const)]);
   }
 
-  #value(value: unknown, slot: Slot): unknown {
+  /** Has `build` redact the values of one event, and again if one of them mentioned an ID that a later one revealed. */
+  asEvent<T>(build: (source: T) => unknown, source: T): unknown {
+    this.#text.startEvent();
+    const redacted = build(source);
+    return this.#text.hasMissedMention ? build(source) : redacted;
+  }
+
+  /** `undefined` if a key may be volatile. */
+  shapeOf(object: JsonObject, slot: Slot): Shape | undefined {
+    return slot.shapeOf(object, this.#mayBeVolatile);
+  }
+
+  /** One value of the current event, or `undefined` if a rule drops it. */
+  value(value: unknown, slot: Slot): unknown {
     return slot.rules.length === 0 ? this.#byDefault(value, slot) : this.#byRules(value, slot);
   }
 
+  readonly #fromRoot = (event: unknown): unknown => this.value(event, this.root);
+
   #byDefault(value: unknown, slot: Slot): unknown {
     if (typeof value === 'string') {
-      const kind = slot.role && this.#defaults && kindOfField(slot.role, value);
-      return kind ? this.#placeholder(kind, value) : this.#string(value);
+      return slot.role && this.#defaults ? this.#stringInRole(value, slot.role) : this.#string(value);
     }
     if (isNumeric(value)) {
       const kind = slot.role && this.#defaults && kindOfField(slot.role, value);
@@ -86,6 +98,16 @@ export class Redactor {
     if (slot.depth >= MAX_DEPTH)
       throw new InputError('an event nests deeper than the limit of 1,000 levels.');
     return Array.isArray(value) ? this.#array(value, slot) : this.#object(value as JsonObject, slot);
+  }
+
+  #stringInRole(text: string, role: Role): string {
+    const whole =
+      role === 'time'
+        ? this.#text.wholeTimestamp(text)
+        : (role === 'id' || role === 'run-id') && this.#text.wholeId(text);
+    if (whole) return whole;
+    const kind = kindOfField(role, text);
+    return kind ? this.#placeholder(kind, text) : this.#text.redact(text);
   }
 
   #byRules(value: unknown, slot: Slot): unknown {
@@ -102,7 +124,7 @@ export class Redactor {
       if (action && action !== 'sort' && !isPlaceholder(value)) return this.#placeholder(action, value);
     }
     if (Array.isArray(value) && rules.some((rule) => rule.action === 'sort')) {
-      const items = redactUnordered(value, (item) => this.#value(item, slot.item(-1)), this.numbering);
+      const items = redactUnordered(value, (item) => this.value(item, slot.item(-1)), this.numbering);
       return items.filter((item) => item !== undefined);
     }
     const redacted = this.#byDefault(value, slot);
@@ -116,19 +138,19 @@ export class Redactor {
   #array(items: unknown[], slot: Slot): unknown[] {
     const result: unknown[] = [];
     for (let index = 0; index < items.length; index++) {
-      const item = this.#value(items[index], slot.item(index));
+      const item = this.value(items[index], slot.item(index));
       if (item !== undefined) result.push(item);
     }
     return result;
   }
 
   #object(object: JsonObject, slot: Slot): JsonObject {
-    const shape = slot.shapeOf(object, this.#mayBeVolatile);
+    const shape = this.shapeOf(object, slot);
     if (!shape) return this.#objectWithVolatileKeys(object, slot);
     const { keys, slots } = shape;
     const result: JsonObject = {};
     for (let index = 0; index < keys.length; index++) {
-      const member = this.#value(object[keys[index]!], slots[index]!);
+      const member = this.value(object[keys[index]!], slots[index]!);
       if (member !== undefined) setMember(result, keys[index]!, member);
     }
     return result;
@@ -141,7 +163,7 @@ export class Redactor {
     const isKept = this.#rulesAt(slot).find((rule) => !rule.regex)?.action === 'keep';
     const redactMember = (key: string): [string, unknown] => [
       isKept ? maskSecrets(key) : this.#string(key),
-      this.#value(object[key], slot.member(key)),
+      this.value(object[key], slot.member(key)),
     ];
     // A random key sorts anywhere, so such members come after the others, in the order of their content.
     const keys = Object.keys(object).sort();

@@ -1,3 +1,5 @@
+import { compileHint, type Hint } from './hints.js';
+
 export const SECRET = '<SECRET>';
 
 /** What kind of secret the text holds, such as `a GitHub token`, if it holds one of a well-known shape. */
@@ -34,9 +36,18 @@ export function isPlausibleSecret(value: string): boolean {
   );
 }
 
+export const SECRET_HINTS: Hint = [
+  ['-', '(?<=sk-|glpat-|xox[a-z]-)|----BEGIN'],
+  ['_', '(?<=[sr]k_|gh[pousr]_|github_|npm_|hf_)\\w{4}'],
+  ['I', '(?<=A[KS]I)A|za'],
+  ['J', '(?<=eyJ)'],
+  ['B', 'earer |asic '],
+  ['@', String.raw`(?<=:\/\/[^\s/]{1,515})`],
+  ['=', '(?<=key=|token=|secret=|password=)'],
+];
+
 /** Found in every secret that has a shape. It is far cheaper to look for than the shapes. */
-export const SECRET_HINT =
-  /sk-|[sr]k_[lt]|gh[pousr]_|github_pat_|glpat-|npm_|xox[a-z]-|A[KS]IA|AIza|hf_|eyJ|Bearer |Basic |PRIVATE KEY|:\/\/[^\s/@]{1,512}@|(?:key|token|secret|password)=/;
+export const SECRET_HINT = compileHint(SECRET_HINTS);
 
 const SECRET_KEY =
   /(?:password|passwd|passphrase|secret|(?:api|private|secret|secretaccess)key|(?:access|refresh|auth|api|bearer|session|id)token|authorization|cookie)$/i;

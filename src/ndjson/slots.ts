@@ -1,5 +1,6 @@
 import { withoutDuplicateMark } from '../json/exact.js';
 import { advance } from '../json/selector.js';
+import { MAX_CACHED_KEYS, ShapeCache } from '../json/shapes.js';
 import type { JsonObject } from '../json/value.js';
 import { type Role, roleOfKey } from './fields.js';
 import type { FieldRule } from './rules.js';
@@ -20,8 +21,8 @@ export class Slot {
   readonly #tree: Tree;
   /** For each rule of the tree, how far its selector has matched. */
   readonly #positions: number[][];
-  readonly #children = new Map<string | number, Slot>();
-  readonly #shapes: ShapeNode = newShapeNode('');
+  #children: Map<string | number, Slot> | undefined;
+  #shapes: ShapeCache<Shape> | undefined;
   #anyItem: Slot | undefined;
 
   static root(rules: FieldRule[]): Slot {
@@ -40,13 +41,13 @@ export class Slot {
     this.#tree = tree;
     this.#positions = positions;
     const own = tree.rules.filter(({ steps }, index) => positions[index]!.includes(steps.length));
-    this.rules = [...new Set([...own, ...inherited])];
+    this.rules = own.length === 0 ? inherited : [...new Set([...own, ...inherited])];
     tree.size++;
   }
 
   /** Keys that are data would grow the tree without end, so a tree that is too large is replaced. */
   get isOvergrown(): boolean {
-    return this.#tree.size > 20_000;
+    return this.#tree.size > MAX_CACHED_KEYS;
   }
 
   item(index: number): Slot {
@@ -64,28 +65,15 @@ export class Slot {
 
   /** `undefined` when a key may itself be volatile, since such keys have no order or slot to reuse. */
   shapeOf(object: JsonObject, mayBeVolatile: (key: string) => boolean): Shape | undefined {
-    let node = this.#shapes;
-    for (const key in object) {
-      let next = node.latest;
-      if (next?.key !== key) {
-        next = node.next?.get(key);
-        if (!next) {
-          if (mayBeVolatile(key)) return undefined;
-          (node.next ??= new Map()).set(key, (next = newShapeNode(key)));
-          this.#tree.size++;
-        }
-        node.latest = next;
-      }
-      node = next;
-    }
-    if (node.shape) return node.shape;
+    const entry = (this.#shapes ??= new ShapeCache(this.#tree)).entryFor(object, mayBeVolatile);
+    if (!entry || entry.value) return entry?.value;
     const keys = Object.keys(object).sort();
     const hasPid = keys.includes('pid');
-    return (node.shape = { keys, slots: keys.map((key) => this.member(key, hasPid)) });
+    return (entry.value = { keys, slots: keys.map((key) => this.member(key, hasPid)) });
   }
 
   #child(key: string | number, role: () => Role | undefined): Slot {
-    let child = this.#children.get(key);
+    let child = (this.#children ??= new Map()).get(key);
     if (!child) this.#children.set(key, (child = this.#descend(key, role())));
     return child;
   }
@@ -103,16 +91,4 @@ interface Tree {
   /** The array indexes that some selector names. All others share one slot. */
   indexes: Set<number>;
   size: number;
-}
-
-/** A trie over keys in the order that the producer wrote them. */
-interface ShapeNode {
-  key: string;
-  latest: ShapeNode | undefined;
-  next: Map<string, ShapeNode> | undefined;
-  shape: Shape | undefined;
-}
-
-function newShapeNode(key: string): ShapeNode {
-  return { key, latest: undefined, next: undefined, shape: undefined };
 }

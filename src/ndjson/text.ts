@@ -1,85 +1,114 @@
+import { compileHint, type Hint } from './hints.js';
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
 import { looksGenerated, readsAsWords } from './randomness.js';
-import { maskSecrets, SECRET_HINT } from './secrets.js';
+import { findSecret, maskSecrets, SECRET_HINTS } from './secrets.js';
 
 /** Replaces what is volatile by its shape alone, wherever it stands in a string. */
 export class TextRedactor {
   /** Set when an ID turns out to have been mentioned earlier in the same event. */
   hasMissedMention = false;
   readonly #numbering: Numbering;
-  readonly #paths: PathRedactor;
-  readonly #pathHint: RegExp;
+  readonly #passes: { hint: RegExp; run: (text: string) => string }[];
   readonly #anyHint: RegExp;
-  #hasOpaqueIds = false;
+  /** Of the IDs that only their keys gave away. */
+  readonly #opaqueLengths: number[] = [];
+  #mentionStart: RegExp | undefined;
   #earlierTexts: string[] = [];
 
   constructor(numbering: Numbering, paths: PathRedactor) {
     this.#numbering = numbering;
-    this.#paths = paths;
-    this.#pathHint = new RegExp(paths.hint);
-    this.#anyHint = new RegExp(`${paths.hint}|${SECRET_HINT.source}|${SHAPE_HINT}`);
+    const reserve = (placeholder: string): string => (numbering.reserve(placeholder), placeholder);
+    const numberUuid = (id: string): string => numbering.placeholderFor('UUID', id);
+    const numberId = (id: string): string => (isShapedId(id) ? numbering.placeholderFor('ID', id) : id);
+    const passes: [Hint, (text: string) => string][] = [
+      [SECRET_HINTS, maskSecrets],
+      [[['_', String.raw`\d+>`]], (text) => text.replace(NUMBERED, reserve)],
+      [paths.hint, (text) => paths.redact(text)],
+      [[[':', String.raw`[0-5]\d(?<=\d\d:\d\d)`]], (text) => text.replace(TIMESTAMP, '<TS>')],
+      [[['-', String.raw`[\dA-Fa-f]{4}-`]], (text) => text.replace(UUID, numberUuid)],
+      [ID_HINT, (text) => text.replace(SHAPED_ID, numberId)],
+      [PORT_OR_PID_HINT, (text) => text.replace(PORT_OR_PID, replacePortOrPid)],
+    ];
+    this.#passes = passes.map(([hint, run]) => ({ hint: compileHint(hint), run }));
+    this.#anyHint = compileHint(passes.flatMap(([hint]) => hint));
   }
 
   startEvent(): void {
     this.hasMissedMention = false;
-    this.#earlierTexts = [];
+    if (this.#earlierTexts.length > 0) this.#earlierTexts = [];
   }
 
-  redact(text: string): string {
-    if (text.length < 4) return text;
+  redact(original: string): string {
+    if (original.length < 4) return original;
+    // Told first, since a UUID's hyphens would each be looked at as a hint.
+    const uuid = original.length === 36 && this.wholeId(original);
+    if (uuid) return uuid;
+    let text = original;
+    if (this.#anyHint.test(text)) {
+      const whole = this.wholeTimestamp(text) ?? this.wholeId(text);
+      if (whole) return whole;
+      for (const { hint, run } of this.#passes) if (hint.test(text)) text = run(text);
+    }
+    if (text.length < MIN_MENTION) return text;
+    if (this.#earlierTexts.length < 200) this.#earlierTexts.push(text);
+    return this.#mentionStart ? this.#replaceMentions(text, this.#mentionStart) : text;
+  }
+
+  /** The placeholder, if the text is an ISO time and nothing else. */
+  wholeTimestamp(text: string): string | undefined {
+    return text[4] === '-' && WHOLE_TIMESTAMP.test(text) ? '<TS>' : undefined;
+  }
+
+  /** The placeholder, if the text has the shape of an ID and nothing else. */
+  wholeId(text: string): string | undefined {
     if (text.length === 36 && WHOLE_UUID.test(text)) return this.#numbering.placeholderFor('UUID', text);
-    if (text[4] === '-' && WHOLE_TIMESTAMP.test(text)) return '<TS>';
-    const result = this.#anyHint.test(text) ? this.#replaceShapes(text) : text;
-    if (result.length < MIN_MENTION) return result;
-    this.#earlierTexts.push(result);
-    return this.#hasOpaqueIds ? result.replace(TOKEN, this.#replaceMention) : result;
+    const isId =
+      WHOLE_KNOWN_ID.test(text) || (WHOLE_PREFIXED.test(text) && isShapedId(text) && !findSecret(text));
+    return isId ? this.#numbering.placeholderFor('ID', text) : undefined;
   }
 
   /** Whether `redact` could change this key, now or once more IDs are known. It numbers nothing. */
   mayChange(key: string): boolean {
-    if (this.#numbering.table.has(key) || key.split(/[-_]/).some(looksGenerated)) return true;
-    if (!this.#anyHint.test(key)) return false;
-    return !/^[A-Za-z_]+$/.test(key) || SECRET_HINT.test(key) || isPrefixedId(key);
+    if (this.#anyHint.test(key) || this.#numbering.table.has(key)) return true;
+    return /\d|[A-Z].?[A-Z]/.test(key) && key.split(/[-_]/).some(looksGenerated);
   }
 
   /** Numbers a value that is an ID because of where it stands. From here on it is known inside strings too. */
   numberId(kind: 'ID' | 'UUID', id: string): string {
-    const known = this.#numbering.table.get(id);
+    const known = this.#numbering.table.get(id) ?? this.wholeId(id);
     if (known) return known;
-    if (WHOLE_UUID.test(id)) return this.#numbering.placeholderFor('UUID', id);
-    if (id.length >= MIN_MENTION && !isPrefixedId(id) && isDistinctive(id)) {
-      this.#hasOpaqueIds = true;
-      this.hasMissedMention ||= this.#earlierTexts.slice(0, 200).some((text) => text.includes(id));
+    if (id.length >= MIN_MENTION && id.length <= 200 && isDistinctive(id)) {
+      this.#numbering.epoch++;
+      this.hasMissedMention ||= this.#earlierTexts.some((text) => text.includes(id));
+      if (!this.#opaqueLengths.includes(id.length)) {
+        this.#opaqueLengths.push(id.length);
+        const shortest = this.#opaqueLengths.sort((a, b) => b - a).at(-1);
+        this.#mentionStart = new RegExp(String.raw`(?<![A-Za-z\d])[\w-]{${shortest}}`, 'g');
+      }
     }
     return this.#numbering.placeholderFor(kind, id);
   }
 
-  #replaceShapes(original: string): string {
-    const numbering = this.#numbering;
-    if (isPrefixedId(original) && !SECRET_HINT.test(original))
-      return numbering.placeholderFor('ID', original);
-    let text = maskSecrets(original);
-    if (text.includes('<'))
-      for (const placeholder of text.match(NUMBERED) ?? []) numbering.reserve(placeholder);
-    if (this.#pathHint.test(text)) text = this.#paths.redact(text);
-    if (CLOCK.test(text)) text = text.replace(TIMESTAMP, '<TS>');
-    if (text.length >= 36) text = text.replace(UUID, (id) => numbering.placeholderFor('UUID', detach(id)));
-    text = text.replace(SHAPED_ID, (id) =>
-      isShapedId(id) ? numbering.placeholderFor('ID', detach(id)) : id,
-    );
-    return text.replace(PORT_OR_PID, (whole, label: string, digits: string) => {
-      if (/pid|node/i.test(label)) return `${label}<PID>`;
-      return isEphemeralPort(Number(digits)) ? `${label}<PORT>` : whole;
-    });
+  #replaceMentions(text: string, start: RegExp): string {
+    let result = '';
+    let done = 0;
+    start.lastIndex = 0;
+    for (let match; (match = start.exec(text));) {
+      const at = match.index;
+      start.lastIndex = at + 1;
+      for (const length of this.#opaqueLengths) {
+        if (at + length > text.length || /[A-Za-z\d]/.test(text[at + length] ?? '')) continue;
+        const id = text.slice(at, at + length);
+        const placeholder = this.#numbering.known(id);
+        if (!placeholder || !isDistinctive(id)) continue;
+        result += text.slice(done, at) + placeholder;
+        start.lastIndex = done = at + length;
+        break;
+      }
+    }
+    return result + text.slice(done);
   }
-
-  readonly #replaceMention = (token: string): string => {
-    const { table } = this.#numbering;
-    const placeholder = table.get(token);
-    if (placeholder && isDistinctive(token)) return placeholder;
-    return /[-_]/.test(token) ? token.replace(/[A-Za-z\d]{6,}/g, this.#replaceMention) : token;
-  };
 }
 
 /** Linux hands out ports from 32768, and macOS and Windows from 49152. */
@@ -88,12 +117,9 @@ export function isEphemeralPort(port: number): boolean {
 }
 
 const MIN_MENTION = 6;
-const TOKEN = /[\w-]{6,}/g;
-const SHAPE_HINT = String.raw`\d:\d\d|-[\dA-Fa-f]{4}-|[a-z]_[A-Za-z\d]{6}|cmpl-|0[1-7][\dA-Z]{24}|\d{5}|(?:pid|PID|node:)\W{0,4}\d|_\d+>`;
 // A word starts here, or a colour code or an escape has just ended.
 const START = String.raw`(?<=^|[^A-Za-z\d]|\x1b\[[\d;]{0,20}m|\\[nrt]|%[\dA-F]{2})`;
 
-const CLOCK = /\d:\d\d/;
 const DAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)';
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
 const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)`;
@@ -121,13 +147,26 @@ const PREFIXED = String.raw`(?:[a-z]{2,12}_(?:[a-z]{2,8}_)?|chatcmpl-)[A-Za-z\d]
 const WHOLE_PREFIXED = new RegExp(`^${PREFIXED}$`);
 const ULID = String.raw`0[1-7][\dA-HJKMNP-TV-Z]{24}`;
 const SHAPED_ID = new RegExp(String.raw`${START}(?:${PREFIXED}|${ULID})(?![A-Za-z\d])`, 'g');
-const ID_PREFIX = /^(?:toolu|srvtoolu|msg|req|resp|ses|sess|prt|call|run|evt|chatcmpl)[-_]/;
+const KNOWN_PREFIX = '(?:toolu|srvtoolu|msg|req|resp|ses|sess|prt|call|run|evt|chatcmpl)';
+const ID_PREFIX = new RegExp(`^${KNOWN_PREFIX}[-_]`);
+// The commonest case of `isShapedId`, in one step.
+const WHOLE_KNOWN_ID = new RegExp(String.raw`^${KNOWN_PREFIX}_(?=[A-Za-z\d]*?\d[A-Za-z])[A-Za-z\d]{6,200}$`);
+const ID_HINT: Hint = [
+  ['_-', String.raw`[A-Za-z\d]{6}(?:[A-Za-z\d]{10}|(?<=${KNOWN_PREFIX}[-_](?:[a-z]{2,8}_)?.{6}))`],
+  ['0', String.raw`[1-7][\dA-Z]{24}`],
+];
 
 const PORT_OR_PID =
   /((?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|::1?):|\b(?:[Pp]ort|pid|PID)(?:[ =]|"?: ?)|\(node:(?=\d{1,7}\) ))([1-9]\d{0,6})\b/g;
 
-function isPrefixedId(text: string): boolean {
-  return WHOLE_PREFIXED.test(text) && isShapedId(text);
+const PORT_OR_PID_HINT: Hint = [
+  [':', String.raw`\d{5}|\d(?<=node:\d)`],
+  ['Pp', String.raw`(?:ort|id|ID)\W{1,3}\d`],
+];
+
+function replacePortOrPid(whole: string, label: string, digits: string): string {
+  if (/pid|node/i.test(label)) return `${label}<PID>`;
+  return isEphemeralPort(Number(digits)) ? `${label}<PORT>` : whole;
 }
 
 function isShapedId(id: string): boolean {
@@ -141,9 +180,4 @@ function isShapedId(id: string): boolean {
 /** Whether finding this text inside another is no coincidence. */
 function isDistinctive(id: string): boolean {
   return id.split(/[-_]/).some((piece) => piece.length > 3 && !readsAsWords(piece));
-}
-
-/** A match is a view into the whole string, which the table would otherwise keep alive. */
-function detach(match: string): string {
-  return Buffer.from(match, 'latin1').toString('latin1');
 }
