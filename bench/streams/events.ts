@@ -10,15 +10,33 @@ export function* smallEvents(seed: number): Generator<object, never> {
   const noise = createNoise(seed);
   const runId = noise.uuid();
   for (let step = 0; ; step++) {
-    const envelope = (type: string, message: string): object => ({ v: 1, '@timestamp': noise.time(), type, message, runId });
+    const envelope = (type: string, message: string): object => ({
+      v: 1,
+      '@timestamp': noise.time(),
+      type,
+      message,
+      runId,
+    });
     const [path, toolUseId] = [`${INSTALL_DIR}/src/module${step % 500}.ts`, noise.id('toolu')];
-    yield { ...envelope('progress', 'Planning a change'), data: { event: 'file_change_planned', path, toolUseId } };
+    yield {
+      ...envelope('progress', 'Planning a change'),
+      data: { event: 'file_change_planned', path, toolUseId },
+    };
     yield { ...envelope('log', `Checked ${step % 90} files, and all of them are fine`), level: 'info' };
     yield {
       ...envelope('result', `Wrote ${path}`),
-      data: { event: 'file_change_applied', operation: 'create', bytes: step % 4000, durationMs: noise.below(900), toolUseId },
+      data: {
+        event: 'file_change_applied',
+        operation: 'create',
+        bytes: step % 4000,
+        durationMs: noise.below(900),
+        toolUseId,
+      },
     };
-    yield { ...envelope('progress', 'Installing'), data: { event: 'step', percent: step % 100, done: false } };
+    yield {
+      ...envelope('progress', 'Installing'),
+      data: { event: 'step', percent: step % 100, done: false },
+    };
   }
 }
 
@@ -28,7 +46,11 @@ export function* agentEvents(seed: number): Generator<object, never> {
   const session = noise.uuid();
   const envelope = (): object => ({ parent_tool_use_id: null, session_id: session, uuid: noise.uuid() });
   for (let turn = 0; ; turn++) {
-    const [id, toolId, file] = [noise.id('msg'), noise.id('toolu'), `${INSTALL_DIR}/src/cart${turn % 300}.ts`];
+    const [id, toolId, file] = [
+      noise.id('msg'),
+      noise.id('toolu'),
+      `${INSTALL_DIR}/src/cart${turn % 300}.ts`,
+    ];
     const assistant = (block: object): object => ({
       type: 'assistant',
       message: {
@@ -59,7 +81,8 @@ export function* agentEvents(seed: number): Generator<object, never> {
     yield assistant({ type: 'tool_use', id: toolId, name: 'Read', input: { file_path: file } });
     const source = Array.from(
       { length: 4 + (turn % 24) },
-      (_, line) => `${line + 1}\t  const item_total${line} = priceOf(items[${line}], "EUR") * ${turn % 97}; // with tax`,
+      (_, line) =>
+        `${line + 1}\t  const item_total${line} = priceOf(items[${line}], "EUR") * ${turn % 97}; // with tax`,
     ).join('\n');
     const content = [{ tool_use_id: toolId, type: 'tool_result', content: source }];
     yield { type: 'user', message: { role: 'user', content }, ...envelope(), timestamp: noise.time() };
@@ -72,13 +95,20 @@ export function* noisyEvents(seed: number): Generator<object, never> {
   for (let test = 0; ; test++) {
     const common = { time: noise.time(), suite: `suite${test % 40}`, test: `case ${test}` };
     yield { ...common, type: 'start', file: `${INSTALL_DIR}/test/suite${test % 40}.test.ts` };
-    yield { ...common, type: 'output', text: `connected to the fixture store after ${noise.below(5000)}ms\n` };
+    yield {
+      ...common,
+      type: 'output',
+      text: `connected to the fixture store after ${noise.below(5000)}ms\n`,
+    };
     yield { ...common, type: 'pass', heapBytes: noise.below(1e9), assertions: test % 12 };
   }
 }
 
 /** NDJSON in pieces of about a megabyte, until either limit is reached. */
-export function* chunksOf(events: Iterator<object, never>, { bytes = Infinity, count = Infinity }): Generator<string> {
+export function* chunksOf(
+  events: Iterator<object, never>,
+  { bytes = Infinity, count = Infinity },
+): Generator<string> {
   let chunk = '';
   for (let size = 0, made = 0; size < bytes && made < count; made++) {
     const line = `${JSON.stringify(events.next().value)}\n`;
@@ -105,7 +135,10 @@ function createNoise(seed: number): Noise {
   return {
     below: (limit) => bytes(4).readUInt32LE() % limit,
     time: () => new Date((now += 7)).toISOString(),
-    uuid: () => bytes(16).toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
+    uuid: () =>
+      bytes(16)
+        .toString('hex')
+        .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
     id: (prefix) => `${prefix}_01${bytes(18).toString('base64').slice(2).replace(/\W/g, 'x')}`,
   };
 }

@@ -52,7 +52,9 @@ export async function* readStream(file: string): AsyncGenerator<Buffer, void> {
   let nextReport = performance.now() + 500;
   let isShown = false;
   try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+    for await (const chunk of file === '-'
+      ? process.stdin
+      : createReadStream(file, { highWaterMark: 1 << 18 })) {
       // Output may be going to the same terminal, so the line is wiped before any is written.
       if (isShown && process.stdout.isTTY) process.stderr.write('\r\x1b[K');
       yield chunk as Buffer;

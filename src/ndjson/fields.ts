@@ -23,7 +23,7 @@ export type Role =
 export type FieldKind = 'timestamp' | 'duration' | 'id' | 'pid' | 'port' | 'host' | 'secret';
 
 export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: boolean): Role | undefined {
-  if (key.length > 100) return undefined;
+  if (key.length > 100 || key.includes('<')) return undefined;
   if (isSecretKey(key)) return 'secret';
   const name = key
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')

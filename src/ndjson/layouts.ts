@@ -1,3 +1,4 @@
+import { canonicalJson } from '../json/canonical.js';
 import { parseNumber } from '../json/exact.js';
 import { ExactNumber, type JsonObject } from '../json/value.js';
 import { escapeRegExp } from './paths.js';
@@ -13,9 +14,9 @@ export class Layouts {
   readonly #redactor: Redactor;
   readonly #bySource = new Map<string, Layout>();
   #previous: Layout = newLayout();
-  /** Short streams would not repay the work, nor do streams whose layouts never repeat. */
+  /** Short streams would not repay the work. Lessons also grow rarer, for streams whose layouts never repeat. */
   #linesToSkip = 100;
-  #futileLessons = 0;
+  #lessons = 0;
   #compiled = 0;
 
   constructor(redactor: Redactor) {
@@ -32,7 +33,6 @@ export class Layouts {
       if (!match) continue;
       if (at > 0) [followers[at - 1], followers[at]] = [layout, followers[at - 1]!];
       this.#previous = layout;
-      if (this.#futileLessons > 0) this.#futileLessons--;
       return this.#redactor.asEvent(layout.build!, match);
     }
     return undefined;
@@ -41,7 +41,7 @@ export class Layouts {
   /** Notes the layout of a line that `redact` did not know. */
   learn(event: unknown, line: string): void {
     if (line.length > MAX_LINE || this.#linesToSkip-- > 0) return;
-    this.#linesToSkip = this.#futileLessons++ >> 7;
+    this.#linesToSkip = this.#lessons++ >> 7;
     const plan = planFor(event, this.#redactor);
     if (!plan) return;
     let layout = this.#bySource.get(plan.source);
@@ -50,7 +50,7 @@ export class Layouts {
     if (!layout || ++layout.sightings < 4) return;
     if (!layout.pattern) {
       if (this.#compiled++ >= MAX_LAYOUTS) return;
-      layout.pattern = new RegExp(`^${plan.source}$`);
+      layout.pattern = toPattern(plan);
       layout.build = compile(plan, this.#redactor);
     }
     const { followers } = this.#previous;
@@ -76,6 +76,7 @@ interface Layout {
 }
 
 interface Plan {
+  /** Regex source, with `\0` for each string and `\x01` for each other scalar. */
   source: string;
   /** An expression for the event, with its keys in sorted order. */
   code: string;
@@ -85,6 +86,8 @@ interface Plan {
 interface Leaf {
   slot: Slot;
   isString: boolean;
+  /** As it stood in the line that the layout was compiled from. */
+  usual: string;
   /** The last value here and its redacted form, which hold while the numbering's `epoch` is the same. */
   text: string;
   redacted: unknown;
@@ -103,17 +106,10 @@ function planFor(event: unknown, redactor: Redactor): Plan | undefined {
   function visit(value: unknown, slot: Slot): [source: string, code: string] | undefined {
     if (budget-- === 0 || slot.rules.some(({ action }) => action === 'drop')) return undefined;
     if (typeof value !== 'object' || value === null || value instanceof ExactNumber) {
-      const group = leaves.push({
-        slot,
-        isString: typeof value === 'string',
-        text: '',
-        redacted: '',
-        epoch: -1,
-      });
-      return [
-        typeof value === 'string' ? STRING : OTHER_SCALAR,
-        `read(match[${group}], leaves[${group - 1}])`,
-      ];
+      const isString = typeof value === 'string';
+      const usual = isString ? canonicalJson(value).slice(1, -1) : canonicalJson(value);
+      const group = leaves.push({ slot, isString, usual, text: '', redacted: '', epoch: -1 });
+      return [isString ? '\0' : '\x01', `read(match[${group}], leaves[${group - 1}])`];
     }
     if (slot.rules.some(({ action, regex }) => !regex && (action === 'any' || action === 'sort')))
       return undefined;
@@ -138,9 +134,24 @@ function planFor(event: unknown, redactor: Redactor): Plan | undefined {
   return planned && { source: planned[0], code: planned[1], leaves };
 }
 
+function toPattern({ source, leaves }: Plan): RegExp {
+  let at = 0;
+  const whole = source.replace(/[\0\x01]/g, () => {
+    const { isString, usual, slot } = leaves[at++]!;
+    const any = isString ? STRING : OTHER_SCALAR;
+    if (slot.role || usual.length > 35) return any;
+    // Most values never change, and matching one without capturing it is cheaper. The choices exclude each
+    // other, or a line that fails later would try every combination of them.
+    const same = isString ? `"${escapeRegExp(usual)}"` : `${escapeRegExp(usual)}(?=[,}\\]])`;
+    return `(?:${same}|(?!${same})${any})`;
+  });
+  return new RegExp(`^${whole}$`);
+}
+
 function compile({ code, leaves }: Plan, redactor: Redactor): Layout['build'] {
   const { numbering } = redactor;
-  function read(text: string, leaf: Leaf): unknown {
+  function read(captured: string | undefined, leaf: Leaf): unknown {
+    const text = captured ?? leaf.usual;
     if (text === leaf.text && leaf.epoch === numbering.epoch) return leaf.redacted;
     const value: unknown = !leaf.isString
       ? parseScalar(text)
@@ -159,5 +170,5 @@ function compile({ code, leaves }: Plan, redactor: Redactor): Layout['build'] {
 
 function parseScalar(text: string): unknown {
   if (text.charCodeAt(0) > 57) return text === 'null' ? null : text === 'true';
-  return text.length < 16 ? Number(text) : parseNumber(text);
+  return text.length < 16 && !/e/i.test(text) ? Number(text) : parseNumber(text);
 }

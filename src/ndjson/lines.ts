@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { nestsDeeperThan, restoreExact } from '../json/exact.js';
 import { InputError } from '../json/input-error.js';
 import { isObject } from '../json/value.js';
@@ -19,6 +19,8 @@ export interface LineReaderOptions {
   onMalformed?: ((malformed: MalformedLine) => void) | undefined;
   /** Is offered each line that starts like an object, and returns true if it has dealt with it. */
   shortcut?: ((text: string, line: number) => boolean) | undefined;
+  /** Take an array of objects for an event even if it is the only line. Default: false. */
+  allowLoneArray?: boolean | undefined;
   /** Names the input in errors. */
   file?: string | undefined;
   /** Keep long numbers and repeated keys (see `restoreExact`). Default: false, which is `JSON.parse`. */
@@ -91,7 +93,8 @@ export function createLineReader(options: LineReaderOptions): LineReader {
       return report(explainMalformed(text, (error as Error).message, isLast), text);
     }
     if (exact) value = restoreExact(text, value);
-    if (wasFirst && Array.isArray(value) && value.every(isObject)) heldArray = { value, line, text };
+    if (wasFirst && !options.allowLoneArray && Array.isArray(value) && value.every(isObject))
+      heldArray = { value, line, text };
     else options.onLine(value, line, text);
   }
 
@@ -110,6 +113,7 @@ export function createLineReader(options: LineReaderOptions): LineReader {
     const bytes = openBytes.length === 1 ? openBytes[0]! : Buffer.concat(openBytes);
     openBytes = [];
     openSize = 0;
+    if (isAscii(bytes)) return takeText(bytes.toString('latin1'));
     if (isUtf8(bytes)) return takeText(bytes.toString());
     for (let start = 0; start < bytes.length;) {
       const end = bytes.indexOf(NEWLINE, start);

@@ -28,7 +28,9 @@ export class Numbering {
     return this.#trial?.fresh;
   }
 
-  placeholderFor(kind: NumberedKind, original: string): string {
+  placeholderFor(kind: NumberedKind, value: string): string {
+    // A piece of a string is a view that keeps the whole alive, so the table gets a copy.
+    const original = ` ${value}`.slice(1);
     return this.table.get(original) ?? this.#add(original, this.#takePooled(original) ?? this.#next(kind));
   }
 
@@ -78,8 +80,7 @@ export class Numbering {
   }
 
   #add(original: string, placeholder: string): string {
-    // A piece of a string is a view that keeps the whole alive, so the table takes a copy.
-    this.table.set(` ${original}`.slice(1), placeholder);
+    this.table.set(original, placeholder);
     this.#trial?.fresh.set(placeholder, original);
     this.#trial?.undo.push(() => this.table.delete(original));
     return placeholder;

@@ -3,7 +3,6 @@ import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../json/input-error.js';
-import type { Hint } from './hints.js';
 import { isPlaceholder, type Numbering } from './numbering.js';
 import { isRandomTempName } from './randomness.js';
 
@@ -25,7 +24,8 @@ export interface PathOptions {
 export interface PathRedactor {
   /** Placeholder to folder. */
   folders: ReadonlyMap<string, string>;
-  hint: Hint;
+  /** The source of a pattern that is found in every text that `redact` would change. */
+  hint: string;
   redact(text: string): string;
 }
 
@@ -43,7 +43,7 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
     }))
     .concat(folders.has('<TMP>') ? [MACOS_TEMP, WINDOWS_TEMP] : [])
     .sort((a, b) => b.depth - a.depth);
-  if (candidates.length === 0) return { folders, hint: [], redact: (text) => text };
+  if (candidates.length === 0) return { folders, hint: '(?!)', redact: (text) => text };
 
   const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
 
@@ -72,14 +72,7 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
   }
 
   const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
-  return {
-    folders,
-    hint: [
-      ['/\\\\', names],
-      ['%', `[25][FfCc]${names}`],
-    ],
-    redact,
-  };
+  return { folders, hint: String.raw`[/\\]${names}|%[25][FfCc]${names}`, redact };
 }
 
 export function escapeRegExp(text: string): string {

@@ -1,10 +1,11 @@
 /** Whether a run of letters and digits reads as words, as `backup`, `myProject` and `node20` do. */
 export function readsAsWords(token: string): boolean {
-  if (token.length > 200 || !/^(?:[a-z]{2,}|[A-Z]{2,})?(?:[A-Z][a-z]{2,})*\d{0,4}$/.test(token)) return false;
-  const words = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word.toLowerCase()), 0);
-  // A long name may be words run together, with an odd pair where two meet.
-  return oddPairs <= Math.floor(token.length / 8) && (words.length === 0 || /[aeiouy]/i.test(token));
+  if (token.length > 200 || !CASED_LIKE_WORDS.test(token)) return false;
+  const words = (token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word), 0);
+  const oddStarts = words.filter((word) => !START_OF_WORD.test(word)).length;
+  // A long name may hold an abbreviation, or words run together with an odd pair where two meet.
+  return oddPairs + oddStarts <= Math.floor(token.length / 7);
 }
 
 /** Whether letters, digits and cases alternate as they do in a generated token, and in no name. */
@@ -13,7 +14,8 @@ export function looksGenerated(token: string): boolean {
   if (/^(?:[\da-f]+|[\dA-F]+)$/.test(token)) return /\d/.test(token);
   const runs = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!.length;
   const hasDigitInside = /\d[a-z]/i.test(token);
-  return token.length / runs < 2.7 || (hasDigitInside && !token.split(/\d+/).every(isShortOrWords));
+  const meanRun = token.length / runs;
+  return meanRun < 2.7 || (meanRun < 4.5 && hasDigitInside && !token.split(/\d+/).every(isShortOrWords));
 }
 
 /** Whether a name ends in the random part that `mkdtemp` adds, in Node, Python, Go, Rust or the shell. */
@@ -25,6 +27,11 @@ export function isRandomTempName(name: string): boolean {
     return part.length >= 6 && part.split('_').some((piece) => piece.length >= 4 && !readsAsWords(piece));
   });
 }
+
+const CASED_LIKE_WORDS =
+  /^(?:[A-Z]{3,}|(?:[a-z]{2,}|[A-Z]{2,}(?=[A-Z][a-z]{4}))?(?:[A-Z][a-z]{2,})*)\d{0,4}$/;
+const START_OF_WORD =
+  /^(?:[^aeiou]|[bcfgps]l|[bcdfgptw]r|[cpstw]h|s[ckmnptw]|s[cpt]r|std|sch|thr|tw|kn|js)?[aeiouy]/;
 
 function isShortOrWords(token: string): boolean {
   return token.length <= 2 || readsAsWords(token);
@@ -40,8 +47,8 @@ function countOddPairs(word: string): number {
 
 // For each of a to z, the letters that commonly follow it in English and in programs' names.
 const FOLLOWERS = (
-  'bcdfgiklmnprstuvwxyz aeijlorsuy acehiklorstuy abdeilorsuy abcdefgilmnpqrstvwxy aefilortu aeghilnorsu aeiortu ' +
-  'abcdefglmnoprstvxz aeosu aeisu adefilopstuvy abeimopsuy acdefgiknopstuvy abcdfgijklmnoprstuvwxy ' +
-  'aehiloprstuy u abcdefgiklmnoprstuvy acehiklmnopstuy acehilmoprstuy abcdefgilmnprst aeio aehinors ' +
-  'aeipt elmnopst aeio'
+  'bcdfgiklmnprstuvwxyz aeijlorsuy acehiklorstuy abdeilmorsuy abcdefgilmnpqrstvwxy aefilortuy aeghilnorsu aeiortu ' +
+  'abcdefglmnoprstvxz aeosu aeinsu adefiklopstuvy abeimnopsuy acdefgiknopstuvy abcdfgijklmnoprstuvwxy ' +
+  'adehiloprstuy u abcdefgiklmnoprstuvy acehiklmnopstuy acdehilmoprstuwy abcdefgilmnprst aeio aehilnors ' +
+  'aceipt elmnopst aeio'
 ).split(' ');

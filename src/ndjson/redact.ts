@@ -31,10 +31,7 @@ export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
 export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = {}): RedactedEvent[] {
   rejectUnknownOptions('redactNdjsonStream', options, REDACT_OPTIONS);
   const events: unknown[] = [];
-  writeAll(
-    input,
-    createRedactingReader(options, (event) => events.push(event)),
-  );
+  redactWhole(input, options, (event) => events.push(event));
   return events;
 }
 
@@ -43,16 +40,13 @@ export function formatRedactedNdjson(events: readonly unknown[]): string {
   if (!Array.isArray(events))
     throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
   const write = createCanonicalWriter();
-  const blocks: string[] = [];
+  let text = '';
   // Joining makes one string of many small pieces, which is far cheaper while they are still young.
-  for (let at = 0; at < events.length; at += 100)
-    blocks.push(
-      events
-        .slice(at, at + 100)
-        .map(write)
-        .join('\n'),
-    );
-  return [...blocks, ''].join('\n');
+  for (let at = 0; at < events.length; at += 100) {
+    const lines = events.slice(at, at + 100).map(write);
+    text += `${lines.join('\n')}\n`;
+  }
+  return text;
 }
 
 /** The streaming form of `redactNdjsonStream`: it yields each event as soon as its line has arrived. */
@@ -87,15 +81,15 @@ export async function* redactInBatches(
 /** `redactNdjsonStream`, with the line that each event came from. */
 export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
   const events: Located[] = [];
-  writeAll(
-    input,
-    createRedactingReader(options, (event, line) => events.push({ event, line })),
-  );
+  redactWhole(input, options, (event, line) => events.push({ event, line }));
   return events;
 }
 
-export function createRedactingReader(options: RedactOptions, emit: EventSink['push']): LineReader {
-  const { file, textLines } = options;
+export function createRedactingReader(
+  options: RedactOptions & { allowLoneArray?: boolean },
+  emit: EventSink['push'],
+): LineReader {
+  const { file, textLines, allowLoneArray } = options;
   const redactor = new Redactor(options);
   const pipeline = createEventPipeline(redactor, emit);
   const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor);
@@ -105,6 +99,7 @@ export function createRedactingReader(options: RedactOptions, emit: EventSink['p
   }
   const reader = createLineReader({
     file,
+    allowLoneArray,
     exact: true,
     shortcut(text, line) {
       const event = layouts?.redact(text);
@@ -131,7 +126,8 @@ function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boo
   return hasStreamRules || fields.some(({ applies, action }) => applies || typeof action === 'function');
 }
 
-function writeAll(input: NdjsonInput, reader: LineReader): void {
+function redactWhole(input: NdjsonInput, options: RedactOptions, emit: EventSink['push']): void {
+  const reader = createRedactingReader({ ...options, allowLoneArray: Array.isArray(input) }, emit);
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
   else {

@@ -161,10 +161,13 @@ export class Redactor {
 
   #objectWithVolatileKeys(object: JsonObject, slot: Slot): JsonObject {
     const isKept = this.#rulesAt(slot).find((rule) => !rule.regex)?.action === 'keep';
-    const redactMember = (key: string): [string, unknown] => [
-      isKept ? maskSecrets(key) : this.#string(key),
-      this.value(object[key], slot.member(key)),
-    ];
+    const redactKey = (key: string): string => (isKept ? maskSecrets(key) : this.#string(key));
+    const redactMember = (key: string): [string, unknown] => {
+      const name = redactKey(key);
+      const member = this.value(object[key], slot.member(key));
+      // In `{ [id]: { id } }` it is the value that shows the key to be an ID.
+      return [name === key ? redactKey(key) : name, member];
+    };
     // A random key sorts anywhere, so such members come after the others, in the order of their content.
     const keys = Object.keys(object).sort();
     const volatile = new Set(keys.filter(this.#mayBeVolatile));

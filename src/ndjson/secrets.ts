@@ -1,5 +1,3 @@
-import { compileHint, type Hint } from './hints.js';
-
 export const SECRET = '<SECRET>';
 
 /** What kind of secret the text holds, such as `a GitHub token`, if it holds one of a well-known shape. */
@@ -31,23 +29,14 @@ export function isSecretKey(key: string): boolean {
 
 /** Whether a value under such a key could be the credential, and not a status, a sentence or a mask. */
 export function isPlausibleSecret(value: string): boolean {
-  return !/^(?:[a-z]{0,10}$|[*•x]+$|[<[$]\S*[>\]}]$|(?:[A-Za-z][a-z]*,? )+[a-z]+[.!?]?$)|<SECRET>$/.test(
+  return !/^(?:[a-z]{0,10}$|[*•x]+$|[<[$]\S*[>\]}]$|(?!Bearer |Basic )[A-Za-z][a-z]* [a-z]+(?: |[.!?]?$))|<SECRET>$/.test(
     value.slice(0, 200),
   );
 }
 
-export const SECRET_HINTS: Hint = [
-  ['-', '(?<=sk-|glpat-|xox[a-z]-)|----BEGIN'],
-  ['_', '(?<=[sr]k_|gh[pousr]_|github_|npm_|hf_)\\w{4}'],
-  ['I', '(?<=A[KS]I)A|za'],
-  ['J', '(?<=eyJ)'],
-  ['B', 'earer |asic '],
-  ['@', String.raw`(?<=:\/\/[^\s/]{1,515})`],
-  ['=', '(?<=key=|token=|secret=|password=)'],
-];
-
 /** Found in every secret that has a shape. It is far cheaper to look for than the shapes. */
-export const SECRET_HINT = compileHint(SECRET_HINTS);
+export const SECRET_HINT =
+  /sk-|[sr]k_[lt]|gh[pousr]_|b_pat_|glpat-|npm_|xox[a-z]-|A[KS]IA|AIza|hf_|eyJ|Bearer |Basic |PRIVATE KEY|:\/\/[^\s/@]{1,512}@|key=|token=|secret=|password=/;
 
 const SECRET_KEY =
   /(?:password|passwd|passphrase|secret|(?:api|private|secret|secretaccess)key|(?:access|refresh|auth|api|bearer|session|id)token|authorization|cookie)$/i;

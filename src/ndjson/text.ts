@@ -1,8 +1,7 @@
-import { compileHint, type Hint } from './hints.js';
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
 import { looksGenerated, readsAsWords } from './randomness.js';
-import { findSecret, maskSecrets, SECRET_HINTS } from './secrets.js';
+import { findSecret, maskSecrets, SECRET_HINT } from './secrets.js';
 
 /** Replaces what is volatile by its shape alone, wherever it stands in a string. */
 export class TextRedactor {
@@ -21,17 +20,18 @@ export class TextRedactor {
     const reserve = (placeholder: string): string => (numbering.reserve(placeholder), placeholder);
     const numberUuid = (id: string): string => numbering.placeholderFor('UUID', id);
     const numberId = (id: string): string => (isShapedId(id) ? numbering.placeholderFor('ID', id) : id);
-    const passes: [Hint, (text: string) => string][] = [
-      [SECRET_HINTS, maskSecrets],
-      [[['_', String.raw`\d+>`]], (text) => text.replace(NUMBERED, reserve)],
+    // Each pass has a hint: a far cheaper pattern that is found in every text that the pass would change.
+    const passes: [hint: string, run: (text: string) => string][] = [
+      [SECRET_HINT.source, maskSecrets],
+      [String.raw`[DP]_\d+>`, (text) => text.replace(NUMBERED, reserve)],
       [paths.hint, (text) => paths.redact(text)],
-      [[[':', String.raw`[0-5]\d(?<=\d\d:\d\d)`]], (text) => text.replace(TIMESTAMP, '<TS>')],
-      [[['-', String.raw`[\dA-Fa-f]{4}-`]], (text) => text.replace(UUID, numberUuid)],
+      [String.raw`:[0-5]\d(?<=\d\d:\d\d)|T[0-2]\d[-_\d]{4}`, (text) => text.replace(TIMESTAMP, '<TS>')],
+      [String.raw`-[\dA-Fa-f]{4}-`, (text) => text.replace(UUID, numberUuid)],
       [ID_HINT, (text) => text.replace(SHAPED_ID, numberId)],
       [PORT_OR_PID_HINT, (text) => text.replace(PORT_OR_PID, replacePortOrPid)],
     ];
-    this.#passes = passes.map(([hint, run]) => ({ hint: compileHint(hint), run }));
-    this.#anyHint = compileHint(passes.flatMap(([hint]) => hint));
+    this.#passes = passes.map(([hint, run]) => ({ hint: new RegExp(hint), run }));
+    this.#anyHint = new RegExp(passes.map(([hint]) => hint).join('|'));
   }
 
   startEvent(): void {
@@ -130,6 +130,8 @@ const WHOLE_TIMESTAMP = new RegExp(`^${ISO}$`);
 const TIMESTAMP = new RegExp(
   [
     String.raw`(?<!\d)${ISO}(?!\d)`,
+    // As in file names, which cannot hold a colon.
+    String.raw`(?<!\d)20\d\d(?:[01]\d[0-3]\dT[0-2]\d[0-5]\d[0-5]\d(?:\.\d{1,9})?Z|-[01]\d-[0-3]\dT[0-2]\d(?:[-_][0-5]\d){2}(?:(?:[-_.]\d{3,9})?Z)?)`,
     // HTTP and mail; `date`, git and `Date#toString`; access logs.
     String.raw`${DAY}, (?!01 Jan 1970 00:00:00)\d\d?[ -]${MONTH}[ -]\d{4} ${TIME} (?:GMT|UTC|[+-]\d{4})`,
     String.raw`${DAY} ${MONTH} [ \d]?\d (?:${TIME}(?: [A-Z]{3,4})? \d{4}(?: [+-]\d{4})?|\d{4} ${TIME} GMT[+-]\d{4}(?: \([\w ]{1,60}\))?)`,
@@ -151,18 +153,12 @@ const KNOWN_PREFIX = '(?:toolu|srvtoolu|msg|req|resp|ses|sess|prt|call|run|evt|c
 const ID_PREFIX = new RegExp(`^${KNOWN_PREFIX}[-_]`);
 // The commonest case of `isShapedId`, in one step.
 const WHOLE_KNOWN_ID = new RegExp(String.raw`^${KNOWN_PREFIX}_(?=[A-Za-z\d]*?\d[A-Za-z])[A-Za-z\d]{6,200}$`);
-const ID_HINT: Hint = [
-  ['_-', String.raw`[A-Za-z\d]{6}(?:[A-Za-z\d]{10}|(?<=${KNOWN_PREFIX}[-_](?:[a-z]{2,8}_)?.{6}))`],
-  ['0', String.raw`[1-7][\dA-Z]{24}`],
-];
+const ID_HINT = String.raw`_[A-Za-z\d]{6}(?:[A-Za-z\d]{10}|(?<=${KNOWN_PREFIX}_(?:[a-z]{2,8}_)?.{6}))|cmpl-|0[1-7][\dA-Z]{24}`;
 
 const PORT_OR_PID =
   /((?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|::1?):|\b(?:[Pp]ort|pid|PID)(?:[ =]|"?: ?)|\(node:(?=\d{1,7}\) ))([1-9]\d{0,6})\b/g;
 
-const PORT_OR_PID_HINT: Hint = [
-  [':', String.raw`\d{5}|\d(?<=node:\d)`],
-  ['Pp', String.raw`(?:ort|id|ID)\W{1,3}\d`],
-];
+const PORT_OR_PID_HINT = String.raw`:\d{5}|\(node:\d|(?:ort|pid|PID)[ =":]{1,3}\d`;
 
 function replacePortOrPid(whole: string, label: string, digits: string): string {
   if (/pid|node/i.test(label)) return `${label}<PID>`;

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../json/canonical.js';
+import { InputError } from '../../json/input-error.js';
 import { toFindings } from '../diff.js';
 import { type EventChange, findChanges, isChangeOfId } from '../event-changes.js';
 import { createEventNamer, USUAL_DISCRIMINATOR } from '../event-name.js';
@@ -30,7 +31,11 @@ export function learnRules(
   for (let pass = 1; ; pass++) {
     onPass?.(pass);
     const applied = { ...options, rules: mergeRules(options.rules, rules) };
-    const [first, ...others] = runs.map(({ file, input }) => redactLocated(input, { ...applied, file }));
+    const [first, ...others] = runs.map(({ file, input }) => {
+      const events = redactLocated(input, { ...applied, file });
+      if (events.length === 0) throw new InputError('this run has no events.', { file });
+      return events;
+    });
     const changes = others.map((other) => findChanges(first!, other, nameOf, withoutNoise));
     const known = new Set(rules.map(identify));
     const fresh = proposeRules(changes.flatMap(findVariations), first!).filter(

@@ -35,7 +35,7 @@ const KINDS_BY_NAME: Kind[] = ['duration', 'id', 'uuid', 'pid', 'host', 'port', 
 
 // From fine to coarse. A random token may hold separators, which leaves the finer cuts with unequal counts.
 const TOKENISERS = [
-  /<[A-Z][A-Z\d_]*>|(?:\d{1,4}[hm]){0,2}\d{1,20}(?:\.\d{1,20})? ?(?:[nuµμm]?s)\b|\d+\.\d+(?:e[-+]?\d+)?|[A-Za-z\d]+|[^]/g,
+  /<[A-Z][A-Z\d_]*>|(?:\d{1,4}[hm]){0,2}\d{1,20}(?:\.\d{1,20})? ?(?:[nuµμm]?s)\b|\d+\.\d+(?:e[-+]?\d+)?|\w+|[^]/g,
   /<[A-Z][A-Z\d_]*>|[\w-]+|[^]/g,
   /[^\s"'(),;[\]]+|[^]/g,
 ];
@@ -53,7 +53,7 @@ function pairTokens(ours: string[], theirs: string[]): Span[] | undefined {
     }
     if (!/\w/.test(a) || !/\w/.test(b)) return undefined;
     // In `TestDirs3751067591` or `12KB` only the number varies.
-    const [, prefix = '', ourDigits, suffix = ''] = /^([A-Za-z]*)(\d+)([A-Za-z]*)$/.exec(a) ?? [];
+    const [, prefix = '', ourDigits, suffix = ''] = /^([A-Za-z_]*)(\d+)([A-Za-z_]*)$/.exec(a) ?? [];
     const theirDigits = b.slice(prefix.length, b.length - suffix.length);
     const isCounter =
       ourDigits && /^\d+$/.test(theirDigits) && b === prefix + theirDigits + suffix && !DURATION.test(a);

@@ -79,8 +79,12 @@ function contextOf({ before, after, isFirst, isLast }: Span, words: number): [st
     .reverse()
     .join('');
   const right = take(after.slice(0, reach).match(WORD_OR_CHARACTER) ?? []).join('');
-  const start = isFirst && left === before && (words > 0 || left === '') ? '^' : '';
-  const end = isLast && right === after && (words > 0 || right === '') ? '$' : '';
+  const edge = (context: string, whole: string, isEnd: boolean, anchor: string, isWord: boolean): string => {
+    if (context === whole) return isEnd && (words > 0 || context === '') ? anchor : '';
+    return isWord && context.length < reach ? '\\b' : '';
+  };
+  const start = edge(left, before, isFirst, '^', /^\w/.test(left));
+  const end = edge(right, after, isLast, '$', /\w$/.test(right));
   return [start + toSource(left), toSource(right) + end];
 }
 
@@ -97,10 +101,7 @@ function toPattern(group: Sighting[], words: number): TextPattern {
   const as = kinds.size === 1 ? span.kind : kinds.has('id') ? 'id' : 'string';
   const values = group.flatMap((one) => one.span.values).filter((value) => !isPlaceholder(value));
   const [left, right] = contextOf(span, words);
-  // A match starts only where a word does, which also keeps the search linear.
-  const start = /^\w/.test(left) ? '\\b' : '';
-  const end = /(?<!\\)\w$/.test(right) ? '\\b' : '';
-  const regex = `${start}${left}(${shapeOf(values, as)})${right}${end}`;
+  const regex = `${left}(${shapeOf(values, as)})${right}`;
   return { rule: { regex, as }, ifNoId: as === 'id' ? 'string' : undefined, sample };
 }
 
