@@ -48,7 +48,9 @@ export function holdReactWork(): () => void {
   let actsQueue = internals.actQueue;
   Object.defineProperty(internals, 'actQueue', {
     get: () => queue,
-    set: (value: Task[] | null) => void (actsQueue = value === queue ? actsQueue : value),
+    set(value: Task[] | null) {
+      if (value !== queue) actsQueue = value;
+    },
   });
   environment.IS_REACT_ACT_ENVIRONMENT = true;
   return () => {
@@ -70,7 +72,9 @@ export function bindRoot(root: { current: unknown }, scope: Scope): void {
       if (scope.isOpen && scopes.getStore() !== scope) scopes.enterWith(scope);
       return current;
     },
-    set: (fiber: unknown) => void (current = fiber),
+    set(fiber: unknown) {
+      current = fiber;
+    },
   });
 }
 

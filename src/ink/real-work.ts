@@ -30,7 +30,9 @@ export function describeResource(type: string, resource: object): Probe | undefi
   if (label) return (active) => (active.has(resource) ? { label, hold: 'step' } : 'done');
   if (type === 'Immediate')
     return () => (Reflect.get(resource, '_destroyed') ? 'done' : { label: 'setImmediate', hold: 'turn' });
-  if (type === 'TCPWRAP' || type === 'PIPEWRAP') return probeSocket(resource as SocketHandle);
+  // An HTTP agent reports a connection that it reuses inside a wrapper.
+  if (type === 'TCPWRAP' || type === 'PIPEWRAP')
+    return probeSocket((Reflect.get(resource, 'handle') ?? resource) as SocketHandle);
   if (type === 'ZLIB') return probeCompression(new WeakRef(resource));
   if (type === 'WORKER')
     return () =>
@@ -159,7 +161,9 @@ function probeCryptoJob(job: object): Probe {
   const ondone = (...args: unknown[]): unknown => ((isDone = true), callback?.apply(job, args));
   Object.defineProperty(job, 'ondone', {
     get: () => ondone,
-    set: (value: typeof callback) => void (callback = value),
+    set(value: typeof callback) {
+      callback = value;
+    },
   });
   return () => (callback && !isDone ? { label: 'a crypto job', hold: 'step' } : 'done');
 }

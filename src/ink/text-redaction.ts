@@ -70,7 +70,9 @@ export class TextRedaction {
     const state = { written: piece.nodeValue, shown: piece.nodeValue };
     Object.defineProperty(piece, 'nodeValue', {
       get: () => state.shown,
-      set: (text: string) => void (state.written = state.shown = text),
+      set(text: string) {
+        state.written = state.shown = text;
+      },
     });
     this.#pieces.set(piece, state);
     return state;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
+import { addReviewReporter } from './reporter.js';
 
 // Brings the matchers' types to every project whose config is type-checked.
 export type { describePty } from './index.js';
@@ -38,6 +39,7 @@ export function inkproof(): Plugin {
         );
       provide();
       vitest.config.reporters.push({ onWatcherRerun: provide });
+      addReviewReporter(vitest);
     },
   };
 }
