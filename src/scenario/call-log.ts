@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+
 export interface FunctionCall {
   step: string;
   args: unknown[];
@@ -36,6 +38,8 @@ export type Call = FunctionCall | AgentCall | CommandCall | HttpCall;
  * that took the array early must not find it empty for that reason.
  */
 export function liveView<T>(calls: T[], refresh: () => void): readonly T[] {
+  // `console.log` looks past a proxy.
+  Object.defineProperty(calls, inspect.custom, { value: () => (refresh(), [...calls]) });
   return new Proxy(calls, {
     get: (target, key) => (refresh(), Reflect.get(target, key)),
     ownKeys: (target) => (refresh(), Reflect.ownKeys(target)),

@@ -41,7 +41,10 @@ export function readCassette(file: string): Entry[] {
   try {
     document = JSON.parse(text);
   } catch (error) {
-    throw refuse(`this cassette is not JSON: ${(error as Error).message}`);
+    const { message } = error as Error;
+    const position = message.includes('end of JSON') ? text.length : /at position (\d+)/.exec(message)?.[1];
+    const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
+    throw new InputError(`this cassette is not JSON: ${message}`, { file, line });
   }
   const { cassette, entries } = isObject(document) ? document : {};
   if (typeof cassette === 'number' && cassette > FORMAT) {

@@ -1,4 +1,4 @@
-import { unescape } from 'node:querystring';
+import { escape, unescape } from 'node:querystring';
 import { isPlausibleSecret, isSecretKey, SECRET } from '../ndjson/secrets.js';
 import { mapStrings } from './map-strings.js';
 
@@ -18,7 +18,7 @@ export class Credentials {
   readonly #known: Set<string>;
 
   constructor(secrets: readonly (string | undefined)[]) {
-    this.#known = new Set(secrets.filter((secret) => secret !== undefined && secret !== '') as string[]);
+    this.#known = new Set(secrets.flatMap((secret) => (secret ? spellingsOf(secret) : [])));
   }
 
   learnHeaders(headers: Record<string, unknown>): void {
@@ -85,9 +85,16 @@ export class Credentials {
   #learn(...secrets: string[]): void {
     for (const secret of secrets) {
       // A short one, such as "test", would turn up in ordinary text.
-      if (secret.length >= 8 && secret !== SECRET) this.#known.add(secret).add(encodeURIComponent(secret));
+      if (secret.length < 8 || secret === SECRET || this.#known.has(secret)) continue;
+      for (const spelling of spellingsOf(secret)) this.#known.add(spelling);
     }
   }
+}
+
+/** As it is, in a URL, and in JSON with or without escaped slashes. */
+function spellingsOf(secret: string): string[] {
+  const escaped = JSON.stringify(secret).slice(1, -1);
+  return [secret, escape(secret), escaped, escaped.replaceAll('/', '\\/')];
 }
 
 const encodedMask = encodeURIComponent(SECRET);

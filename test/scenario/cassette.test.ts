@@ -255,6 +255,14 @@ describe('credentials', () => {
     expect(text).not.toContain('REAL');
   });
 
+  test('a key that comes back escaped is masked', async () => {
+    const { text } = await record(
+      (response) => response.end('{ "saw": "REAL\\/key+1", "at": "/x/REAL%2Fkey%2B1" }'),
+      (url) => read(url, { headers: { 'x-api-key': 'REAL/key+1' } }),
+    );
+    expect(text).not.toContain('REAL');
+  });
+
   test('data under look-alike names stays', async () => {
     const data = { key: 'PROJECT-123456', token: 'Hello', nextPageToken: 'abcdefgh12345678', max_tokens: 5 };
     const { replay } = await record(echo, (url) => post(url, data));
@@ -298,7 +306,8 @@ describe('the file', () => {
   test.each([
     ['{\n"cassette": 2, "entries": [] }', 'c.json:2:1: this cassette has format 2'],
     ['{ "cassette": 1, "entries": [\n{ "request": {} }] }', 'c.json:2:1: an entry needs a request'],
-    ['{ "cassette": 1,\n"entries": [', 'c.json:2:'],
+    ['{ "cassette": 1,\n"entries": [', 'c.json, line 2: this cassette is not JSON'],
+    ['{ "cassette": 1,\n\n}', 'c.json, line 3: this cassette is not JSON'],
     ['[]', 'this is no cassette'],
   ])('refuses %j', async (text, message) => {
     const cassette = createSandbox({ files: { 'c.json': text } }).path('c.json');

@@ -1,5 +1,5 @@
 import { execFile, execSync } from 'node:child_process';
-import { promisify } from 'node:util';
+import { inspect, promisify } from 'node:util';
 import { createSandbox, runCli } from 'inkproof/process';
 import { createMocks, fakeCommand } from 'inkproof/scenario';
 import { expect, test } from 'vitest';
@@ -25,10 +25,11 @@ test('picks the longest step, and keeps the calls of several commands in order u
   });
   for (const name of ['vcs', 'pkg']) fakeCommand(name, { sandbox, mocks });
   const output = execSync('pkg; vcs pr view 7; pkg; vcs pr viewer', {
-    env: { PATH: sandbox.bin },
+    env: sandbox.env,
     encoding: 'utf8',
   });
   expect(output).toBe('1\n{"number":7}\n{"a":1}\n{"a":2}\nany\n');
+  expect(inspect(mocks.calls)).toContain('vcs pr view');
   expect(mocks.calls.map(({ step }) => step)).toEqual(['pkg', 'vcs pr view', 'pkg', 'vcs']);
 });
 
@@ -69,7 +70,7 @@ test('reports unmocked arguments, even after the sandbox is gone', async () => {
   const sandbox = createSandbox();
   const mocks = createMocks({ 'vcs status': '' });
   fakeCommand('vcs', { sandbox, mocks });
-  expect(execSync('vcs push 2>&1; echo $?', { env: { PATH: sandbox.bin }, encoding: 'utf8' })).toBe(
+  expect(execSync('vcs push 2>&1; echo $?', { env: sandbox.env, encoding: 'utf8' })).toBe(
     'inkproof: no mock for "vcs push".\n127\n',
   );
   sandbox.close();

@@ -56,7 +56,7 @@ export async function runCommand(argv: string[], host: Host): Promise<number> {
     const line = describeNotice(notice);
     if (line) host.write(`${line.text}\n`);
   });
-  if (outcome.ok) host.write(`Project created in ${installDir}\n`);
+  if (outcome.ok) host.write(`Project created in ${resolve(host.cwd, installDir)}\n`);
   else host.writeError(`error: ${outcome.reason}\n`);
   return exitCodeOf(outcome);
 }

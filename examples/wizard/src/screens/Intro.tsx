@@ -12,7 +12,7 @@ export function Intro({ store }: { store: WizardStore }): ReactNode {
     <Box flexDirection="column" gap={1} borderStyle="round" borderColor="cyan" paddingX={1}>
       <Text bold>Welcome to the project wizard</Text>
       <Text>
-        Answer a few questions and get a web project that is ready to run. The files go in{' '}
+        Three answers give you a web project that is ready to run.{'\n'}The files go in{' '}
         <Text color="cyan">{installDir === '.' ? 'this folder' : installDir}</Text>.
       </Text>
       <Text dimColor>Enter start · Esc cancel</Text>
