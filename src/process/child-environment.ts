@@ -4,12 +4,6 @@ import { findOnPath } from './executable.js';
 /** Variables to set. `undefined` removes one. */
 export type Environment = Record<string, string | undefined>;
 
-/** Shells warn about a locale that isn't installed, and Linux always has only this UTF-8 one. */
-export const localeEnvironment: Environment =
-  process.platform === 'linux'
-    ? { LANG: 'C.UTF-8', LC_ALL: 'C.UTF-8' }
-    : { LANG: 'en_US.UTF-8', LC_ALL: 'en_US.UTF-8' };
-
 export function sandboxEnvironment({ home, tmp }: { home: string; tmp: string }): Environment {
   return {
     ...Object.fromEntries(inherited.map((name) => [name, process.env[name]])),
@@ -52,6 +46,12 @@ export function mergeEnvironments(...layers: (Environment | undefined)[]): Recor
     Object.entries(merged).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
   );
 }
+
+/** Shells warn about a locale that isn't installed, and Linux always has only this UTF-8 one. */
+const localeEnvironment: Environment =
+  process.platform === 'linux'
+    ? { LANG: 'C.UTF-8', LC_ALL: 'C.UTF-8' }
+    : { LANG: 'en_US.UTF-8', LC_ALL: 'en_US.UTF-8' };
 
 /** What a program needs in order to start at all. */
 const inherited: string[] = ['LD_LIBRARY_PATH', 'SystemRoot', 'SystemDrive', 'windir', 'ComSpec', 'PATHEXT'];

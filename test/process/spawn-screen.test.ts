@@ -233,6 +233,21 @@ describePty('the end', () => {
     await expect.poll(() => pids.map(isAlive), { timeout: 20_000 }).toEqual([false, false]);
   });
 
+  it('fails the test if a component threw, whatever the exit code', async () => {
+    const script = `import { render } from 'ink'; import { createElement } from 'react';
+      process.on('unhandledRejection', () => {});
+      render(createElement(() => { throw new Error('no profile') }))`;
+    const screen = await spawnScreen('node', ['--input-type=module', '-e', script], { cwd: '.' });
+    await expect.poll(() => isAlive(screen.pid), { timeout: 60_000 }).toBe(false);
+    await screen.waitFor('no profile');
+    await expect(screen.close()).rejects.toThrow('the app has crashed, and exited with code 0');
+  });
+
+  it('may be a failing exit code that the test has not asked for', async () => {
+    const screen = await sh('echo "error: bad flag"; exit 2');
+    await expect(screen.close()).resolves.toBeUndefined();
+  });
+
   it('fails the test if the app crashed and the test never asked', async () => {
     const screen = await picker();
     await screen.press('!');

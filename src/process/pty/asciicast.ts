@@ -29,7 +29,7 @@ export class Asciicast {
     const name = title
       .toLowerCase()
       .replaceAll(/[^a-z\d]+/g, '-')
-      .slice(-80)
+      .slice(0, 100)
       .replaceAll(/^-|-$/g, '');
     // One test can have several screens, and two tests can have one name.
     const suffix = createHash('sha256').update(text).digest('hex').slice(0, 8);

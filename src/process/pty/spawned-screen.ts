@@ -11,6 +11,7 @@ import { cleanUpLater } from '../cleanup.js';
 import { checkTimeout, type Launch, LaunchError } from '../launch.js';
 import { sendSignal } from '../process-tree.js';
 import type { Sandbox } from '../sandbox.js';
+import { isCrash } from './crash.js';
 import { GaveUp } from './deadline.js';
 import { Display } from './display.js';
 import { Pace } from './pace.js';
@@ -184,10 +185,9 @@ export class SpawnedScreen implements Screen {
   /** Kills the app and all that it started. Fails if the app had crashed without the test knowing. */
   close(): Promise<void> {
     return this.#step(this.close, 'close()', async () => {
-      const { exit } = this.#app;
-      const hasCrashed = exit && !this.#isExitKnown && isCrash(exit, this.viewport);
-      await this.#stop();
-      if (hasCrashed) {
+      const wasKnown = this.#isExitKnown;
+      const exit = await this.#stop();
+      if (!wasKnown && isCrash(exit, this.frame.slice(-20_000))) {
         throw new GaveUp(
           `the app has crashed, and ${describeExit(exit)}. If that is meant, call waitForExit()`,
         );
@@ -241,10 +241,10 @@ export class SpawnedScreen implements Screen {
     if (this.#app.exit) throw new GaveUp(`the app has ${describeExit(this.#app.exit)}`);
   }
 
-  async #stop(): Promise<void> {
+  #stop(): Promise<Exit> {
     this.#isExitKnown = true;
     this.#app.kill();
-    await this.#app.ended;
+    return this.#app.ended;
   }
 
   async #closeAfter({ name, failed }: TestOutcome): Promise<void> {
@@ -259,15 +259,6 @@ export class SpawnedScreen implements Screen {
         console.error(`Replay this test's terminal: asciinema play ${this.#app.cast.save(name)}`);
     }
   }
-}
-
-/** A failing exit code alone may be what the test is about. One with a stack trace is not. */
-function isCrash({ exitCode, signal }: Exit, viewport: string): boolean {
-  if (signal) return ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'].includes(signal);
-  return (
-    exitCode !== 0 &&
-    /^\s+at .|^Node\.js v\d|^Traceback \(|^ {2}File "|^goroutine \d|panicked at|^\s*ERROR {2}/m.test(viewport)
-  );
 }
 
 function quote(text: string): string {
