@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { formatRedactedNdjson, redactInBatches } from '../ndjson/redact.js';
 import {
@@ -18,7 +19,9 @@ export function define(command: Command): void {
     .addHelpText('after', '\nExample:\n  my-cli --json | inkproof redact --path OUT=./out --preset tokens')
     .action(async (stream: string, flags: StreamFlags) => {
       const options = { ...(await redactOptionsFrom(flags)), file: namesOf([stream])[0] };
-      for await (const events of redactInBatches(readStream(stream), options)) {
+      // Events that scroll by on the terminal are progress enough.
+      const chunks = readStream(stream, isatty(2) && !isatty(1));
+      for await (const events of redactInBatches(chunks, options)) {
         if (!process.stdout.write(formatRedactedNdjson(events))) await once(process.stdout, 'drain');
       }
     });

@@ -1,4 +1,5 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../json/input-error.js';
 import { type Preset, PRESETS } from '../ndjson/presets.js';
@@ -42,29 +43,29 @@ export function namesOf(streams: readonly string[]): string[] {
 }
 
 /** A file's bytes, or standard input's for `-`. Long work shows its progress on a terminal. */
-export async function* readStream(file: string): AsyncGenerator<Buffer, void> {
+export async function* readStream(file: string, showsProgress = isatty(2)): AsyncGenerator<Buffer, void> {
   if (file === '-' && process.stdin.isTTY) {
     throw new InputError('name a stream, or pipe one to standard input. See --help.');
   }
   const size = file === '-' ? 0 : sizeOf(file);
-  const showsProgress = process.stderr.isTTY && size > 0;
+  const source = file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 1 << 17 });
   let read = 0;
   let nextReport = performance.now() + 500;
   let isShown = false;
+  const show = (text: string): void => {
+    process.stderr.write(`\r\x1b[K${text}`);
+    isShown = text !== '';
+  };
   try {
-    for await (const chunk of file === '-'
-      ? process.stdin
-      : createReadStream(file, { highWaterMark: 1 << 18 })) {
-      // Output may be going to the same terminal, so the line is wiped before any is written.
-      if (isShown && process.stdout.isTTY) process.stderr.write('\r\x1b[K');
-      yield chunk as Buffer;
-      read += (chunk as Buffer).length;
-      if (!showsProgress || (performance.now() < nextReport && !(isShown && process.stdout.isTTY))) continue;
-      process.stderr.write(`\r\x1b[K${Math.floor((100 * read) / size)}% of ${Math.ceil(size / 1e6)} MB read`);
-      [isShown, nextReport] = [true, performance.now() + 200];
+    for await (const chunk of source as AsyncIterable<Buffer>) {
+      yield chunk;
+      read += chunk.length;
+      if (read < 1e7 || !showsProgress || performance.now() < nextReport) continue;
+      show(`Read ${Math.round(read / 1e6)}${size > 0 ? ` of ${Math.round(size / 1e6)}` : ''} MB`);
+      nextReport = performance.now() + 200;
     }
   } finally {
-    if (isShown) process.stderr.write('\r\x1b[K');
+    if (isShown) show('');
   }
 }
 

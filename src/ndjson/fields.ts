@@ -37,7 +37,7 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
   if (name === 'host') return 'host';
   if (/\b(?:uu|gu|u)?ids?$/.test(name))
     return CONTENT.test(name) ? undefined : RUN.test(name) ? 'run-id' : 'id';
-  if (SETTING.test(name)) return undefined;
+  if (SETTING.test(name) && !/\b(?:at|reset)$/.test(name)) return undefined;
 
   const subject = name.replace(UNITS, '');
   const hasUnit = subject !== name;
@@ -82,7 +82,7 @@ const CONTENT = /\b(?:commit|tree|blob|content|hash|sha\d*|digest|image|revision
 const RUN =
   /\b(?:req|request|session|trace|span|run|call|use|correlation|invocation|execution|transaction|thread|message|job)\b/;
 const SETTING =
-  /\b(?:timeout|max|min|maximum|minimum|limit|interval|ttl|budget|threshold|default|expected|allowed|target|configured)\b/;
+  /\b(?:timeout|max|min|maximum|minimum|limit|interval|ttl|budget|threshold|default|expected|allowed|target|configured|estimated)\b|\b(?:cache|lease|retention|animation|transition|video|audio) duration\b/;
 const UNITS =
   /(?:(?:^| )(?:in|ms|msecs?|millis?|milliseconds|s|secs?|seconds|us|micros?|microseconds|ns|nanos?|nanoseconds|utc|unix|epoch))+$/;
 const DURATION =

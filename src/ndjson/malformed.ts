@@ -61,6 +61,15 @@ export function explainMalformed(text: string, parserMessage: string, isLast: bo
       : 'Is a newline missing?';
     return { cause: 'syntax', reason: `more follows the event, at column ${position + 1}. ${advice}` };
   }
+  if (
+    /^Unexpected token '[NI]'|^No number after/.test(parserMessage) &&
+    /[:,[] ?(?:NaN|-?Infinity)\b/.test(text)
+  ) {
+    return {
+      cause: 'syntax',
+      reason: 'NaN and Infinity are not JSON. Have the producer write null or a string.',
+    };
+  }
   // The parser's message quotes the input, which may cut a secret in half.
   const problem = parserMessage.replace(/(?: in JSON|, (?:\.\.\.)?").*/s, '');
   const column = Number.isNaN(position) ? '' : ` at column ${position + 1}`;

@@ -63,8 +63,7 @@ export class Redactor {
 
   /** Each path's and each numbered placeholder so far, with what it stands for. */
   originals(): Map<string, string> {
-    const numbered = [...this.numbering.table].filter(([original, placeholder]) => original !== placeholder);
-    return new Map([...this.#paths.folders, ...numbered.map(([a, b]) => [b, a] as const)]);
+    return new Map([...this.#paths.folders, ...this.numbering.originals()]);
   }
 
   /** Has `build` redact the values of one event, and again if one of them mentioned an ID that a later one revealed. */

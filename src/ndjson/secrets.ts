@@ -36,7 +36,7 @@ export function isPlausibleSecret(value: string): boolean {
 
 /** Found in every secret that has a shape. It is far cheaper to look for than the shapes. */
 export const SECRET_HINT =
-  /sk-|[sr]k_[lt]|gh[pousr]_|b_pat_|glpat-|npm_|xox[a-z]-|A[KS]IA|AIza|hf_|eyJ|Bearer |Basic |PRIVATE KEY|:\/\/[^\s/@]{1,512}@|key=|token=|secret=|password=/;
+  /sk-|[sr]k_[lt]|gh[pousr]_|b_pat_|glpat-|npm_|xox[a-z]-|A[KS]IA|AIza|hf_|eyJ|Bearer |Basic |PRIVATE KEY|:\/\/[^\s/@]{1,512}@|[?&][a-z_]{0,8}(?:key|token|secret|password)=/;
 
 const SECRET_KEY =
   /(?:password|passwd|passphrase|secret|(?:api|private|secret|secretaccess)key|(?:access|refresh|auth|api|bearer|session|id)token|authorization|cookie)$/i;

@@ -15,7 +15,7 @@ function shellWith(files) {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
   return (line) => {
     const script = `set -o pipefail; inkproof() { "$0" "$MAIN" "$@"; }; ${line}`;
-    const { status, stdout, stderr } = spawnSync('bash', ['-c', script, process.execPath], {
+    const { status, stdout, stderr } = spawnSync('bash', ['--norc', '-c', script, process.execPath], {
       cwd,
       env: { PATH: process.env.PATH, MAIN },
       encoding: 'utf8',

@@ -54,6 +54,7 @@ describe('by shape, inside any string', () => {
 describe('by key and value together', () => {
   test.each([
     ['resetsAt', 1776884400, '<TS>'],
+    ['rate_limit_reset', 1776884400, '<TS>'],
     ['time', 1798872456134, '<TS>'],
     ['created', 1798872456.134, '<TS>'],
     ['timeUnixNano', '1798872456134000000', '<TS>'],
@@ -85,6 +86,7 @@ describe('by key and value together', () => {
     ['duration', 'NaN'],
     ['timeoutMs', 30000],
     ['maxDurationMs', 30000],
+    ['cacheDuration', 3600],
     ['maxOutputTokens', 64000],
     ['input_tokens', 12],
     ['total_cost_usd', 0.2],

@@ -27,6 +27,7 @@ test.each([
   ['[\n  {"a":1}\n]\n', 'line 1: this is a JSON array'],
   ['{"a":1}{"a":2}\n', 'line 1: more follows the event, at column 8. Is a newline missing?'],
   ['{"a":1}\r{"a":2}\r', 'Lines have to end in LF or CRLF, not CR alone.'],
+  ['{"a": NaN}\n', 'line 1: NaN and Infinity are not JSON.'],
   ["{'a':1}\n", 'line 1: invalid JSON at column 2'],
   [Buffer.from('\uFEFF{"a":1}\r\n', 'utf16le'), 'line 1: the stream is UTF-16'],
   [Buffer.from('{"a":1}\r\n', 'utf16le').swap16(), 'line 1: the stream is UTF-16'],

@@ -117,6 +117,14 @@ test.each([
   expect(learn([run(1), run(2)])).toMatchObject({ rules: expected, unexplained: [] });
 });
 
+test('a token among stable values of one field is told by its form', () => {
+  const run = (token, mode) => [{ value: token }, { value: mode }, { value: 'on' }];
+  const { rules } = learn([run('k3j9x0aa', 'fast'), run('p8q2m1zz', 'fast')]);
+  expect(stableForm(run('zzzzzzz1', 'slow'), { rules })).toBe(
+    '{"value":"<ID_1>"}\n{"value":"slow"}\n{"value":"on"}\n',
+  );
+});
+
 test('a third run adds what the second missed', () => {
   expect(learn([[{ a: 1, b: 1 }], [{ a: 2, b: 1 }], [{ a: 1, b: 2 }]]).rules).toEqual({
     a: 'number',
@@ -142,6 +150,12 @@ test.each([
     ['diff/field-changed', 'diff/field-changed'],
   ],
   ['another name', [{ type: 'pass', n: 1 }], [{ type: 'fail', n: 1 }], ['diff/field-changed']],
+  [
+    'other words among stable text',
+    [{ m: 'a b' }, { m: 'c d' }, { m: 'all is well' }],
+    [{ m: 'a b' }, { m: 'c d' }, { m: 'it broke' }],
+    ['diff/field-changed'],
+  ],
   ['a missing field', [{ a: 1, b: 1 }], [{ a: 1 }], ['diff/field-removed']],
   ['a value that became null', [{ a: 1 }], [{ a: null }], ['diff/field-changed']],
   ['a changed ID', [{ a: A, b: A }], [{ a: A, b: B }], ['diff/field-changed']],

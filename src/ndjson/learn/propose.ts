@@ -4,7 +4,7 @@ import { isPlaceholder } from '../numbering.js';
 import type { EventPattern, Kind } from '../rules.js';
 import type { Located } from '../stream-rules.js';
 import { findStable, narrowScope, type Occurrence } from './scope.js';
-import { findSpans, kindOfPlaceholder } from './spans.js';
+import { findSpans, kindOfPlaceholder, type Span } from './spans.js';
 import { proposePatterns, type Sighting } from './text-patterns.js';
 import { selectorOf, type Variation } from './variations.js';
 
@@ -28,39 +28,44 @@ function proposeForField(selector: string, variations: Variation[], stable: Occu
   const whole = new Map<LearnedRule['rule']['as'], Variation[]>();
   const sightings: Sighting[] = [];
   for (const variation of variations) {
-    const { expected, seen } = variation;
-    const isText = typeof expected === 'string' && typeof seen === 'string';
-    const spans = isText ? findSpans(expected, seen) : [];
-    const isPartial = spans.some(({ kind, before, after }) =>
-      (kind === 'string' ? /\w/ : /[^]/).test(before + after),
-    );
-    if (isText && isPartial) for (const span of spans) sightings.push({ span, sample: [expected, seen] });
-    else append(whole, kindOfWhole(variation, spans[0]?.kind), variation);
+    const own = sightingsOf(variation);
+    if (own.some(({ span }) => isPartOfText(span))) for (const one of own) sightings.push(one);
+    else append(whole, kindOfWhole(variation, own[0]?.span.kind), variation);
   }
 
-  // A token may look like a plain word or number by chance, so the widest kind that was seen stands for all.
-  for (const [narrow, wide] of [
-    ['string', 'id'],
-    ['number', 'id'],
-  ] as const) {
-    const merged = whole.get(narrow);
-    if (!merged || (whole.get(wide)?.length ?? 0) < merged.length) continue;
-    whole.set(wide, whole.get(wide)!.concat(merged)).delete(narrow);
+  // A token may look like a plain word by chance.
+  const words = whole.get('string');
+  if (words && (whole.get('id')?.length ?? 0) >= words.length) {
+    whole.set('id', whole.get('id')!.concat(words)).delete('string');
   }
 
-  const rules = [...whole].flatMap(([as, own]) =>
-    narrowScope(selector, own, stable)
-      // Text that is the same in most such events, and wholly different in some, has really changed.
-      .filter(({ hidden }) => as !== 'string' || hidden <= own.length)
-      .map((scope): LearnedRule => ({
-        selector: scope.selector,
-        rule: { as, ...(scope.where && { where: scope.where }) },
-        ifNoId: as === 'id' ? (isNumeric(own[0]!.expected) ? 'number' : 'string') : undefined,
-        sample: [own[0]!.expected, own[0]!.seen],
-      })),
-  );
+  const rules: LearnedRule[] = [];
+  for (const [as, own] of whole) {
+    const { expected, seen } = own[0]!;
+    const scopes = narrowScope(selector, own, stable);
+    // Where stable text shares the field, the form of the value is all that tells it apart.
+    if (scopes[0]!.hidden > 0 && typeof expected === 'string' && (as === 'id' || as === 'string')) {
+      for (const one of own.flatMap(sightingsOf)) sightings.push(one);
+      continue;
+    }
+    const ifNoId = as !== 'id' ? undefined : isNumeric(expected) ? 'number' : 'string';
+    for (const { selector, where } of scopes) {
+      rules.push({ selector, rule: { as, ...(where && { where }) }, ifNoId, sample: [expected, seen] });
+    }
+  }
   const texts = new Set(stable.map(({ value }) => value).filter((value) => typeof value === 'string'));
   return rules.concat(proposePatterns(sightings, [...texts]).map((pattern) => ({ selector, ...pattern })));
+}
+
+function sightingsOf({ expected, seen }: Variation): Sighting[] {
+  if (typeof expected !== 'string' || typeof seen !== 'string') return [];
+  return findSpans(expected, seen).map((span) => ({ span, sample: [expected, seen] }));
+}
+
+/** Whether a pattern would be narrower than a kind for the whole string. */
+function isPartOfText({ kind, before, after, values }: Span): boolean {
+  if (kind === 'string') return /\w/.test(before + after);
+  return before + after !== '' || (kind === 'duration' && !values.some(isPlaceholder));
 }
 
 function kindOfWhole(

@@ -66,8 +66,9 @@ function chooseEvents(variations: Variation[], stable: Occurrence[]): EventPatte
     const values = labelsOf(variations, field);
     if (!values || left.length === 0) continue;
     const kept = left.filter((one) => values.includes(valueAt(one.source.event, field) as string));
-    // A value can be equal in two runs by chance, so a field that does not name events has to explain them all.
-    if (USUAL_DISCRIMINATOR.includes(field) ? kept.length === left.length : kept.length > 0) continue;
+    // A value can be equal in two runs by chance, so a field that does not name events has to explain most.
+    const isConvincing = USUAL_DISCRIMINATOR.includes(field) || kept.length <= variations.length / 4;
+    if (kept.length === left.length || !isConvincing) continue;
     where[field] = values.length === 1 ? values[0]! : values;
     left = kept;
   }

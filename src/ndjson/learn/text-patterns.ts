@@ -1,5 +1,5 @@
 import { append } from '../../json/lists.js';
-import { isPlaceholder } from '../numbering.js';
+import { isPlaceholder, PLACEHOLDER } from '../numbering.js';
 import { escapeRegExp } from '../paths.js';
 import type { Kind } from '../rules.js';
 import type { Span } from './spans.js';
@@ -48,13 +48,23 @@ function narrowest(group: Sighting[], stable: string[]): TextPattern[] {
     const wider = groups.map((one) => toPattern(one, words));
     if (countHits(wider) < hits) best = wider;
   }
-  return best;
+  // Words that are the same in most such places, and different in a few, have really changed.
+  return best[0]!.rule.as === 'string' && countHits(best) > group.length ? [] : best;
 }
 
 function groupByContext(sightings: Sighting[], words: number): Sighting[][] {
   const groups = new Map<string, Sighting[]>();
+  let previous: Span | undefined;
+  let context = '';
   for (const one of sightings) {
-    append(groups, `${one.span.kind === 'duration'}${contextOf(one.span, words).join('\0')}`, one);
+    const { before, after, kind, isFirst, isLast } = one.span;
+    const isRepeat =
+      previous?.before === before &&
+      previous.after === after &&
+      previous.isFirst === isFirst &&
+      previous.isLast === isLast;
+    if (!isRepeat) context = contextOf((previous = one.span), words).join('\0');
+    append(groups, `${kind === 'duration'}${context}`, one);
   }
   return [...groups.values()];
 }
@@ -88,11 +98,12 @@ function contextOf({ before, after, isFirst, isLast }: Span, words: number): [st
   return [start + toSource(left), toSource(right) + end];
 }
 
+/** Any placeholder stands for any other, since a later run may have more IDs or a name for its folder. */
 function toSource(literal: string): string {
   return escapeRegExp(literal)
     .replaceAll('\\/', '/')
     .replace(/[\0-\x07\t-\x1f]/g, (control) => JSON.stringify(control).slice(1, -1))
-    .replace(/<(UUID|ID|TMP)_\d+>/g, '<$1_\\d+>');
+    .replace(PLACEHOLDER, '<\\w+>');
 }
 
 function toPattern(group: Sighting[], words: number): TextPattern {
