@@ -152,7 +152,11 @@ describe('the discriminator', () => {
       ],
       ['level'],
     ],
-    ['a usual key with one odd value', [...repeat(9, () => ({ pkg: 'p', action: 'run' })), { pkg: 'p', action: 'run ' }], ['action']],
+    [
+      'a usual key with one odd value',
+      [...repeat(9, () => ({ pkg: 'p', action: 'run' })), { pkg: 'p', action: 'run ' }],
+      ['action'],
+    ],
     ['a key with a dot', [{ 'event.type': 'a' }, { 'event.type': 'b' }], ['["event.type"]']],
     [
       'two keys, for lines of two origins',
@@ -332,7 +336,10 @@ test('the command reads standard input, and names the line of a secret without p
   const main = join(import.meta.dirname, '../../dist/cli/main.js');
   const token = `ghp_${'a1B2'.repeat(9)}`;
   const input = `\uFEFF{"type":"a"}\r\n\r\n{"type":"b","auth":"${token}"}`;
-  const { status, stdout, stderr } = spawnSync(process.execPath, [main, 'infer', '-', '--name', 'mine'], { input, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [main, 'infer', '-', '--name', 'mine'], {
+    input,
+    encoding: 'utf8',
+  });
   expect(status).toBe(0);
   expect(parseContract(stdout)).toMatchObject({ name: 'mine', events: { a: {}, b: {} } });
   expect(stderr).toContain('standard input, line 3: auth holds a GitHub token.');

@@ -64,6 +64,8 @@ function essence(schema: SchemaNode, numbers = new Map<SchemaNode, number>()): s
 }
 
 function partnersOf(differ: Differ, { when }: Condition, { conditions }: Variant): Condition[] {
+  const alike = conditions.filter((other) => other.when.fingerprint === when.fingerprint);
+  if (alike.length > 0) return alike;
   return conditions.filter((other) => accepts(differ, when, other.when) && accepts(differ, other.when, when));
 }
 

@@ -9,6 +9,7 @@ export class SchemaNode {
   /** A boolean schema reads as its equivalent object. */
   readonly keywords: Readonly<Record<string, unknown>>;
   readonly #children = new Map<string, SchemaNode>();
+  #fingerprint: string | undefined;
   readonly #root: SchemaNode;
   readonly #shared: SchemaNode | undefined;
 
@@ -63,6 +64,7 @@ export class SchemaNode {
 
   /** Equal for two schemas that are written alike, down to every definition that they reach. */
   get fingerprint(): string {
+    if (this.#fingerprint !== undefined) return this.#fingerprint;
     const texts = new Map([['', stringify(this.value)]]);
     for (const text of texts.values()) {
       for (const [, quoted] of text.matchAll(/"\$ref":("(?:[^"\\]|\\.)*")/g)) {
@@ -70,7 +72,7 @@ export class SchemaNode {
         texts.set(quoted!, stringify(this.#resolve(JSON.parse(quoted!) as string)?.value ?? null));
       }
     }
-    return [...texts.values()].join('\n');
+    return (this.#fingerprint = [...texts.values()].join('\n'));
   }
 
   #resolve(ref: string): SchemaNode | undefined {

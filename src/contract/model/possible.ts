@@ -30,7 +30,8 @@ export function simplify(variants: readonly Variant[]): Variant[] {
       simple.push(excluded.length === variant.excluded.length ? variant : { ...variant, excluded });
       continue;
     }
-    const values = variant.values.filter((value) => admits(variant, value));
+    const unlisted = { ...variant, values: undefined };
+    const values = variant.values.filter((value) => admits(unlisted, value));
     const same = simple.find((other) => other.type === variant.type && other.values);
     if (same) same.values = [...new Set([...same.values!, ...values])];
     else simple.push({ type: variant.type, values, parts: [], excluded: [], conditions: [], opaque: [] });
@@ -43,7 +44,9 @@ export function simplify(variants: readonly Variant[]): Variant[] {
  * conditions out, since the answer is used to drop them.
  */
 export function overlaps(variant: Variant, others: readonly Variant[]): boolean {
-  return intersect([{ ...variant, excluded: [], conditions: [] }], others).some((both) => !isImpossible(both));
+  return intersect([{ ...variant, excluded: [], conditions: [] }], others).some(
+    (both) => !isImpossible(both),
+  );
 }
 
 /** Whether a value of the variant's type matches it. */
@@ -73,9 +76,14 @@ const tagDepth = 3;
 
 /** True only where it is certain. */
 function isImpossible(variant: Variant, depth = tagDepth): boolean {
-  const { type, values } = variant;
+  const { values } = variant;
   if (values) return !values.some((value) => admits(variant, value));
-  if (variant.excluded.some((other) => covers(other, variant, 0))) return true;
+  // A tag rules most of a union's members out, and is the cheaper test by far.
+  return contradicts(variant, depth) || variant.excluded.some((other) => covers(other, variant, 0));
+}
+
+function contradicts(variant: Variant, depth: number): boolean {
+  const { type } = variant;
   if (variant.parts.length === 0) return false;
   const { min, max, minExclusive, maxExclusive } = rangeOf(variant);
   if (min > max || (min === max && (minExclusive || maxExclusive))) return true;
