@@ -1,9 +1,9 @@
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { InputError } from '../json/input-error.js';
 import { summarizeDiff } from '../ndjson/diff.js';
 import { formatLearnedRules } from '../ndjson/learn/format.js';
-import { learnRules, type Run } from '../ndjson/learn/learn.js';
+import { learnRules } from '../ndjson/learn/learn.js';
+import type { Run } from '../ndjson/learn/long-runs.js';
 import { formatReports } from '../report/findings.js';
 import {
   addStreamOptions,
@@ -25,12 +25,13 @@ export function define(command: Command): void {
       const options = await redactOptionsFrom(flags);
       const runs: Run[] = [];
       for (const [at, file] of namesOf(streams).entries()) {
-        runs.push({ file, input: await buffer(readStream(streams[at]!)) });
+        runs.push({ file, input: await readWhole(streams[at]!) });
       }
 
       const showsProgress = process.stderr.isTTY && runs.some(({ input }) => input.length > 5e6);
-      const { rules, unexplained } = learnRules(runs, options, (pass) => {
-        if (showsProgress) process.stderr.write(`Comparing the runs, pass ${pass}\n`);
+      let pass = 0;
+      const { rules, unexplained } = learnRules(runs, options, () => {
+        if (showsProgress) process.stderr.write(`Comparing the runs, pass ${++pass}\n`);
       });
       const verdict =
         unexplained.length > 0
@@ -46,6 +47,12 @@ export function define(command: Command): void {
       process.stderr.write(formatReports([{ title, findings, summary: `${summary} ${ADVICE}` }]));
       process.exitCode = 1;
     });
+}
+
+async function readWhole(stream: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of readStream(stream)) chunks.push(chunk);
+  return Buffer.concat(chunks);
 }
 
 const ADVICE =

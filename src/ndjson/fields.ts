@@ -89,9 +89,9 @@ const DURATION =
   /\b(?:durations?|elapsed|latency|took|uptime|rtt|ttfb|ttft)(?: (?:time|total))?$|\btime (?:taken|spent)$/;
 const PART_OF_DURATION = /^(?:human|total|value|real|wall|cpu|user|sys|system)$/;
 const MEASURED_TIME =
-  /\b(?:response|request|exec|execution|processing|run|wall|cpu|total|build|load|render) time$|^runtime$/;
+  /\b(?:response|request|exec|execution|processing|run|wall|cpu|total|build|compile|thinking|load|render) time$|^runtime$/;
 const TIME =
-  /\b(?:[amc]?time|birthtime|timestamps?|ts|t|at|date|datetime|now|when|since|created|updated|modified|started|ended|finished|completed|expires|expiry|exp|iat|nbf|reset|seen)$/;
+  /\b(?:[amc]?time|birthtime|timestamps?|ts|t|at|date|datetime|now|when|since|created|updated|modified|started|ended|finished|completed|expires|expiry|exp|iat|nbf|reset|seen|deadline)$/;
 
 const TIME_OF_DAY = /^\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?(?: [AP]M)?$/;
 const DURATION_TEXT =
@@ -122,8 +122,8 @@ function isGeneratedId(id: string, isPerRun: boolean): boolean {
   const isRandom = (piece: string): boolean =>
     /^\d+$/.test(piece)
       ? piece.length === 13 && isEpoch(Number(piece))
-      : piece.length >= 6 && !readsAsWords(piece);
-  return isPerRun && (/^\d{8}$/.test(id) || pieces.some(isRandom));
+      : piece.length >= (/^[a-z]+$/.test(piece) ? 8 : 6) && !readsAsWords(piece);
+  return isPerRun && (/^\d{8}(?:\d{4})?$/.test(id) || pieces.some(isRandom));
 }
 
 /** The name of the machine that ran, and not that of a server which it talked to. */

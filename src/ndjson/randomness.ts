@@ -12,9 +12,13 @@ export function readsAsWords(token: string): boolean {
 export function looksGenerated(token: string): boolean {
   if (token.length < 8 || !/[a-z]/i.test(token)) return false;
   if (/^(?:[\da-f]+|[\dA-F]+)$/.test(token)) return /\d/.test(token);
-  const runs = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!.length;
+  const runs = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!;
+  // As in `e2eTests` and `s3bucket`.
+  if (runs.some((run) => run.length >= Math.max(5, token.length / 2) && readsAsWords(run))) return false;
+  const pairs = token.match(/[a-z](?=[a-z])/gi)?.length ?? 0;
+  if (countOddPairs(token.toLowerCase()) >= Math.max(4, 0.35 * pairs)) return true;
   const hasDigitInside = /\d[a-z]/i.test(token);
-  const meanRun = token.length / runs;
+  const meanRun = token.length / runs.length;
   return meanRun < 2.7 || (meanRun < 4.5 && hasDigitInside && !token.split(/\d+/).every(isShortOrWords));
 }
 
@@ -40,7 +44,7 @@ function isShortOrWords(token: string): boolean {
 function countOddPairs(word: string): number {
   let count = 0;
   for (let at = 1; at < word.length; at++) {
-    if (!FOLLOWERS[word.charCodeAt(at - 1) - 97]!.includes(word[at]!)) count++;
+    if (word[at]! >= 'a' && FOLLOWERS[word.charCodeAt(at - 1) - 97]?.includes(word[at]!) === false) count++;
   }
   return count;
 }

@@ -8,7 +8,7 @@ import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js'
 import type { CompiledRules } from './rules.js';
 import { createEventPipeline, type EventSink, type Located } from './stream-rules.js';
 
-export interface RedactOptions extends RedactorOptions {
+export interface RedactOptions extends Omit<RedactorOptions, 'defaults'> {
   /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
   textLines?: boolean | undefined;
   /** Names the input in errors. Default: none. */
@@ -121,12 +121,7 @@ export function createRedactingReader(
   };
 }
 
-function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boolean {
-  const hasStreamRules = ignore !== undefined || join.length > 0 || unordered.length > 0;
-  return hasStreamRules || fields.some(({ applies, action }) => applies || typeof action === 'function');
-}
-
-function redactWhole(input: NdjsonInput, options: RedactOptions, emit: EventSink['push']): void {
+export function redactWhole(input: NdjsonInput, options: RedactOptions, emit: EventSink['push']): void {
   const reader = createRedactingReader({ ...options, allowLoneArray: Array.isArray(input) }, emit);
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
@@ -141,4 +136,9 @@ function redactWhole(input: NdjsonInput, options: RedactOptions, emit: EventSink
 
 export function isChunk(input: unknown): input is Chunk {
   return typeof input === 'string' || ArrayBuffer.isView(input);
+}
+
+function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boolean {
+  const hasStreamRules = ignore !== undefined || join.length > 0 || unordered.length > 0;
+  return hasStreamRules || fields.some(({ applies, action }) => applies || typeof action === 'function');
 }

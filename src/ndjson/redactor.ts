@@ -19,11 +19,11 @@ export interface RedactorOptions extends PathOptions {
   presets?: readonly Preset[] | undefined;
 }
 
-export const REDACTOR_OPTIONS = ['installDir', 'paths', 'cwd', 'home', 'tmp', 'defaults', 'rules', 'presets'];
+export const REDACTOR_OPTIONS = ['installDir', 'paths', 'cwd', 'home', 'tmp', 'rules', 'presets'];
 
 /** One redactor numbers IDs across all its calls. Rules for the stream as a whole are not its job. */
 export function createRedactor(options: RedactorOptions = {}): Redactor {
-  rejectUnknownOptions('createRedactor', options, REDACTOR_OPTIONS);
+  rejectUnknownOptions('createRedactor', options, [...REDACTOR_OPTIONS, 'defaults']);
   return new Redactor(options);
 }
 

@@ -156,9 +156,9 @@ const WHOLE_KNOWN_ID = new RegExp(String.raw`^${KNOWN_PREFIX}_(?=[A-Za-z\d]*?\d[
 const ID_HINT = String.raw`_[A-Za-z\d]{6}(?:[A-Za-z\d]{10}|(?<=${KNOWN_PREFIX}_(?:[a-z]{2,8}_)?.{6}))|cmpl-|0[1-7][\dA-Z]{24}`;
 
 const PORT_OR_PID =
-  /((?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]|::1?):|\b(?:[Pp]ort|pid|PID)(?:[ =]|"?: ?)|\(node:(?=\d{1,7}\) ))([1-9]\d{0,6})\b/g;
+  /((?:localhost|\d\.\d{1,3}\.\d{1,3}\.\d{1,3}|\[::1?\]|::1?)(?::|%3A)|\b(?:[Pp]ort|pid|PID)(?:[ =]|"?: ?)|\(node:(?=\d{1,7}\) ))([1-9]\d{0,6})\b/g;
 
-const PORT_OR_PID_HINT = String.raw`:\d{5}|\(node:\d|(?:ort|pid|PID)[ =":]{1,3}\d`;
+const PORT_OR_PID_HINT = String.raw`[:A]\d{5}|\(node:\d|(?:ort|pid|PID)[ =":]{1,3}\d`;
 
 function replacePortOrPid(whole: string, label: string, digits: string): string {
   if (/pid|node/i.test(label)) return `${label}<PID>`;
@@ -168,7 +168,11 @@ function replacePortOrPid(whole: string, label: string, digits: string): string 
 function isShapedId(id: string): boolean {
   const tail = id.slice(Math.max(id.lastIndexOf('_'), id.lastIndexOf('-')) + 1);
   if (tail === id) return /[A-Z]/.test(id);
-  if (ID_PREFIX.test(id)) return /\d[A-Za-z]|\d{3}/.test(tail) || looksGenerated(tail);
+  if (ID_PREFIX.test(id)) {
+    // `msg_length` and `call_toolName` are names.
+    const isName = /^[a-z]{1,19}\d{0,2}$|^[a-z]*(?:[A-Z][a-z]{2,})+$|^[A-Z]{1,19}$/.test(tail);
+    return !isName || (tail.length >= 12 && looksGenerated(tail));
+  }
   // Under any other prefix, hexadecimal digits may well be a content hash.
   return tail.length >= 16 && !/^[\da-f]+$/.test(tail) && looksGenerated(tail);
 }

@@ -132,6 +132,19 @@ test('a third run adds what the second missed', () => {
   });
 });
 
+test('in long runs, noise that only the middle has is found too', () => {
+  const run = (noise) =>
+    Buffer.from(
+      Array.from({ length: 12_000 }, (_, at) => `{"a":${noise},"b":${at === 6000 ? noise : 0}}\n`).join(''),
+    );
+  expect(learn([run(1), run(2)])).toMatchObject({ rules: { a: 'number', b: 'number' }, unexplained: [] });
+});
+
+test('a malformed line in a long run is reported by its own number', () => {
+  const run = Buffer.from(`${'{}\n'.repeat(12_000)}boom\n`);
+  expect(() => learn([run, run])).toThrow('run0, line 12001:');
+});
+
 test('noise that repeats by chance is no ID', () => {
   const run = (...ids) => ids.map((workerId, step) => ({ step, workerId }));
   expect(learn([run(1, 1, 2), run(3, 4, 4)])).toMatchObject({

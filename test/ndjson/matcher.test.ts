@@ -24,10 +24,12 @@ describe('toMatchNdjson, in a real vitest', () => {
   cpSync(join(import.meta.dirname, 'fixtures/matcher'), join(project, 'test'), { recursive: true });
   mkdirSync(join(project, 'node_modules'));
   symlinkSync(join(checkout, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
-  const setup = JSON.stringify(join(checkout, 'dist/vitest/setup.js'));
+  const plugin = JSON.stringify(join(checkout, 'dist/vitest/plugin.js'));
+  const config =
+    'export default { plugins: [inkproof()], test: { server: { deps: { external: [/dist/] } } } };';
   writeFileSync(
     join(project, 'vitest.config.mjs'),
-    `export default { test: { setupFiles: [${setup}], server: { deps: { external: [/dist/] } } } };`,
+    `const { inkproof } = await import(String(${plugin}));\n${config}`,
   );
 
   function vitest(args, env) {
@@ -83,7 +85,9 @@ describe('toMatchNdjson, in a real vitest', () => {
   });
 
   test('a failure that is not awaited still fails the run', () => {
-    expect(vitest(['unawaited'], { CI: 'true' }).status).toBe(1);
+    const { status, tests } = vitest(['unawaited'], { CI: 'true' });
+    expect(tests.unawaited.meta.inkproofGoldens[0].findings).toMatchObject([{ rule: 'golden/missing' }]);
+    expect(status).toBe(1);
   });
 });
 

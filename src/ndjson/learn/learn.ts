@@ -4,15 +4,11 @@ import { toFindings } from '../diff.js';
 import { type EventChange, findChanges, isChangeOfId } from '../event-changes.js';
 import { createEventNamer, USUAL_DISCRIMINATOR } from '../event-name.js';
 import type { Finding } from '../finding.js';
-import { type NdjsonInput, redactLocated, type RedactOptions } from '../redact.js';
+import { redactLocated, type RedactOptions } from '../redact.js';
 import type { Rule, Rules } from '../rules.js';
+import { digestOf, type Run, sampleLongRuns } from './long-runs.js';
 import { type LearnedRule, proposeRules } from './propose.js';
 import { findVariations, selectorOf, withoutNoise } from './variations.js';
-
-export interface Run {
-  file: string;
-  input: NdjsonInput;
-}
 
 export interface Lesson {
   rules: LearnedRule[];
@@ -21,15 +17,26 @@ export interface Lesson {
 }
 
 /** Finds the narrowest rules, on top of `options`, that make runs of one job equal, and tries them out. */
-export function learnRules(
+export function learnRules(runs: readonly Run[], options: RedactOptions, onPass?: () => void): Lesson {
+  const samples = sampleLongRuns(runs);
+  if (!samples) return refine([], runs, options, onPass);
+  // A long run repeats itself. Its two ends usually teach every rule, and checking those takes little memory.
+  const { rules } = refine([], samples, options);
+  const applied = { ...options, rules: mergeRules(options.rules, rules) };
+  const digests = new Set(runs.map((run) => (onPass?.(), digestOf(run, applied))));
+  return digests.size === 1 ? { rules, unexplained: [] } : refine(rules, runs, options, onPass);
+}
+
+function refine(
+  start: LearnedRule[],
   runs: readonly Run[],
   options: RedactOptions,
-  onPass?: (pass: number) => void,
+  onPass?: () => void,
 ): Lesson {
   const nameOf = createEventNamer(USUAL_DISCRIMINATOR);
-  let rules: LearnedRule[] = [];
+  let rules = start;
   for (let pass = 1; ; pass++) {
-    onPass?.(pass);
+    onPass?.();
     const applied = { ...options, rules: mergeRules(options.rules, rules) };
     const [first, ...others] = runs.map(({ file, input }) => {
       const events = redactLocated(input, { ...applied, file });
