@@ -16,6 +16,8 @@ export interface Measurement {
 const BUDGET = 4000;
 const LONG_ROUND = 15_000;
 
+// Every contender paints in colour, as under the plugin.
+if (process.argv[2]?.endsWith('x')) await import('inkproof/register');
 const [file = '', index] = process.argv.slice(2);
 const row = ((await import(file)) as { rows: Row[] }).rows[Number(index)] as Row;
 const scratch = mkdtempSync(join(tmpdir(), 'inkproof-bench-'));

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createProject, pluginConfig } from '../project.js';
+
+const imports = `import { Text, useInput } from 'ink'; import { useEffect } from 'react'; import { expect, test, beforeAll } from 'vitest';
+import { renderScreen, renderSnapshot } from 'inkproof';\n`;
+const snapshotOf = (jsx) => ({ 'intro.snap.test.tsx': `${imports}test('intro', () => expect(renderSnapshot(${jsx}).frame).toMatchSnapshot());` });
+
+test('changed copy fails with a diff, vitest -u accepts it, and the next run passes', async () => {
+  const project = createProject(snapshotOf(`<Text>{'Welcome\\nPress Enter'}</Text>`));
+  expect((await project.vitest()).output).toContain('1 written');
+  project.write(snapshotOf(`<Text>{'Welcome\\nPress any key'}</Text>`));
+  expect(await project.vitest()).toMatchObject({ status: 1, output: expect.stringContaining('- Press Enter"\n+ Press any key"') });
+  expect((await project.vitest(['-u'])).output).toContain('1 updated');
+  expect(await project.vitest([], { CI: 'true' })).toMatchObject({ status: 0 });
+});
+
+test('in CI a missing snapshot fails and is not written', async () => {
+  const project = createProject(snapshotOf('<Text>Welcome</Text>'));
+  expect((await project.vitest([], { CI: 'true' })).status).toBe(1);
+  expect(existsSync(join(project.folder, '__snapshots__'))).toBe(false);
+});
+
+test('a change only in the indent fails', async () => {
+  const project = createProject(snapshotOf('<Text>Title</Text>'));
+  await project.vitest();
+  project.write(snapshotOf(`<Text>{'    Title'}</Text>`));
+  expect((await project.vitest()).status).toBe(1);
+});
+
+test('screens close after their test or file, and what went wrong unseen fails it', async () => {
+  const project = createProject({
+    'life.test.tsx': `${imports}
+      const mounted = new Set();
+      const App = ({ name }) => (useEffect(() => (mounted.add(name), () => mounted.delete(name)), []), <Text>{name}</Text>);
+      beforeAll(async () => void (await renderScreen(<App name="file" />)));
+      test('opens', async () => void (await renderScreen(<App name="test" />)));
+      test('closed', () => expect([...mounted]).toEqual(['file']));
+      test('lost key', async () => (await renderScreen(<App name="deaf" />)).press('x'));
+      test('late crash', async () => {
+        let fail;
+        const Late = () => (useEffect(() => void new Promise((_, reject) => (fail = reject)), []), <Text>x</Text>);
+        await renderScreen(<Late />);
+        fail(new Error('after the last step'));
+      });
+      test("the test's own rejection", async () => {
+        const screen = await renderScreen(<App name="bystander" />);
+        Promise.reject(new Error('not the app'));
+        await screen.advance(1);
+      });`,
+  });
+  const { status, output } = await project.vitest(['--reporter=verbose']);
+  expect(status).toBe(1);
+  expect(Array.from(output.matchAll(/([✓×]) life.test.tsx > (.*) \d+ms/g), ([, mark, name]) => `${mark} ${name}`)).toEqual(['✓ opens', '✓ closed', '× lost key', '× late crash', "✓ the test's own rejection"]);
+  expect(output).toContain('The app never read x');
+  expect(output).toMatch(/Unhandled Rejection[^]*not the app/);
+});
+
+test("the project's set-up file sees the pinned environment, and its own variables win", async () => {
+  const project = createProject({
+    'vitest.config.ts': pluginConfig({ setupFiles: './setup.ts', env: { TERM: 'linux' } }),
+    'setup.ts': "import 'ink'; import 'figures';",
+    'own.test.tsx': `${imports}import figures from 'figures';
+      test('own', () => expect(renderSnapshot(<Text color="#ff8800">{figures.tick} {process.env.CI ?? 'no CI'}</Text>).styled).toBe('┃ √ no CI\\n┆ ^^^^^^^ #ff8800'));`,
+  });
+  expect(await project.vitest([], { CI: 'true' })).toMatchObject({ status: 0 });
+});
