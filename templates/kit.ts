@@ -1,0 +1,11 @@
+import { createSnapshotKit } from 'inkproof';
+// The matchers and their types: toFit, toMatchNdjson and toSatisfyContract.
+import 'inkproof/vitest';
+
+// Every screen test imports these, bound to the app's store and providers.
+export const { makeStoreForSnapshot, renderSnapshot, renderScreen, renderAtWidths } = createSnapshotKit({
+  // createStore: () => createAppStore(),
+  // wrapper: Providers,
+  columns: 80,
+  rows: 24,
+});

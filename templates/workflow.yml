@@ -1,0 +1,40 @@
+name: %NAME%
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  inkproof:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    %DEFAULTS%
+    steps:
+      # HEAD is the pull request merged into its base branch, so HEAD^1 is that branch.
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      %INSTALL%
+      - name: The screens match their snapshots
+        run: %EXEC% vitest run
+      - name: The stream keeps its contract
+        if: ${{ !cancelled() }}
+        run: %EXEC% inkproof check --format github
+      - name: The contract's version covers its changes
+        if: ${{ !cancelled() }}
+        run: %EXEC% inkproof compat --against HEAD^1 --format github
+      - name: Keep the review page
+        if: ${{ failure() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: inkproof-review
+          path: %REVIEW%
+          include-hidden-files: true
+          if-no-files-found: ignore
