@@ -16,10 +16,13 @@ export function activityFromProc(pid: number, terminal: string): Activity | unde
   return () => {
     const processes = [pid];
     const threads: Thread[] = [];
+    let areAsleep = true;
     for (const owner of processes) {
       for (const path of threadsOf(owner)) {
         const schedule = readProc(`${path}/schedstat`);
-        threads.push({ path, schedule, state: readStat(path)[0] });
+        const state: string | undefined = areAsleep ? readStat(path)[0] : undefined;
+        areAsleep = /[STtZ]/.test(state ?? '');
+        threads.push({ path, schedule, state });
         processes.push(...(readProc(`${path}/children`)?.split(' ').filter(Boolean).map(Number) ?? []));
         const [worked, queued] = schedule?.split(' ').map((nanoseconds) => Number(nanoseconds) / 1e6) ?? [];
         if (worked !== undefined && queued !== undefined) times.set(path, { worked, queued });
@@ -43,9 +46,7 @@ export function activityFromProc(pid: number, terminal: string): Activity | unde
     for (const owner of processes) look.bytesRead += Number(/\d+/.exec(readProc(`${owner}/io`) ?? '') ?? 0);
     // An app that has ended doesn't rest: its exit is about to be reported.
     const isAlive = threads.some(({ path, state }) => path.startsWith(`${pid}/`) && state !== 'Z');
-    return isAlive && threads.every(({ state }) => /[STtZ]/.test(state ?? ''))
-      ? confirmRest(look, threads, terminal)
-      : look;
+    return isAlive && areAsleep ? confirmRest(look, threads, terminal) : look;
   };
 }
 

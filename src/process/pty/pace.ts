@@ -27,7 +27,9 @@ export class Pace {
    * One that is `midWord` is followed by more, so its paint is not waited for.
    */
   async send(encode: () => string, onSent: () => unknown, midWord: boolean = false): Promise<void> {
-    const { look, mode } = await this.#untilReady(encode());
+    const mode = await this.#untilReady(encode());
+    // Reading the mode took a while, and what the app read in that time must not pass for this input.
+    const look = this.app.look();
     const input = encode();
     onSent();
     const { received } = this.app;
@@ -42,6 +44,8 @@ export class Pace {
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,
       mustBeRead: isRead,
+      // A busy app may read other things, so its count of bytes proves less.
+      leastSleep: look.resting ? 0 : 50,
     });
   }
 
@@ -55,6 +59,7 @@ export class Pace {
     horizon = paintHorizon,
     isTaken = () => true,
     mustBeRead = false,
+    leastSleep = 0,
   }: Reaction): Promise<void> {
     const { app } = this;
     const first = app.look();
@@ -70,7 +75,7 @@ export class Pace {
         const at = realNow();
         if (lastRest) slept += Math.max(0, at - lastRest.at - awake(look) + awake(lastRest.look));
         lastRest = { look, at };
-        if (isWhole && wasTaken && look.shortestSleep > horizon) return;
+        if (isWhole && wasTaken && slept >= leastSleep && look.shortestSleep > horizon) return;
         // A thread can't sleep on a terminal that has input for it.
         const isConsumed = wasTaken || !mustBeRead || look.reading !== 'no';
         if (isWhole && isConsumed && slept > Math.max(horizon, paintHorizon) + 50) return;
@@ -87,7 +92,7 @@ export class Pace {
     }
   }
 
-  async #untilReady(input: string): Promise<{ look: Look; mode: InputMode }> {
+  async #untilReady(input: string): Promise<InputMode> {
     const { app } = this;
     const first = app.look();
     const deadline = new Deadline(this.timeout, first);
@@ -95,13 +100,13 @@ export class Pace {
     for (let look = first; !app.exit; look = await app.nextLook()) {
       if (this.#hasWorkedEnough(first, look) || look.resting) {
         const mode = this.#modeAt(look);
-        if (isSignal(input, mode) || this.#isSurelyReady(look, mode)) return { look, mode };
+        if (isSignal(input, mode) || this.#isSurelyReady(look, mode)) return mode;
         if (mode.raw || look.reading !== 'no') {
           // Either it polls for input, or it listens in line mode and may be about to leave that mode.
           doubt ??= new Deadline(this.timeout * (this.#hasBeenRaw && !mode.raw ? 0.75 : 0.25), look);
           if (this.#trustedRaw === mode.raw || doubt.hasPassed(() => look)) {
             this.#trustedRaw = mode.raw;
-            return { look, mode };
+            return mode;
           }
         } else doubt = undefined;
       }
@@ -143,6 +148,8 @@ interface Reaction {
   horizon?: number;
   isTaken?: (look: Look) => boolean;
   mustBeRead?: boolean;
+  /** Milliseconds for which the app must sleep, even with no timer due. */
+  leastSleep?: number;
 }
 
 /** Covers renderers that hold a paint back: Ink for 34 ms, Bubble Tea for 17. */

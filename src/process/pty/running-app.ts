@@ -35,6 +35,8 @@ export class RunningApp {
   #nextLook: Promise<Look> | undefined;
   #quietLooks = 0;
   #workedAtPaint = 0;
+  /** When the app's next timer is due, as first seen after it had worked for that long. */
+  #alarm = { worked: 0, at: 0 };
   #isPainting = false;
   #hasProcesses = true;
 
@@ -104,16 +106,22 @@ export class RunningApp {
     ) {
       look.resting = false;
     }
+    if (look.worked !== this.#alarm.worked) {
+      const isTimed = look.resting && look.shortestSleep <= longestPause;
+      if (look.resting) this.#alarm.worked = look.worked;
+      this.#alarm.at = isTimed ? realNow() + look.shortestSleep : 0;
+    }
     return look;
   }
 
   /**
    * Looks again once there is output. Linux sends no word when a process falls asleep, so without
-   * output it looks again in a few milliseconds. That sets how soon a state is seen, never which.
+   * output it looks again when the app's timer is due, or in a few milliseconds. That sets how soon
+   * a state is seen, never which.
    */
   nextLook(): Promise<Look> {
     return (this.#nextLook ??= (async () => {
-      await this.sleep(Math.min(8, 1 + this.#quietLooks++ / 8));
+      await this.sleep(Math.max(this.#alarm.at - realNow(), Math.min(8, 1 + this.#quietLooks++ / 4)));
       // Lets a burst of output in before looking, and keeps the event loop turning.
       await new Promise((resolve) => setImmediate(resolve));
       this.#nextLook = undefined;
@@ -159,6 +167,7 @@ export class RunningApp {
   #noteTraffic(): void {
     this.#lastTraffic = realNow();
     this.#quietLooks = 0;
+    this.#alarm.at = 0;
   }
 
   #receive(text: string): void {
@@ -186,6 +195,8 @@ export function describeExit({ exitCode, signal }: Exit): string {
 }
 
 const outputLimit = 64_000_000;
+/** Milliseconds. A thread with a longer timer is likely to be woken by something else first. */
+const longestPause = 50;
 /** CPU milliseconds after which unmarked output is painted, though the app has not rested. */
 const restlessPaint = 1000;
 /** How long an answer to a query may lie unread before the app is taken not to want it. */
