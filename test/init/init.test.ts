@@ -46,10 +46,9 @@ describe('files', () => {
   test('a second run changes nothing, even after the project moves to TypeScript', async () => {
     const sandbox = project();
     await init(sandbox);
-    sandbox.write('tsconfig.json', '{}');
-    sandbox.write('test/first.snap.test.jsx', 'mine');
+    sandbox.write({ 'tsconfig.json': '{}', 'test/first.snap.test.jsx': 'mine' });
     expect((await init(sandbox)).stdout).not.toContain('created');
-    expect(sandbox.changes().created).toHaveLength(7);
+    expect(sandbox.changes().created).toHaveLength(8);
     expect(sandbox.read('test/first.snap.test.jsx')).toBe('mine');
   });
 
