@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { formatRedactedNdjson, redactInBatches } from '../ndjson/redact.js';
+import { redactInBatches } from '../ndjson/redact.js';
 import {
   addStreamOptions,
   namesOf,
@@ -21,8 +21,8 @@ export function define(command: Command): void {
       const options = { ...(await redactOptionsFrom(flags)), file: namesOf([stream])[0] };
       // Events that scroll by on the terminal are progress enough.
       const chunks = readStream(stream, isatty(2) && !isatty(1));
-      for await (const events of redactInBatches(chunks, options)) {
-        if (!process.stdout.write(formatRedactedNdjson(events))) await once(process.stdout, 'drain');
+      for await (const lines of redactInBatches(chunks, { ...options, asText: true })) {
+        if (!process.stdout.write(`${lines.join('\n')}\n`)) await once(process.stdout, 'drain');
       }
     });
 }

@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../json/input-error.js';
@@ -48,7 +48,7 @@ export async function* readStream(file: string, showsProgress = isatty(2)): Asyn
     throw new InputError('name a stream, or pipe one to standard input. See --help.');
   }
   const size = file === '-' ? 0 : sizeOf(file);
-  const source = file === '-' ? process.stdin : createReadStream(file, { highWaterMark: 1 << 17 });
+  const source = file === '-' ? process.stdin : readBlocks(file);
   let read = 0;
   let nextReport = performance.now() + 500;
   let isShown = false;
@@ -57,7 +57,7 @@ export async function* readStream(file: string, showsProgress = isatty(2)): Asyn
     isShown = text !== '';
   };
   try {
-    for await (const chunk of source as AsyncIterable<Buffer>) {
+    for await (const chunk of source as AsyncIterable<Buffer> | Iterable<Buffer>) {
       yield chunk;
       read += chunk.length;
       if (read < 1e7 || !showsProgress || performance.now() < nextReport) continue;
@@ -66,6 +66,21 @@ export async function* readStream(file: string, showsProgress = isatty(2)): Asyn
     }
   } finally {
     if (isShown) show('');
+  }
+}
+
+/** A command has nothing else to do meanwhile, and a read stream waits on another thread for each block. */
+function* readBlocks(file: string): Generator<Buffer, void> {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (;;) {
+      const block = Buffer.allocUnsafe(1 << 17);
+      const size = readSync(descriptor, block);
+      if (size === 0) return;
+      yield block.subarray(0, size);
+    }
+  } finally {
+    closeSync(descriptor);
   }
 }
 

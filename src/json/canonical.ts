@@ -18,6 +18,12 @@ export function createCanonicalWriter(): (value: unknown) => string {
   };
 }
 
+/** The JSON for a value that is no object, or `undefined` for one that JSON leaves out. */
+export function scalarJson(value: unknown): string | undefined {
+  if (typeof value === 'string' && !NEEDS_ESCAPES.test(value)) return `"${value}"`;
+  return Number.isFinite(value) || typeof value === 'bigint' ? `${value as number}` : JSON.stringify(value);
+}
+
 /** A place in the values written so far, such as `data.files[*].path`. */
 interface Place {
   /** What comes before a value here, such as `,"path":`. */
@@ -39,14 +45,9 @@ function newPlace(prefix: string, budget: Place['budget']): Place {
 function write(value: unknown, place: Place): string {
   if (typeof value === 'object' && value !== null) return writeObject(value as JsonObject, place);
   if (value === place.lastScalar) return place.lastText;
-  const text = scalarText(value);
+  const text = scalarJson(value);
   place.lastScalar = value;
   return (place.lastText = text === undefined ? '' : place.prefix + text);
-}
-
-function scalarText(value: unknown): string | undefined {
-  if (typeof value === 'string' && !NEEDS_ESCAPES.test(value)) return `"${value}"`;
-  return Number.isFinite(value) || typeof value === 'bigint' ? `${value as number}` : JSON.stringify(value);
 }
 
 function writeObject(object: JsonObject, place: Place): string {
@@ -75,6 +76,6 @@ function shapeOf(keys: string[], { prefix, budget }: Place): { keys: string[]; p
   budget.size += keys.length;
   return {
     keys,
-    places: keys.map((key, at) => newPlace(`${at > 0 ? ',' : `${prefix}{`}${scalarText(key)}:`, budget)),
+    places: keys.map((key, at) => newPlace(`${at > 0 ? ',' : `${prefix}{`}${scalarJson(key)}:`, budget)),
   };
 }

@@ -4,7 +4,7 @@ import { InputError } from '../json/input-error.js';
 import { diffEvents, type DiffOptions } from './diff.js';
 import type { Finding } from './finding.js';
 import { readLines } from './lines.js';
-import { formatRedactedNdjson, type NdjsonInput, redactLocated } from './redact.js';
+import { type NdjsonInput, redactLocated, redactToText } from './redact.js';
 import { maskSecretsIn } from './secrets.js';
 import type { Located } from './stream-rules.js';
 
@@ -26,15 +26,14 @@ export function compareGolden(
   options: GoldenOptions = {},
 ): GoldenResult {
   const { update = 'none' } = options;
-  const seen = redactLocated(stream, options);
+  const text = redactToText(stream, options);
   // Its golden would go on matching a command that crashed before its first line.
-  if (seen.length === 0) return fail({ rule: 'stream/empty', message: 'The stream has no events.' });
+  if (text === '') return fail({ rule: 'stream/empty', message: 'The stream has no events.' });
 
-  const text = formatRedactedNdjson(seen.map(({ event }) => event));
   const stored = existsSync(golden) ? readFileSync(golden) : undefined;
   if (stored?.equals(Buffer.from(text))) return { status: 'matched', findings: [] };
   const result = stored
-    ? compareStored(stored, seen, golden, options)
+    ? compareStored(stored, redactLocated(stream, options), golden, options)
     : fail({ rule: 'golden/missing', file: golden, message: 'The golden does not exist yet.' });
   if (result.status === 'matched' || update === 'none' || (update === 'new' && stored)) return result;
 

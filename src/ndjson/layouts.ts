@@ -1,4 +1,4 @@
-import { canonicalJson } from '../json/canonical.js';
+import { canonicalJson, scalarJson } from '../json/canonical.js';
 import { parseNumber } from '../json/exact.js';
 import { ExactNumber, type JsonObject } from '../json/value.js';
 import { escapeRegExp } from './paths.js';
@@ -19,7 +19,11 @@ export class Layouts {
   #lessons = 0;
   #compiled = 0;
 
-  constructor(redactor: Redactor) {
+  /** With `asText`, each event is given as its canonical JSON, and never built. */
+  constructor(
+    redactor: Redactor,
+    readonly asText: boolean,
+  ) {
     this.#redactor = redactor;
   }
 
@@ -51,7 +55,7 @@ export class Layouts {
     if (!layout.pattern) {
       if (this.#compiled++ >= MAX_LAYOUTS) return;
       layout.pattern = toPattern(plan);
-      layout.build = compile(plan, this.#redactor);
+      layout.build = compile(plan, this.#redactor, this.asText);
     }
     const { followers } = this.#previous;
     if (!followers.includes(layout)) followers[Math.min(followers.length, MAX_FOLLOWERS - 1)] = layout;
@@ -65,6 +69,8 @@ const MAX_FOLLOWERS = 12;
 const MAX_VALUES = 200;
 
 const STRING = String.raw`"([^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})[^"\\\0-\x1f]*)*)"`;
+// What canonical JSON may write differently in a string.
+const RESPELLED = /\\[u/]|[\ud800-\udfff]/;
 const OTHER_SCALAR = String.raw`(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null)`;
 
 interface Layout {
@@ -78,7 +84,7 @@ interface Layout {
 interface Plan {
   /** Regex source, with `\0` for each string and `\x01` for each other scalar. */
   source: string;
-  /** An expression for the event, with its keys in sorted order. */
+  /** The event's canonical JSON, with the number of each value's group between two `\0` in its place. */
   code: string;
   leaves: Leaf[];
 }
@@ -109,7 +115,7 @@ function planFor(event: unknown, redactor: Redactor): Plan | undefined {
       const isString = typeof value === 'string';
       const usual = isString ? canonicalJson(value).slice(1, -1) : canonicalJson(value);
       const group = leaves.push({ slot, isString, usual, text: '', redacted: '', epoch: -1 });
-      return [isString ? '\0' : '\x01', `read(match[${group}], leaves[${group - 1}])`];
+      return [isString ? '\0' : '\x01', `\0${group}\0`];
     }
     if (slot.rules.some(({ action, regex }) => !regex && (action === 'any' || action === 'sort')))
       return undefined;
@@ -148,7 +154,7 @@ function toPattern({ source, leaves }: Plan): RegExp {
   return new RegExp(`^${whole}$`);
 }
 
-function compile({ code, leaves }: Plan, redactor: Redactor): Layout['build'] {
+function compile({ code, leaves }: Plan, redactor: Redactor, asText: boolean): Layout['build'] {
   const { numbering } = redactor;
   function read(captured: string | undefined, leaf: Leaf): unknown {
     const text = captured ?? leaf.usual;
@@ -158,14 +164,24 @@ function compile({ code, leaves }: Plan, redactor: Redactor): Layout['build'] {
       : text.includes('\\')
         ? JSON.parse(`"${text}"`)
         : text;
-    leaf.redacted = redactor.value(value, leaf.slot);
+    const redacted = redactor.value(value, leaf.slot);
+    if (!asText) leaf.redacted = redacted;
+    else if (leaf.isString && redacted === value && !RESPELLED.test(text)) leaf.redacted = `"${text}"`;
+    else leaf.redacted = redacted instanceof ExactNumber ? redacted.text : scalarJson(redacted);
     leaf.text = text;
     leaf.epoch = numbering.epoch;
     return leaf.redacted;
   }
+  const pieces = code.split('\0').map((piece, at) => {
+    if (at % 2 === 1) return `read(match[${piece}], leaves[${Number(piece) - 1}])`;
+    return asText ? JSON.stringify(piece) : piece;
+  });
   // The only input in the code is keys, as JSON strings. A literal builds an object many times faster than a loop.
   // oxlint-disable-next-line typescript/no-implied-eval
-  return new Function('read', 'leaves', `return (match) => (${code})`)(read, leaves) as Layout['build'];
+  return new Function('read', 'leaves', `return (match) => (${pieces.join(asText ? '+' : '')})`)(
+    read,
+    leaves,
+  ) as Layout['build'];
 }
 
 function parseScalar(text: string): unknown {

@@ -25,6 +25,12 @@ export type NdjsonSource = AsyncIterable<Chunk> | Iterable<Chunk>;
 // oxlint-disable-next-line typescript/no-explicit-any -- as with JSON.parse, tests read fields without casts
 export type RedactedEvent = any;
 
+interface ReaderOptions extends RedactOptions {
+  allowLoneArray?: boolean;
+  /** Give each event as its canonical JSON, which is faster than writing the events afterwards. */
+  asText?: boolean;
+}
+
 export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
 
 /** The events of a stream, with a placeholder for each value that varies from run to run. */
@@ -61,7 +67,7 @@ export async function* redactNdjsonEvents(
 /** The events that each chunk completes. Those before a malformed line are given before its error. */
 export async function* redactInBatches(
   source: NdjsonSource | Uint8Array,
-  options: RedactOptions,
+  options: ReaderOptions,
 ): AsyncGenerator<unknown[], void> {
   const events: unknown[] = [];
   const reader = createRedactingReader(options, (event) => events.push(event));
@@ -78,6 +84,15 @@ export async function* redactInBatches(
   if (events.length > 0) yield events;
 }
 
+/** What `formatRedactedNdjson` gives for `redactNdjsonStream`, without the events in between. */
+export function redactToText(input: NdjsonInput, options: RedactOptions): string {
+  let text = '';
+  const lines: unknown[] = [];
+  const flush = (): string => (text += lines.length > 0 ? `${lines.splice(0).join('\n')}\n` : '');
+  redactWhole(input, { ...options, asText: true }, (line) => lines.push(line) === 100 && flush());
+  return flush();
+}
+
 /** `redactNdjsonStream`, with the line that each event came from. */
 export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
   const events: Located[] = [];
@@ -85,14 +100,12 @@ export function redactLocated(input: NdjsonInput, options: RedactOptions): Locat
   return events;
 }
 
-export function createRedactingReader(
-  options: RedactOptions & { allowLoneArray?: boolean },
-  emit: EventSink['push'],
-): LineReader {
-  const { file, textLines, allowLoneArray } = options;
+export function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
+  const { file, textLines, allowLoneArray, asText = false } = options;
   const redactor = new Redactor(options);
-  const pipeline = createEventPipeline(redactor, emit);
-  const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor);
+  const write = createCanonicalWriter();
+  const pipeline = createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
+  const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
     pipeline.push({ $text: stripVTControlCharacters(text) }, line);
@@ -121,7 +134,7 @@ export function createRedactingReader(
   };
 }
 
-export function redactWhole(input: NdjsonInput, options: RedactOptions, emit: EventSink['push']): void {
+export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: EventSink['push']): void {
   const reader = createRedactingReader({ ...options, allowLoneArray: Array.isArray(input) }, emit);
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));

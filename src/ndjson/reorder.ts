@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { canonicalJson } from '../json/canonical.js';
 import { append } from '../json/lists.js';
 import { isObject } from '../json/value.js';
@@ -53,6 +52,7 @@ function rankItems<T, R>(
   });
 
   // Items that differ only in their IDs are told apart by where else those IDs appear.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const company = new Map<string, string>();
   for (const [id, keys] of holders) {
     if (keys.length > 1) company.set(id, createHash('sha256').update(keys.sort().join('\n')).digest('hex'));

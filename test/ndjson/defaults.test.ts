@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { redactToText } from '../../src/ndjson/redact.js';
 import { createRedactor } from '../../src/ndjson/redactor.js';
 import { A, B, C, host, ndjson, redactAll, redactOne, redactText, stableForm, TOKEN } from './redacted.js';
 
@@ -182,6 +183,7 @@ describe('exactness', () => {
     '{"10":1,"9":2,"a":"\\ud800"}',
   ])('%s is unchanged', (line) => {
     expect(stableForm(line)).toBe(`${line}\n`);
+    expect(redactToText(`${line}\n`.repeat(200), {})).toBe(`${line}\n`.repeat(200));
     expect(stableForm(`${line}\n`.repeat(200))).toBe(`${line}\n`.repeat(200));
   });
 

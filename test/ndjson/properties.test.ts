@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import stableStringify from 'fast-json-stable-stringify';
 import { diffNdjson, formatRedactedNdjson, redactNdjsonEvents, redactNdjsonStream } from 'inkproof/ndjson';
 import { expect, test } from 'vitest';
+import { redactToText } from '../../src/ndjson/redact.js';
 import { createRedactor } from '../../src/ndjson/redactor.js';
 import { A, B, C, host, ndjson, stableForm, TOKEN } from './redacted.js';
 
@@ -19,6 +20,7 @@ const volatile = fc.constantFrom(
   '/work/app/tmp/a',
   '/tmp/run-RnTO2d',
   'localhost:34299',
+  'a/tmp',
 );
 const text = fc.oneof(
   volatile,
@@ -138,9 +140,10 @@ test('a long stream, whose layouts are compiled, redacts as its events do one by
       const vary = (leaf) => (++at % 3 === 0 ? scalars[at % scalars.length] : leaf);
       const long = Array.from({ length: 200 }, (_, index) => mapLeaves(list[index % list.length], vary));
       const redactor = createRedactor({ ...host, rules });
-      expect(stableForm(ndjson(...long), { rules })).toBe(
-        formatRedactedNdjson(long.map((event) => redactor.event(event))),
-      );
+      const expected = formatRedactedNdjson(long.map((event) => redactor.event(event)));
+      const respelled = ndjson(...long).replaceAll('/tmp', '\\/t\\u006dp');
+      expect(stableForm(respelled, { rules })).toBe(expected);
+      expect(redactToText(respelled, { ...host, rules })).toBe(expected);
     }),
     { numRuns: 60 },
   );

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { createCanonicalWriter } from '../../json/canonical.js';
 import { type NdjsonInput, redactWhole, type RedactOptions } from '../redact.js';
 
 export interface Run {
@@ -27,8 +26,7 @@ export function sampleLongRuns(runs: readonly Run[]): Run[] | undefined {
 /** A hash of the run's stable form, which is never held whole. */
 export function digestOf({ file, input }: Run, options: RedactOptions): string {
   const hash = createHash('sha256');
-  const write = createCanonicalWriter();
-  redactWhole(input, { ...options, file }, (event) => hash.update(`${write(event)}\n`));
+  redactWhole(input, { ...options, file, asText: true }, (line) => hash.update(`${line as string}\n`));
   return hash.digest('hex');
 }
 
