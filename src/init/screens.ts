@@ -41,7 +41,7 @@ export function planFirstTest(project: Project): Part {
       [ownKit ?? `test/kit.${extension}`]: kit,
       [test]: fillTemplate('first.snap.test.tsx', { KIT: source }),
     },
-    advice: [...adviseOnRunner(project), ...adviseOnInclude(project, test)],
+    advice: [...adviseOnRunner(project), ...adviseOnBuild(project), ...adviseOnInclude(project, test)],
   };
 }
 
@@ -56,6 +56,17 @@ function adviseOnRunner(project: Project): string[] {
   };
   const how = settings[runner] ? `, by adding to its settings:\n  ${settings[runner]}` : '.';
   return [`Keep ${runner} away from *.snap.test.* and test/kit.*, which vitest runs${how}`];
+}
+
+/** tsc would follow a test's import of the kit, and then put all its output one folder deeper. */
+function adviseOnBuild(project: Project): string[] {
+  const isBuiltByTsc = /\btsc\b(?! +(-p|--project|--noEmit))/.test(project.manifest.scripts?.['build'] ?? '');
+  if (!isBuiltByTsc || !existsSync(join(project.folder, 'tsconfig.json'))) return [];
+  const tsconfig = read(project, 'tsconfig.json');
+  const outDir = /^(?!\s*\/\/).*"outDir"\s*:\s*("[^"]*")/m.exec(tsconfig)?.[1];
+  if (!outDir || tsconfig.includes('.test.')) return [];
+  const exclude = `["node_modules", ${outDir}, "**/*.snap.test.*", "test/kit.*", "vitest.config.*"]`;
+  return [`Keep the tests out of the build, by adding to tsconfig.json:\n  "exclude": ${exclude}`];
 }
 
 /** A config is code, and `init` runs none of the project's, so it cannot tell what `include` matches. */

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { describe, expect, test } from 'vitest';
@@ -46,7 +46,8 @@ describe('files', () => {
   test('a second run changes nothing, even after the project moves to TypeScript', async () => {
     const sandbox = project();
     await init(sandbox);
-    sandbox.write({ 'tsconfig.json': '{}', 'test/first.snap.test.jsx': 'mine' });
+    writeFileSync(sandbox.path('tsconfig.json'), '{}');
+    writeFileSync(sandbox.path('test/first.snap.test.jsx'), 'mine');
     expect((await init(sandbox)).stdout).not.toContain('created');
     expect(sandbox.changes().created).toHaveLength(8);
     expect(sandbox.read('test/first.snap.test.jsx')).toBe('mine');
@@ -69,6 +70,15 @@ describe('files', () => {
       "Add the plugin to vite.config.mts:\n  import { inkproof } from 'inkproof/plugin';\n  plugins: [inkproof()],",
     );
     expect(stdout).toContain('See that test.include in vite.config.mts matches test/first.snap.test.jsx');
+  });
+
+  test.for([
+    ['{ "compilerOptions": { "outDir": "dist" } }', true],
+    ['{ "compilerOptions": { "outDir": "dist" }, "exclude": ["**/*.test.tsx"] }', false],
+    ['{ "compilerOptions": { "noEmit": true } }', false],
+  ] as const)('with %s, the advice to keep tests out of the build is %s', async ([tsconfig, isGiven]) => {
+    const { stdout } = await init(project({ scripts: { build: 'tsc' } }, { 'tsconfig.json': tsconfig }));
+    expect(stdout.includes('"dist", "**/*.snap.test.*", "test/kit.*", "vitest.config.*"]')).toBe(isGiven);
   });
 
   test('nothing is written through a dangling link', async () => {
