@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { counted } from '../json/counted.js';
 import type { Place } from '../json/input-error.js';
 import { summarizeDiff } from '../ndjson/diff.js';
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
@@ -16,7 +17,7 @@ import { toMilliseconds } from './duration.js';
 import { portablePath } from './find.js';
 import type { SecretGuard } from './forbid.js';
 import { locateInContract } from './load.js';
-import { counted, reportOf } from './verdict.js';
+import { reportOf } from './verdict.js';
 
 export interface ScenarioOptions {
   /** Accept changed and missing goldens. Default: false. */

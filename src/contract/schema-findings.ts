@@ -1,10 +1,10 @@
 import type { ErrorObject } from 'ajv/dist/2020.js';
+import { counted } from '../json/counted.js';
 import { formatPath, type Path } from '../json/selector.js';
 import { didYouMean, nearest } from '../json/suggest.js';
 import type { Finding } from '../ndjson/finding.js';
 import { isObject } from '../json/value.js';
 import type { Show } from './forbid.js';
-import { counted } from './verdict.js';
 
 export type Violation = Pick<Finding, 'rule' | 'message' | 'path' | 'expected' | 'seen'>;
 

@@ -1,3 +1,4 @@
+import { counted } from '../json/counted.js';
 import type { Finding, Report } from '../ndjson/finding.js';
 import type { CheckResult } from './check.js';
 
@@ -14,10 +15,6 @@ export function reportOf(title: string, { findings, eventCount }: CheckResult): 
   const next = isNegotiable ? ' If the change is meant, edit the contract and bump its version.' : '';
   const least = findings.some(({ rule }) => rule === 'check/capped') ? 'At least ' : '';
   return { title, findings, summary: `${least}${counted(total(errors), 'violation')}.${next}` };
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function total(findings: Finding[]): number {

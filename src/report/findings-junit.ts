@@ -1,5 +1,6 @@
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
-import { formatFinding, visible } from './findings-text.js';
+import { formatFinding } from './findings-text.js';
+import { escapeXml } from './markup.js';
 
 /** One test case for each report. Its errors are the failure, and its other findings are its output. */
 export function formatJunit(reports: readonly Report[]): string {
@@ -18,18 +19,13 @@ export function formatJunit(reports: readonly Report[]): string {
 function testCase({ title, findings, summary }: Report): string[] {
   const errors = findings.filter((finding) => finding.severity === 'error');
   const others = findings.filter((finding) => finding.severity !== 'error');
-  const body = (some: Finding[]): string => escape(some.map((one) => formatFinding(one, title)).join('\n\n'));
-  const lines = [`    <testcase classname="inkproof" name="${escape(title)}">`];
+  const body = (some: Finding[]): string =>
+    escapeXml(some.map((one) => formatFinding(one, title)).join('\n\n'));
+  const lines = [`    <testcase classname="inkproof" name="${escapeXml(title)}">`];
   if (errors[0]) {
-    const attributes = `type="${escape(errors[0].rule)}" message="${escape(summary)}"`;
+    const attributes = `type="${escapeXml(errors[0].rule)}" message="${escapeXml(summary)}"`;
     lines.push(`      <failure ${attributes}>${body(errors)}</failure>`);
   }
   if (others.length > 0) lines.push(`      <system-out>${body(others)}</system-out>`);
   return [...lines, '    </testcase>'];
-}
-
-const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-
-function escape(text: string): string {
-  return visible(text).replaceAll(/[&<>"]/g, (character) => entities[character]!);
 }

@@ -1,0 +1,35 @@
+import { writeFileSync } from 'atomically';
+import type { Command } from 'commander';
+import { counted } from '../json/counted.js';
+import { InputError } from '../json/input-error.js';
+import { galleryPage } from '../report/page/gallery.js';
+import { findStoredFrames } from '../report/stored-frames.js';
+
+export function define(command: Command): void {
+  command
+    .description(
+      'Draws every stored frame on one self-contained page: those in .snap files, inline snapshots and file ' +
+        'snapshots. It runs no test.',
+    )
+    .argument('[paths...]', 'folders or files to look in', ['.'])
+    .option('--out <file>', 'the page to write', '.inkproof/gallery.html')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  inkproof gallery\n  inkproof gallery src/screens --out screens.html',
+    )
+    .action((paths: string[], { out }: { out: string }) => {
+      // This also keeps a slip from overwriting a snapshot or a test.
+      if (!/\.html?$/i.test(out))
+        throw new InputError('--out needs a name that ends in .html.', { file: out });
+      const frames = findStoredFrames(paths);
+      if (frames.length === 0) {
+        throw new InputError(
+          `There are no stored frames in ${paths.join(', ').replace(/^\.$/, 'this folder')}. ` +
+            'A test stores one with expect(frame).toMatchSnapshot().',
+        );
+      }
+      writeFileSync(out, galleryPage(frames));
+      const files = new Set(frames.map(({ file }) => file));
+      console.log(`Drew ${counted(frames.length, 'frame')} from ${counted(files.size, 'file')}: ${out}`);
+    });
+}

@@ -1,0 +1,53 @@
+import stringWidth from 'string-width';
+import { graphemes } from '../screen/keys.js';
+import { type Panel, parseStoryboard } from '../screen/storyboard.js';
+import { parseStyled, type Style, type StyledRow } from '../screen/styled.js';
+
+/** One column of a row. The right half of a wide character has no text. */
+export interface Cell {
+  text: string;
+  /** Cells of one run share one object. */
+  style: Style;
+}
+
+export const BLANK: Cell = { text: ' ', style: {} };
+
+/** A storyboard's steps, or the frame as one step with no title. */
+export function readPanels(text: string): Panel[] {
+  return parseStoryboard(text) ?? [{ title: '', frame: text }];
+}
+
+/** The rows of a plain or a styled frame. A final newline is a last, empty row. */
+export function readRows(frame: string): StyledRow[] {
+  const body = frame.replace(/\r?\n$/, '');
+  const styled = parseStyled(body);
+  if (styled) return body === frame ? styled : [...styled, { text: '', runs: [] }];
+  return frame.split('\n').map((text) => ({ text, runs: [] }));
+}
+
+export function cellsOf({ text, runs }: StyledRow): Cell[] {
+  const cells: Cell[] = [];
+  // Segmenting is slow, and most rows have nothing that joins.
+  for (const character of /^[ -~\u2500-\u259f]*$/.test(text) ? text : graphemes(text)) {
+    const width = widthOf(character);
+    const last = cells.at(cells.at(-1)?.text === '' ? -2 : -1);
+    if (width === 0 && last) last.text += character;
+    else cells.push({ text: character, style: BLANK.style });
+    if (width > 1) cells.push({ text: '', style: BLANK.style });
+  }
+  for (const { start, end, style } of runs) {
+    while (cells.length < end) cells.push({ ...BLANK });
+    for (let x = start; x < end; x++) cells[x]!.style = style;
+  }
+  return cells;
+}
+
+const widths = new Map<string, number>();
+
+function widthOf(character: string): number {
+  // A control character gets a cell too, for its symbol.
+  if (character.length === 1 && character < '\x80') return 1;
+  let width = widths.get(character);
+  if (width === undefined) widths.set(character, (width = stringWidth(character)));
+  return width;
+}

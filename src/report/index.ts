@@ -1,0 +1,1 @@
+export { frameToSvg, type SvgOptions } from './svg.js';

@@ -1,0 +1,147 @@
+/// <reference lib="dom" />
+/// <reference lib="dom.iterable" />
+// This file runs in the browser. It is put into each page whole, so it can import nothing.
+
+const root = document.documentElement;
+const filter = find<HTMLInputElement>('#filter')!;
+const links = all<HTMLAnchorElement>('nav a');
+const entries = all('article').map((article, at) => ({ article, link: links[at]!, text: '' }));
+type Entry = (typeof entries)[number];
+let current: Entry | undefined;
+
+const switches: Record<string, (on: boolean) => void> = {
+  theme: (on) => (root.dataset['theme'] = on ? 'dark' : 'light'),
+  marks: (on) => root.classList.toggle('unmarked', !on),
+  overlay(on) {
+    root.classList.toggle('overlaid', on);
+    find('#blend')!.hidden = !on;
+  },
+};
+
+const keys: Record<string, () => void> = {
+  j: () => move(1),
+  k: () => move(-1),
+  ArrowRight: () => moveStep(1),
+  ArrowLeft: () => moveStep(-1),
+  o: () => find('#overlay')?.click(),
+  m: () => find('#marks')?.click(),
+  t: () => find('#theme')?.click(),
+  c: () => current && find('.copy', current.article)?.click(),
+  '/': () => filter.select(),
+};
+
+find('#theme')!.ariaPressed = String(matchMedia('(prefers-color-scheme: dark)').matches);
+mark(entries.find(({ link }) => link.hash === location.hash) ?? entries[0]);
+filter.addEventListener('input', applyFilter);
+find<HTMLInputElement>('#blend input')?.addEventListener('input', function () {
+  root.style.setProperty('--blend', `${this.value}%`);
+});
+
+document.addEventListener('click', ({ target }) => {
+  const button = (target as Element).closest('button');
+  if (button?.id) {
+    button.ariaPressed = String(button.ariaPressed !== 'true');
+    switches[button.id]?.(button.ariaPressed === 'true');
+  } else if (button?.matches('.copy')) void copy(button);
+  else if (button) showStep(button);
+});
+
+document.addEventListener('focusin', ({ target }) => {
+  const entry = entries.find(({ article }) => article.contains(target as Node));
+  if (entry) mark(entry);
+});
+
+document.addEventListener('keydown', (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target === filter) {
+    if (event.key === 'Escape') filter.value = '';
+    else if (event.key !== 'Enter') return;
+    applyFilter();
+    filter.blur();
+    return move(0);
+  }
+  // A slider and a picture that scrolls have their own use for the arrows.
+  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal')) return;
+  if (!Object.hasOwn(keys, event.key)) return;
+  event.preventDefault();
+  keys[event.key]!();
+});
+
+// Scrolling by hand takes the selection along, so that a key acts on what is in view.
+document.addEventListener('scrollend', () => {
+  const top = find('header')!.offsetHeight;
+  const isInView = ({ article }: Entry): boolean => {
+    const box = article.getBoundingClientRect();
+    return box.bottom > top + 24 && box.top < innerHeight;
+  };
+  if (current && !isInView(current)) mark(entries.find(isInView) ?? current);
+});
+
+function mark(entry: Entry | undefined): void {
+  for (const element of [current?.article, current?.link]) element?.removeAttribute('aria-current');
+  current = entry;
+  for (const element of [current?.article, current?.link]) element?.setAttribute('aria-current', 'true');
+  current?.link.scrollIntoView({ block: 'nearest' });
+}
+
+function move(by: number): void {
+  const shown = entries.filter(({ article }) => !article.hidden);
+  const next = shown[shown.indexOf(current!) + by];
+  next?.article.focus({ preventScroll: true });
+  next?.article.scrollIntoView({ block: 'start' });
+}
+
+function moveStep(by: number): void {
+  const buttons = current ? all('.steps button', current.article) : [];
+  const next = buttons[buttons.findIndex((button) => button.ariaPressed === 'true') + by];
+  if (!next) return;
+  showStep(next);
+  next.focus();
+}
+
+function showStep(chosen: HTMLElement): void {
+  const article = chosen.closest('article')!;
+  const steps = all('.step', article);
+  all('.steps button', article).forEach((button, at) => {
+    button.ariaPressed = String(button === chosen);
+    button.tabIndex = button === chosen ? 0 : -1;
+    steps[at]!.hidden = button !== chosen;
+  });
+}
+
+function applyFilter(): void {
+  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  for (const entry of entries) {
+    entry.text ||= all('.heading, svg, table, .spelling', entry.article)
+      .map((part) => part.textContent.toLowerCase())
+      .join(' ');
+    entry.article.hidden = entry.link.hidden = !words.every((word) => entry.text.includes(word));
+  }
+  for (const section of all('nav section')) section.hidden = !find('a:not([hidden])', section);
+  const shown = entries.filter(({ article }) => !article.hidden);
+  find('#status')!.textContent = words.length > 0 ? `${shown.length} of ${entries.length} shown` : '';
+  find('#nothing')!.hidden = shown.length > 0;
+  root.classList.toggle('filtered', words.length > 0);
+  if (!shown.includes(current!)) mark(shown[0]);
+}
+
+async function copy(button: HTMLElement): Promise<void> {
+  const code = button.previousElementSibling!;
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = 'Copied';
+  } catch {
+    // A page that is served over plain HTTP has no clipboard.
+    getSelection()?.selectAllChildren(code);
+    button.textContent = 'Selected';
+  }
+  setTimeout(() => (button.textContent = 'Copy'), 1500);
+}
+
+function find<T extends Element = HTMLElement>(selector: string, within: ParentNode = document): T | null {
+  return within.querySelector<T>(selector);
+}
+
+function all<T extends Element = HTMLElement>(selector: string, within: ParentNode = document): T[] {
+  return [...within.querySelectorAll<T>(selector)];
+}

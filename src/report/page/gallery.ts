@@ -1,0 +1,22 @@
+import { counted } from '../../json/counted.js';
+import { cellsOf, readPanels, readRows } from '../cells.js';
+import { widest } from '../drawing.js';
+import type { StoredFrame } from '../stored-frames.js';
+import { picture } from './picture.js';
+import { stepper, writePage } from './shell.js';
+
+export function galleryPage(frames: readonly StoredFrame[]): string {
+  const entries = frames.map(({ file, name, frame }) => {
+    const steps = readPanels(frame).map(({ title, frame }) => {
+      const grid = readRows(frame).map(cellsOf);
+      return { title, body: picture(grid, widest(grid), grid.length) };
+    });
+    return {
+      file,
+      name,
+      tag: steps.length > 1 ? counted(steps.length, 'step') : undefined,
+      body: stepper(steps),
+    };
+  });
+  return writePage('gallery', { title: 'Gallery', summary: counted(frames.length, 'frame'), entries });
+}

@@ -1,0 +1,40 @@
+import { CELL, rectangle } from '../box-drawing.js';
+import type { Cell } from '../cells.js';
+import { drawGrid, PADDING, sizeOf } from '../drawing.js';
+import { type Markup, markup } from '../markup.js';
+import { type Palette, palettes } from '../palette.js';
+
+/** Cells to mark: a row, and the columns from `start` up to `end`. */
+export interface Mark {
+  row: number;
+  start: number;
+  end: number;
+}
+
+/** A terminal picture that follows the page's theme. It shrinks to fit, until its text would be too small. */
+export function picture(
+  grid: readonly Cell[][],
+  columns: number,
+  rows: number,
+  marks: readonly Mark[] = [],
+): Markup {
+  const { width, height } = sizeOf(columns, rows);
+  const outlines = marks.map(({ row, start, end }) =>
+    rectangle(
+      PADDING + start * CELL.width,
+      PADDING + row * CELL.height,
+      (end - start) * CELL.width,
+      CELL.height,
+    ),
+  );
+  const margin = marks.map(({ row }) => rectangle(3, PADDING + row * CELL.height, 3, CELL.height));
+  return markup`<div class="terminal"><svg viewBox="0 0 ${width} ${height}" style="max-width:${Math.round(width * 0.9)}px;min-width:${Math.round(width * 0.6)}px">
+    ${marks.length > 0 && markup`<path class="tint" d="${outlines.join('')}"/>`}
+    ${drawGrid(grid, themed)}
+    ${marks.length > 0 && markup`<path class="marks" d="${outlines.join('')}"/><path class="margin" d="${margin.join('')}"/>`}
+  </svg></div>`;
+}
+
+const themed = Object.fromEntries(
+  Object.keys(palettes.dark).map((name) => [name, `var(--${name})`]),
+) as Palette;

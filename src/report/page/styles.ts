@@ -1,0 +1,271 @@
+import { FONTS } from '../drawing.js';
+import { palettes } from '../palette.js';
+
+type Declarations = { [Name in keyof CSSStyleDeclaration | `--${string}`]?: string | number };
+type Rules = Record<string, Declarations>;
+
+/** Each colour in the light theme, then in the dark one. */
+const colors: Record<string, [string, string]> = {
+  page: ['#f2f3f6', '#0b0d11'],
+  card: ['#ffffff', '#191d25'],
+  line: ['#d9dde4', '#2c323d'],
+  edge: ['#858e9c', '#6b7585'],
+  text: ['#1d222b', '#e4e7ec'],
+  quiet: ['#59626f', '#9fa8b6'],
+  accent: ['#4338ca', '#a9b1ff'],
+  chosen: ['#e9e9fc', '#272b4d'],
+  expected: ['#b91c2c', '#ff8d8d'],
+  actual: ['#126b36', '#63d68a'],
+  ...Object.fromEntries(
+    Object.entries(palettes.light).map(([name, light]) => [name, [light, palettes.dark[name]!]]),
+  ),
+};
+
+const border = '1px solid var(--line)';
+const mono = `12.5px/1.55 ${FONTS}`;
+const quiet = { color: 'var(--quiet)' };
+const tint = (percent: number): string => `color-mix(in srgb, var(--side) ${percent}%, transparent)`;
+
+const base: Rules = {
+  ':root': {
+    ...Object.fromEntries(
+      Object.entries(colors).map(([name, pair]) => [`--${name}`, `light-dark(${pair.join()})`]),
+    ),
+    '--bar': '52px',
+    colorScheme: 'light dark',
+    scrollPaddingTop: 'calc(var(--bar) + 16px)',
+  },
+  '[data-theme=light]': { colorScheme: 'light' },
+  '[data-theme=dark]': { colorScheme: 'dark' },
+  '*': { boxSizing: 'border-box', margin: 0 },
+  '[hidden]': { display: 'none !important' },
+  ':focus-visible': { outline: '2px solid var(--accent)', outlineOffset: '1px' },
+  body: { font: '14px/1.45 system-ui,sans-serif', color: 'var(--text)', background: 'var(--page)' },
+  'code, pre, kbd': { font: mono },
+  'i, em': { fontStyle: 'normal' },
+  'button, #filter': {
+    font: 'inherit',
+    color: 'inherit',
+    background: 'var(--card)',
+    border,
+    borderRadius: '6px',
+    padding: '4px 11px',
+  },
+  button: { cursor: 'pointer', whiteSpace: 'nowrap' },
+  'button:hover, #filter': { borderColor: 'var(--edge)' },
+  'button[aria-pressed=true]': { background: 'var(--chosen)', borderColor: 'var(--accent)' },
+  '.expected': { '--side': 'var(--expected)' },
+  '.actual': { '--side': 'var(--actual)' },
+};
+
+const frame: Rules = {
+  header: {
+    position: 'sticky',
+    top: 0,
+    zIndex: 2,
+    minHeight: 'var(--bar)',
+    display: 'flex',
+    alignItems: 'center',
+    gap: '8px',
+    padding: '8px 16px',
+    background: 'var(--card)',
+    borderBottom: border,
+    whiteSpace: 'nowrap',
+  },
+  h1: { fontSize: '16px', fontWeight: 400, marginRight: '8px' },
+  'h1 b': { color: 'var(--accent)' },
+  '#summary, #status, #blend': quiet,
+  '#status:not(:empty)::before': { content: '"· "' },
+  '#filter': { marginLeft: 'auto', width: '280px', minWidth: '100px', background: 'var(--page)' },
+  '#filter::placeholder': quiet,
+  '#blend': {
+    display: 'flex',
+    alignItems: 'center',
+    gap: '6px',
+    padding: '0 8px',
+    accentColor: 'var(--accent)',
+  },
+  nav: {
+    position: 'fixed',
+    inset: 'var(--bar) auto 0 0',
+    width: '248px',
+    display: 'flex',
+    flexDirection: 'column',
+    borderRight: border,
+    fontSize: '13px',
+  },
+  'nav > div': { flex: 1, overflowY: 'auto', padding: '4px 8px 12px' },
+  'nav p, nav a': {
+    display: 'block',
+    padding: '4px 8px',
+    overflow: 'hidden',
+    textOverflow: 'ellipsis',
+    whiteSpace: 'nowrap',
+  },
+  'nav p': { ...quiet, marginTop: '10px', fontSize: '12px', fontWeight: 600 },
+  'nav a': { color: 'inherit', textDecoration: 'none', borderRadius: '6px' },
+  'nav a:hover': { background: 'var(--card)' },
+  'nav a[aria-current]': { background: 'var(--chosen)', color: 'var(--accent)' },
+  'nav dl': {
+    ...quiet,
+    display: 'grid',
+    gridTemplateColumns: '56px 1fr',
+    gap: '3px 0',
+    padding: '12px 16px',
+    borderTop: border,
+    fontSize: '12px',
+  },
+  kbd: {
+    display: 'inline-block',
+    width: '20px',
+    marginRight: '3px',
+    textAlign: 'center',
+    fontSize: '11px',
+    border,
+    borderRadius: '4px',
+    background: 'var(--card)',
+  },
+  main: {
+    marginLeft: '248px',
+    padding: '16px',
+    display: 'grid',
+    gap: '16px',
+    gridTemplateColumns: 'minmax(0, 1fr)',
+  },
+  '.gallery main': { gridTemplateColumns: 'repeat(auto-fill, minmax(min(520px, 100%), 1fr))' },
+  '#nothing': { ...quiet, padding: '48px', textAlign: 'center', gridColumn: '1 / -1' },
+};
+
+const entry: Rules = {
+  // The browser lays out only the entries in view, which keeps hundreds of them quick.
+  article: {
+    contentVisibility: 'auto',
+    containIntrinsicHeight: 'auto 320px',
+    padding: '12px 14px 14px',
+    background: 'var(--card)',
+    border,
+    borderRadius: '10px',
+  },
+  'article:focus-visible': { outlineOffset: '-2px' },
+  'article[aria-current]': { borderColor: 'var(--accent)' },
+  'article > * + *': { marginTop: '10px' },
+  '.heading': {
+    display: 'flex',
+    flexWrap: 'wrap',
+    alignItems: 'baseline',
+    gap: '2px 10px',
+    overflowWrap: 'anywhere',
+  },
+  h2: { fontSize: '15px', fontWeight: 600 },
+  '.heading p': { ...quiet, marginLeft: 'auto', fontSize: '12.5px' },
+  '.gallery article:not(:has(.steps))': { display: 'grid', gridTemplate: 'auto 1fr / minmax(0, 1fr)' },
+  '.gallery .heading p': { flexBasis: '100%' },
+  '.tag': {
+    padding: '1px 8px',
+    borderRadius: '10px',
+    fontSize: '12px',
+    color: 'var(--accent)',
+    background: 'var(--chosen)',
+  },
+  '.steps': {
+    display: 'flex',
+    flexWrap: 'wrap',
+    gap: '4px',
+    maxHeight: '132px',
+    overflowY: 'auto',
+    padding: '3px',
+    marginInline: '-3px',
+  },
+  '.steps button': {
+    padding: '2px 8px',
+    fontSize: '12.5px',
+    maxWidth: '100%',
+    overflow: 'hidden',
+    textOverflow: 'ellipsis',
+  },
+  '.steps i, table i': quiet,
+  '.steps em': { color: 'var(--expected)', fontWeight: 600 },
+  '.spelling': {
+    padding: '8px 12px',
+    borderLeft: '3px solid var(--accent)',
+    background: 'var(--page)',
+    borderRadius: '0 6px 6px 0',
+  },
+  '.spelling pre': { overflowX: 'auto' },
+  '.command': { display: 'flex', alignItems: 'center', gap: '10px' },
+  '.command span': { ...quiet, fontSize: '12.5px', whiteSpace: 'nowrap' },
+  '.command code': {
+    flex: 1,
+    padding: '5px 10px',
+    borderRadius: '6px',
+    background: 'var(--page)',
+    whiteSpace: 'pre-wrap',
+    overflowWrap: 'anywhere',
+    userSelect: 'all',
+  },
+  'main > .command': { padding: '0 15px' },
+  'main > .command code': { background: 'var(--card)' },
+  '.filtered main > .command': { display: 'none' },
+  '.copy': { minWidth: '76px', fontSize: '13px' },
+};
+
+const pictures: Rules = {
+  '.pair': { display: 'grid', gridTemplateColumns: 'repeat(2, minmax(0, 1fr))', gap: '10px' },
+  figure: { display: 'grid', gridTemplateRows: 'auto 1fr', gridTemplateColumns: 'minmax(0, 1fr)' },
+  'figcaption, thead th': {
+    paddingBottom: '4px',
+    fontSize: '12px',
+    fontWeight: 600,
+    color: 'var(--side, var(--quiet))',
+  },
+  '.terminal': { overflowX: 'auto', background: 'var(--background)', border, borderRadius: '8px' },
+  svg: { display: 'block', width: '100%', fontFamily: FONTS, fontVariantLigatures: 'none' },
+  '.absent': {
+    ...quiet,
+    display: 'grid',
+    placeItems: 'center',
+    border: '1px dashed var(--edge)',
+    borderRadius: '8px',
+  },
+  '.tint': { fill: tint(14) },
+  '.marks': { fill: 'none', stroke: tint(75), pointerEvents: 'none' },
+  '.margin': { fill: 'var(--side)' },
+  '.unmarked :is(.tint, .marks, .margin), .overlaid .absent': { display: 'none' },
+  '.overlaid .pair': { gridTemplateColumns: 'minmax(0, 1fr)' },
+  '.overlaid figure': { gridArea: '1 / 1' },
+  '.overlaid .actual figcaption': { marginLeft: '90px' },
+  '.overlaid .expected:has(.terminal) + .actual .terminal': { opacity: 'var(--blend, 50%)' },
+};
+
+const streams: Rules = {
+  table: { width: '100%', tableLayout: 'fixed', borderCollapse: 'collapse', textAlign: 'left' },
+  caption: { ...quiet, textAlign: 'left', paddingBottom: '8px', fontSize: '12.5px' },
+  'thead th:first-child': { width: '24%' },
+  'th, td': { padding: '4px 10px', verticalAlign: 'top', overflowWrap: 'anywhere' },
+  'tbody th': { font: mono, fontWeight: 600, background: 'var(--page)', borderBlock: border },
+  'tbody th i': { fontWeight: 400, marginRight: '6px' },
+  td: { font: mono, whiteSpace: 'pre-wrap', borderBottom: border },
+  'td:is(.expected, .actual)': { background: tint(6) },
+  mark: { color: 'inherit', background: tint(24), borderRadius: '3px' },
+};
+
+const narrow: Rules = {
+  header: { position: 'static', flexWrap: 'wrap' },
+  ':root': { '--bar': '0px' },
+  nav: { display: 'none' },
+  main: { marginLeft: 0, padding: '10px' },
+  '.pair': { gridTemplateColumns: 'minmax(0, 1fr)' },
+};
+
+export const stylesheet = `${[base, frame, entry, pictures, streams].map(toCss).join('')}@media (max-width:1000px){${toCss(narrow)}}`;
+
+function toCss(rules: Rules): string {
+  const property = (name: string): string =>
+    name.startsWith('--') ? name : name.replaceAll(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  return Object.entries(rules)
+    .map(([selector, declarations]) => {
+      const body = Object.entries(declarations).map(([name, value]) => `${property(name)}:${value}`);
+      return `${selector}{${body.join(';')}}`;
+    })
+    .join('');
+}

@@ -1,0 +1,82 @@
+import { basename, dirname, resolve } from 'node:path';
+import { escapePath } from 'tinyglobby';
+import type { TestCase, TestSuite, Vitest } from 'vitest/node';
+import { formatCommand } from '../json/shell.js';
+import { localFileOf, shownPath } from './test-paths.js';
+
+/** Commands to type in the folder where vitest was started. */
+export interface AcceptCommands {
+  one(test: TestCase): string;
+  /** For every change in the files of these tests. */
+  all(tests: readonly TestCase[]): string;
+}
+
+export async function createAcceptCommands(vitest: Vitest): Promise<AcceptCommands> {
+  const everyFile = (await vitest.globTestSpecifications()).map(({ moduleId }) => resolve(moduleId));
+  const separator = Number.parseInt(vitest.version) >= 5 ? ' > ' : ' ';
+  // `-u` takes a value, so it goes last.
+  const command = (words: string[]): string =>
+    formatCommand(['npx', 'vitest', 'run', ...words, ...settingsOf(vitest), '-u']);
+  const selections = new Map<unknown, string[]>();
+  return {
+    one(test) {
+      if (!selections.has(test.module)) selections.set(test.module, select([test], everyFile));
+      return command([
+        ...selections.get(test.module)!,
+        '-t',
+        `^${escapePattern(namesOf(test).join(separator))}$`,
+      ]);
+    },
+    all(tests) {
+      const isShort = new Set(tests.map(({ module }) => module)).size <= MOST_FILES;
+      return command(isShort ? select(tests, everyFile) : []);
+    },
+  };
+}
+
+const MOST_FILES = 5;
+
+function settingsOf({ config, vite }: Vitest): string[] {
+  const root = shownPath(config.root);
+  const file = vite.config.configFile;
+  const isUsual =
+    !file ||
+    (resolve(dirname(file)) === resolve(config.root) && /^vite(st)?\.config\.\w+$/.test(basename(file)));
+  return [
+    ...(root ? [`--root=${root}`] : []),
+    ...(isUsual ? [] : [`--config=${shownPath(file, config.root)}`]),
+  ];
+}
+
+/** vitest takes a file's name as a part of a path, so `a.test.ts` would run `data.test.ts` too. */
+function select(tests: readonly TestCase[], everyFile: readonly string[]): string[] {
+  const files = new Set(tests.map(({ module }) => localFileOf(module)));
+  const words = new Set(Array.from(files, (file) => shownPath(file).replace(/^-/, './-')));
+  for (const { project } of tests) if (project.name) words.add(`--project=${project.name}`);
+  for (const root of new Set(tests.map(({ project }) => project.config.dir || project.config.root))) {
+    const filters = Array.from(files, (file) => shownPath(file, root).toLowerCase());
+    for (const other of everyFile) {
+      const path = shownPath(other, root);
+      if (
+        !files.has(other) &&
+        !path.startsWith('../') &&
+        filters.some((filter) => path.toLowerCase().includes(filter))
+      )
+        words.add(`--exclude=${escapePath(path)}`);
+    }
+  }
+  return [...words];
+}
+
+function namesOf({ name, parent }: TestCase | TestSuite): string[] {
+  return parent.type === 'module' ? [name] : [...namesOf(parent), name];
+}
+
+function escapePattern(text: string): string {
+  return text
+    .replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replaceAll(
+      /[\p{Cc}\p{Cs}\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+}

@@ -1,0 +1,41 @@
+import type { TestCase } from 'vitest/node';
+import { framesWithin, isPrintedValue, unquote } from '../report/snapshot-text.js';
+import { formatStoryboard } from '../screen/storyboard.js';
+
+export interface FailedFrame {
+  /** vitest's own error, which its reporters will print. */
+  error: { message: string; stack?: string | undefined };
+  /** The test's full name, any hint, and the snapshot's number in the test. */
+  key: string;
+  /** Missing, if none is stored and the run may not write one. */
+  expected: string | undefined;
+  actual: string;
+}
+
+/** The frames that failed in a test, in every attempt at it. */
+export function failedFramesOf(test: TestCase): FailedFrame[] {
+  return (test.result().errors ?? []).flatMap((error) => {
+    const key = /Snapshot `([^]*?)` mismatched/.exec(error.message)?.[1];
+    const { expected, actual } = error as { expected?: unknown; actual?: unknown };
+    if (key === undefined || typeof actual !== 'string') return [];
+    const frames = readFrames(typeof expected === 'string' ? expected : undefined, actual);
+    return frames ? [{ error, key, ...frames }] : [];
+  });
+}
+
+/** The error does not say which matcher failed. A file snapshot is the text itself, and the others print it. */
+function readFrames(
+  expected: string | undefined,
+  actual: string,
+): Pick<FailedFrame, 'expected' | 'actual'> | undefined {
+  const sides = expected === undefined ? [actual] : [expected, actual];
+  if (sides.some((side) => unquote(side) === undefined && !isPrintedValue(side))) return { expected, actual };
+  const [before, after] = [expected === undefined ? undefined : frameIn(expected), frameIn(actual)];
+  // No frame is in it, or what changed is a value beside the frames.
+  if (before === after) return undefined;
+  return { expected: before ?? expected, actual: after ?? actual };
+}
+
+function frameIn(snapshot: string): string | undefined {
+  return unquote(snapshot) ?? (formatStoryboard(framesWithin(snapshot)) || undefined);
+}

@@ -1,0 +1,88 @@
+import { writeFileSync } from 'atomically';
+import type { TestCase, TestModule, Vitest } from 'vitest/node';
+import { compareFrames } from '../report/comparison.js';
+import { type Change, reviewPage, summarize } from '../report/page/review.js';
+import { nameOfKey } from '../report/snapshot-text.js';
+import { spellOut } from '../report/spell-out.js';
+import { type AcceptCommands, createAcceptCommands } from './accept-command.js';
+import { failedFramesOf } from './failed-frames.js';
+import { localFileOf, localPath, shownPath } from './test-paths.js';
+
+/** Adds to vitest's message what its diff shows badly: spaces, styles, or that nothing is stored. */
+export function explainFailures(modules: readonly TestModule[]): void {
+  for (const { error, expected, actual } of failedTests(modules).flatMap(failedFramesOf)) {
+    // Watch mode and merged shards bring errors that were explained before.
+    if (!error.message.endsWith('` mismatched')) continue;
+    const explanation = expected === undefined ? NOT_STORED : explain(expected, actual);
+    if (explanation === undefined) continue;
+    const message = `${error.message}\n\n${explanation}`;
+    // The JSON reporter prints only the stack.
+    error.stack = error.stack?.replace(error.message, () => message);
+    error.message = message;
+  }
+}
+
+/** Writes the page if there is anything to show on it, and gives the lines to print. */
+export async function writeReview(
+  vitest: Vitest,
+  modules: readonly TestModule[],
+  page: string,
+): Promise<string | undefined> {
+  const commands = await createAcceptCommands(vitest);
+  const found = failedTests(modules)
+    .map((test) => ({ test, changes: changesOf(test, commands) }))
+    .filter(({ changes }) => changes.length > 0);
+  if (found.length === 0) return undefined;
+
+  const changes = found.flatMap((one) => one.changes);
+  const acceptable = found.filter((one) => one.changes.some(({ accept }) => accept)).map(({ test }) => test);
+  const acceptAll = commands.all(acceptable);
+  writeFileSync(page, reviewPage(changes, acceptAll));
+  const next =
+    acceptable.length > 0
+      ? `If ${changes.length === 1 ? 'the change is' : 'all the changes are'} meant: ${acceptAll}\n`
+      : '';
+  return `Review ${summarize(changes)}: ${shownPath(page)}\n${next}`;
+}
+
+const NOT_STORED =
+  'No snapshot is stored, and this run may not write one, as in CI. Write it with: vitest -u. Then commit it.';
+
+function explain(expected: string, actual: string): string | undefined {
+  const spelling = spellOut(compareFrames(expected, actual));
+  return spelling && [spelling.headline, ...spelling.lines].join('\n').replaceAll('\n', '\n  ');
+}
+
+/** In order of file, so that the page is the same however the files were spread over workers and shards. */
+function failedTests(modules: readonly TestModule[]): TestCase[] {
+  const keyOf = (module: TestModule): string => `${localFileOf(module)}\0${module.project.name}`;
+  return modules
+    .toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+    .flatMap((module) => [...module.children.allTests('failed')]);
+}
+
+function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
+  const { module, project, fullName } = test;
+  const file = shownPath(localFileOf(module)) + (project.name && ` [${project.name}]`);
+  // Each retry adds its own records, and the last one counts.
+  const frames = new Map(failedFramesOf(test).map((frame) => [frame.key, frame]));
+  const records = (test.meta().inkproofGoldens ?? []).filter(({ findings }) => findings.length > 0);
+  const goldens = new Map(records.map((record) => [record.path, record]));
+  const accept = commands.one(test);
+  return [
+    ...Array.from(frames.values(), ({ key, expected, actual }) => ({
+      file,
+      name: nameOfKey(key),
+      accept,
+      expected,
+      actual,
+    })),
+    ...Array.from(goldens.values(), ({ path, findings }) => ({
+      file,
+      name: fullName,
+      accept: findings[0]!.rule.startsWith('stream/') ? undefined : accept,
+      golden: shownPath(localPath(module, path)),
+      findings,
+    })),
+  ];
+}
