@@ -54,7 +54,11 @@ export function holdReactWork(): () => void {
   });
   environment.IS_REACT_ACT_ENVIRONMENT = true;
   // React takes a stack trace for each element, up to a quota, that only its browser tools show. Say that it is spent.
-  Object.defineProperty(internals, 'recentlyCreatedOwnerStacks', { get: () => Infinity, set() {}, configurable: true });
+  Object.defineProperty(internals, 'recentlyCreatedOwnerStacks', {
+    get: () => Infinity,
+    set() {},
+    configurable: true,
+  });
   return () => {
     flushReactWork();
     Object.defineProperty(internals, 'actQueue', { value: actsQueue, writable: true });

@@ -230,9 +230,7 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
         if (!this.#app.scope.isOpen) throw new GaveUp('failed: the screen is closed.');
         this.#app.scope.clock.beginStep();
         await work();
-        const { storyboard } = this.#settings;
-        if (storyboard)
-          this.#panels.push({ title, frame: storyboard === 'styled' ? this.styled : this.frame });
+        this.#record(title);
       } catch (error) {
         this.#throwIfCrashed();
         if (!(error instanceof GaveUp)) throw error;
@@ -253,6 +251,15 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
         });
       }
     });
+  }
+
+  #record(title: string): void {
+    const { storyboard } = this.#settings;
+    if (!storyboard) return;
+    const frame = storyboard === 'styled' ? this.styled : this.frame;
+    // A flow written for both lanes waits after most keys, and here that has usually happened already.
+    if (!title.startsWith('wait for') || frame !== this.#panels.at(-1)?.frame)
+      this.#panels.push({ title, frame });
   }
 
   /** `entry` is how the key shows in the list of keys sent. */
