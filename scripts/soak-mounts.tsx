@@ -37,5 +37,7 @@ for (let mount = 1; mount <= MOUNTS; mount++) {
 }
 
 const growth = (samples.at(-1) ?? 0) - (samples[0] ?? 0);
-console.log(`${MOUNTS} mounts: ${samples.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(', ')} MB after each thousand; ${warnings.length} warnings`);
+console.log(
+  `${MOUNTS} mounts: ${samples.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(', ')} MB after each thousand; ${warnings.length} warnings`,
+);
 if (growth > MOST_GROWTH || warnings.length > 0) process.exitCode = 1;

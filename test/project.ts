@@ -7,12 +7,21 @@ import { onTestFinished } from 'vitest';
 
 export const root = join(import.meta.dirname, '..');
 export const vitestBin = join(root, 'node_modules/vitest/vitest.mjs');
-export const pluginConfig = (test = {}) => `import { inkproof } from 'inkproof/plugin';\nexport default { plugins: [inkproof()], test: ${JSON.stringify(test)} };\n`;
+export const pluginConfig = (test = {}) =>
+  `import { inkproof } from 'inkproof/plugin';\nexport default { plugins: [inkproof()], test: ${JSON.stringify(test)} };\n`;
 
 /** Runs Node with none of this run's variables, so that the child is a user's own run. */
 export async function runNode(args, { cwd = root, env = {} } = {}) {
-  const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, HOME: process.env.HOME, NO_COLOR: '1', ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, NO_COLOR: '1', ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const [stdout, stderr, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
   return { status, stdout, stderr, output: stdout + stderr };
 }
 
@@ -27,7 +36,12 @@ export function createProject(files) {
       writeFileSync(join(folder, name), content);
     }
   };
-  write({ 'package.json': '{ "type": "module" }', 'tsconfig.json': '{ "compilerOptions": { "jsx": "react-jsx" } }', 'vitest.config.ts': pluginConfig(), ...files });
+  write({
+    'package.json': '{ "type": "module" }',
+    'tsconfig.json': '{ "compilerOptions": { "jsx": "react-jsx" } }',
+    'vitest.config.ts': pluginConfig(),
+    ...files,
+  });
   return {
     folder,
     write,

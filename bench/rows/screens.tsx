@@ -35,7 +35,10 @@ function Picker({ items }: { items: number }): ReactNode {
 
 function Log({ lines }: { lines: number }): ReactNode {
   const [done, setDone] = useState<number[]>([]);
-  useEffect(() => void (done.length < lines && setTimeout(() => setDone([...done, done.length]), 10)), [done, lines]);
+  useEffect(
+    () => void (done.length < lines && setTimeout(() => setDone([...done, done.length]), 10)),
+    [done, lines],
+  );
   return (
     <>
       <Static items={done}>{(line) => <Text key={line}>step {line} done</Text>}</Static>
@@ -115,7 +118,10 @@ export const rows: Row[] = [
   frameRow('One settled frame, 17 rows', 12, 2),
   frameRow('One settled frame, 100 rows', 95, 2),
   frameRow('One settled frame, 1,000 rows', 995, 2),
-  { name: 'One styled frame, 17 rows', prepare: () => ({ ours: () => renderSnapshot(<Picker items={12} />, size).styled }) },
+  {
+    name: 'One styled frame, 17 rows',
+    prepare: () => ({ ours: () => renderSnapshot(<Picker items={12} />, size).styled }),
+  },
   flowRow(20),
   flowRow(20, { sleeps: true }),
   flowRow(20, { readsEach: true }),

@@ -1,10 +1,20 @@
 import { randomUUID } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
+import type { TestProject, TestSpecification } from 'vitest/node';
+import { rejectUnknownOptions } from '../json/suggest.js';
+import { type BundlePlan, cacheFolder, planBundle } from './bundle/plan.js';
 import { addReviewReporter } from './reporter.js';
 
 // Brings the matchers' types to every project whose config is type-checked.
 export type { describePty } from './index.js';
+
+export interface PluginOptions {
+  /** Joins the ES modules of Ink and the app's other packages into a few files, which load much faster. Default: true. */
+  bundle?: boolean;
+}
 
 /** What the plugin hands to each worker. */
 export interface RunSettings {
@@ -12,11 +22,28 @@ export interface RunSettings {
   runId: string;
   /** The names in the project's own `test.env`, which win over the pinned ones. */
   ownVariables: string[];
+  bundle: BundlePlan | undefined;
 }
 
 /** The whole set-up for `vitest.config.ts`: `plugins: [inkproof()]`. */
-export function inkproof(): Plugin {
+export function inkproof(options: PluginOptions = {}): Plugin {
+  rejectUnknownOptions('inkproof()', options, ['bundle']);
   let ownVariables: string[] = [];
+
+  async function prepareRun(
+    project: TestProject,
+    specifications: readonly TestSpecification[],
+  ): Promise<void> {
+    const files = specifications.filter((each) => each.project === project).map((each) => each.moduleId);
+    const needsBundle = options.bundle !== false && files.length > 0 && !project.vitest.config.mergeReports;
+    const settings: RunSettings = {
+      runId: randomUUID(),
+      ownVariables,
+      bundle: needsBundle ? await planBundle(project, files) : undefined,
+    };
+    project.provide('inkproof' as never, settings as never);
+  }
+
   return {
     name: 'inkproof',
     config(config): void {
@@ -30,15 +57,18 @@ export function inkproof(): Plugin {
       test.sequence = { setupFiles: 'list', ...test.sequence };
     },
     configureVitest({ project, vitest }): void {
+      const { config } = project;
       // Threads take their time zone from the main process.
-      if (/threads/i.test(project.config.pool) && !ownVariables.includes('TZ')) process.env['TZ'] = 'UTC';
-      const provide = (): void =>
-        project.provide(
-          'inkproof' as never,
-          { runId: randomUUID(), ownVariables } satisfies RunSettings as never,
-        );
-      provide();
-      vitest.config.reporters.push({ onWatcherRerun: provide });
+      if (/threads/i.test(config.pool) && !ownVariables.includes('TZ')) process.env['TZ'] = 'UTC';
+      // V8's coverage is wrong for code from a compile cache.
+      if (!vitest.config.coverage.enabled && !process.env['NODE_COMPILE_CACHE'])
+        config.env = { NODE_COMPILE_CACHE: join(cacheFolder(config.root), 'compiled'), ...config.env };
+      // vitest keeps a core for its main process, which idles through a run. Of two, as in most CI, that is half.
+      if (availableParallelism() === 2 && !vitest.config.watch) vitest.config.maxWorkers ||= 2;
+
+      vitest.config.reporters.push({
+        onTestRunStart: (specifications) => prepareRun(project, specifications),
+      });
       addReviewReporter(vitest);
     },
   };

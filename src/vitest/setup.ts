@@ -1,20 +1,46 @@
-import { aroundAll, aroundEach, inject } from 'vitest';
-import { pinEnvironment } from '../screen/environment.js';
-import { runThenClose } from '../screen/lifetime.js';
-import './index.js';
+import { createRequire } from 'node:module';
+import { isAbsolute, normalize } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { inject } from 'vitest';
+import type { BundlePlan } from './bundle/plan.js';
 import type { RunSettings } from './plugin.js';
-import { runningTest } from './to-match-ndjson.js';
 
-const { runId, ownVariables } = inject('inkproof' as never) as RunSettings;
-process.env['INKPROOF_RUN_ID'] = runId;
-pinEnvironment(ownVariables);
+// vitest has no hook for how it loads a package, so this reaches its evaluator. If that has moved, nothing is redirected.
+interface Evaluator {
+  runExternalModule?: ((id: string) => Promise<unknown>) | undefined;
+}
+const evaluator = Reflect.get(globalThis, '__vitest_mocker__')?.moduleRunner?.evaluator as
+  | Evaluator
+  | undefined;
+const settings = inject('inkproof' as never) as RunSettings | undefined;
+if (settings?.bundle && evaluator && !Object.hasOwn(evaluator, 'runExternalModule'))
+  redirectToBundle(evaluator, settings.bundle);
 
-// vitest reads the first parameter's source for fixture names, so it has to be a pattern.
-// oxlint-disable-next-line no-empty-pattern
-aroundAll((runFile, {}, file) => runThenClose(runFile, () => ({ name: file.name, failed: false })));
+// Only now, so that it comes from the bundle too.
+const { prepareFile } = await import('./hooks.js');
+prepareFile(settings);
 
-aroundEach((runTest, { task }) =>
-  runningTest.run(task, () =>
-    runThenClose(runTest, () => ({ name: task.fullName, failed: task.result?.state === 'fail' })),
-  ),
-);
+/** It acts after vitest has resolved, mocked and externalized a module, so all of that works as it does without it. */
+function redirectToBundle(owner: Evaluator, { redirects, conditions, cache }: BundlePlan): void {
+  const load = owner.runExternalModule?.bind(owner);
+  if (!load) return;
+  const known = { ...redirects };
+  let lastBuild = Promise.resolve();
+
+  /** The target of a computed import was not seen in advance. Loaded as it is, it would load a second Ink. */
+  async function bundleLate(file: string): Promise<void> {
+    // Not through vitest, which would come back here.
+    const { provideBundle } = createRequire(import.meta.url)(
+      './bundle/cache.js',
+    ) as typeof import('./bundle/cache.js');
+    const shared = Object.fromEntries(Object.entries(known).filter(([from, to]) => from !== to));
+    known[file] ??= (await provideBundle({ entries: [file], shared, conditions }, cache))[file] ?? file;
+  }
+
+  owner.runExternalModule = async (id): Promise<unknown> => {
+    const file = id.startsWith('file:') ? fileURLToPath(id) : normalize(id);
+    if (!(file in known) && isAbsolute(file) && /\.m?js$/.test(file))
+      await (lastBuild = lastBuild.then(() => bundleLate(file)).catch(() => {}));
+    return load(known[file] ?? id);
+  };
+}

@@ -57,7 +57,7 @@ test("the test's own clock stays real", async () => {
 });
 
 test('timers keep their order, and can be cleared by number or refreshed', async () => {
-  const start = (log) => {
+  const start = (log: (line: string) => void) => {
     setTimeout(log, 20, 'b');
     setTimeout(log, 20, 'c');
     clearTimeout(Number(setTimeout(log, 5, 'cleared')));
@@ -111,7 +111,7 @@ test.each([
 });
 
 test("run starts work on the app's clock, and rerender keeps state", async () => {
-  let log;
+  let log!: (line: string) => void;
   const start = (given) => (log = given);
   const screen = await renderScreen(<Log start={start} />);
   await screen.run(() => setTimeout(log, 60_000, 'late'));

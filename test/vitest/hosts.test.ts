@@ -2,16 +2,39 @@ import { describe, expect, test } from 'vitest';
 import { createProject, runNode, vitestBin } from '../project.js';
 
 const hosts = [
-  { CI: 'true', GITLAB_CI: 'true', TRAVIS: '1', FORCE_COLOR: '1', TERM: 'linux', TZ: 'Asia/Kolkata', LANG: 'de_DE.UTF-8' },
-  { CI: '', NO_COLOR: '1', FORCE_HYPERLINK: '0', INK_SCREEN_READER: 'true', TERM: 'dumb', TZ: 'America/Los_Angeles', LANG: 'ja_JP.UTF-8' },
+  {
+    CI: 'true',
+    GITLAB_CI: 'true',
+    TRAVIS: '1',
+    FORCE_COLOR: '1',
+    TERM: 'linux',
+    TZ: 'Asia/Kolkata',
+    LANG: 'de_DE.UTF-8',
+  },
+  {
+    CI: '',
+    NO_COLOR: '1',
+    FORCE_HYPERLINK: '0',
+    INK_SCREEN_READER: 'true',
+    TERM: 'dumb',
+    TZ: 'America/Los_Angeles',
+    LANG: 'ja_JP.UTF-8',
+  },
 ];
 const matrix = ['forks', 'threads'].flatMap((pool) => hosts.map((env) => [pool, env.TZ, env] as const));
 
-test.for(matrix)('the screen suite passes in %s on the host in %s', { timeout: 600_000 }, async ([pool, , env]) => {
-  const suite = ['test/screens/', 'test/ink/', 'examples/wizard/src/', 'examples/wizard/test/flows'];
-  const { status, output } = await runNode([vitestBin, 'run', `--pool=${pool}`, '--update=none', ...suite], { env });
-  expect(status, output).toBe(0);
-});
+test.for(matrix)(
+  'the screen suite passes in %s on the host in %s',
+  { timeout: 600_000 },
+  async ([pool, , env]) => {
+    const suite = ['test/screens/', 'test/ink/', 'examples/wizard/src/', 'examples/wizard/test/flows'];
+    const { status, output } = await runNode(
+      [vitestBin, 'run', `--pool=${pool}`, '--update=none', ...suite],
+      { env },
+    );
+    expect(status, output).toBe(0);
+  },
+);
 
 describe('without the plugin', () => {
   const body = `
@@ -48,7 +71,10 @@ describe('without the plugin', () => {
     });`;
 
   test.for(matrix)('vitest in %s, on the host in %s', async ([pool, , env]) => {
-    const project = createProject({ 'vitest.config.ts': 'export default {};', 'a.test.js': `import { test } from 'vitest';${body}` });
+    const project = createProject({
+      'vitest.config.ts': 'export default {};',
+      'a.test.js': `import { test } from 'vitest';${body}`,
+    });
     const { status, output } = await project.vitest([`--pool=${pool}`], env);
     expect(status, output).toBe(0);
   });

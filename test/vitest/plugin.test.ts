@@ -5,13 +5,18 @@ import { createProject, pluginConfig } from '../project.js';
 
 const imports = `import { Text, useInput } from 'ink'; import { useEffect } from 'react'; import { expect, test, beforeAll } from 'vitest';
 import { renderScreen, renderSnapshot } from 'inkproof';\n`;
-const snapshotOf = (jsx) => ({ 'intro.snap.test.tsx': `${imports}test('intro', () => expect(renderSnapshot(${jsx}).frame).toMatchSnapshot());` });
+const snapshotOf = (jsx) => ({
+  'intro.snap.test.tsx': `${imports}test('intro', () => expect(renderSnapshot(${jsx}).frame).toMatchSnapshot());`,
+});
 
 test('changed copy fails with a diff, vitest -u accepts it, and the next run passes', async () => {
   const project = createProject(snapshotOf(`<Text>{'Welcome\\nPress Enter'}</Text>`));
   expect((await project.vitest()).output).toContain('1 written');
   project.write(snapshotOf(`<Text>{'Welcome\\nPress any key'}</Text>`));
-  expect(await project.vitest()).toMatchObject({ status: 1, output: expect.stringContaining('- Press Enter"\n+ Press any key"') });
+  expect(await project.vitest()).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('- Press Enter"\n+ Press any key"'),
+  });
   expect((await project.vitest(['-u'])).output).toContain('1 updated');
   expect(await project.vitest([], { CI: 'true' })).toMatchObject({ status: 0 });
 });
@@ -52,7 +57,9 @@ test('screens close after their test or file, and what went wrong unseen fails i
   });
   const { status, output } = await project.vitest(['--reporter=verbose']);
   expect(status).toBe(1);
-  expect(Array.from(output.matchAll(/([✓×]) life.test.tsx > (.*) \d+ms/g), ([, mark, name]) => `${mark} ${name}`)).toEqual(['✓ opens', '✓ closed', '× lost key', '× late crash', "✓ the test's own rejection"]);
+  expect(
+    Array.from(output.matchAll(/([✓×]) life.test.tsx > (.*) \d+ms/g), ([, mark, name]) => `${mark} ${name}`),
+  ).toEqual(['✓ opens', '✓ closed', '× lost key', '× late crash', "✓ the test's own rejection"]);
   expect(output).toContain('The app never read x');
   expect(output).toMatch(/Unhandled Rejection[^]*not the app/);
 });
