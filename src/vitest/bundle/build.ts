@@ -3,6 +3,7 @@ import { isBuiltin } from 'node:module';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type Metafile, type OnLoadResult, type Plugin, transform } from 'esbuild';
+import { takeShortcuts } from './shortcuts.js';
 
 /*
  * Joins the ES modules of a test run's dependencies into a few files, since it is Node's cost for each module
@@ -76,7 +77,8 @@ async function attempt(
             readFileSync(importer, 'utf8').replaceAll('"', "'").includes(`* from '${path}'`);
           if (outside ?? isStarred)
             return { path: pathToFileURL(outside ?? found.path).href, external: true };
-          return { path: found.path, sideEffects: found.sideEffects };
+          // A path from here would lose its package's type, which decides what a default import of CommonJS gives.
+          return undefined;
         },
       );
       bundler.onLoad({ filter: /\.([cm]?js|node)$/ }, async ({ path }): Promise<OnLoadResult> => {
@@ -84,7 +86,7 @@ async function attempt(
           packages.refuseIfItNeedsInk(path);
           return { contents: `module.exports = __requireFile(${JSON.stringify(path)});`, loader: 'js' };
         }
-        let contents = readFileSync(path, 'utf8');
+        let contents = takeShortcuts(path, readFileSync(path, 'utf8'));
         if (contents.includes('import.meta') || computedImport.test(contents)) {
           const place = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
           const define = Object.fromEntries(
@@ -93,7 +95,7 @@ async function attempt(
           // It also drops comments, where a type annotation can look like an import.
           ({ code: contents } = await transform(contents, {
             define,
-            minifyWhitespace: false,
+
             legalComments: 'none',
           }));
           if (computedImport.test(contents) || contents.includes('import.meta')) unmovable.push(path);
@@ -115,6 +117,8 @@ async function attempt(
     mainFields: ['main'],
     tsconfigRaw: {},
     keepNames: true,
+    // A module that looks for `require` must not find esbuild's stand-in.
+    define: { require: 'globalThis.require' },
     charset: 'ascii',
     metafile: true,
     logLevel: 'silent',
