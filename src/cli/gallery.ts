@@ -1,7 +1,9 @@
+import { dirname, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { Command } from 'commander';
 import { counted } from '../json/counted.js';
 import { InputError } from '../json/input-error.js';
+import { makeOutputFolder } from '../json/output-folder.js';
 import { galleryPage } from '../report/page/gallery.js';
 import { findStoredFrames } from '../report/stored-frames.js';
 
@@ -28,6 +30,7 @@ export function define(command: Command): void {
             'A test stores one with expect(frame).toMatchSnapshot().',
         );
       }
+      if (dirname(resolve(out)) === resolve('.inkproof')) makeOutputFolder('.');
       writeFileSync(out, galleryPage(frames));
       const files = new Set(frames.map(({ file }) => file));
       console.log(`Drew ${counted(frames.length, 'frame')} from ${counted(files.size, 'file')}: ${out}`);

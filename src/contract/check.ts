@@ -46,7 +46,7 @@ export function checkStream(
   }
   if (Symbol.asyncIterator in Object(stream)) return drain(stream, checker);
   throw new TypeError(
-    `checkStream: the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
+    `To check a contract, the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
   );
 }
 

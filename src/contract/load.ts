@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError, type Place } from '../json/input-error.js';
 import type { Path } from '../json/selector.js';
-import { didYouMean } from '../json/suggest.js';
+import { nearest } from '../json/suggest.js';
 import { isObject } from '../json/value.js';
 import { parseYaml } from '../json/yaml.js';
 import { parseRules } from '../ndjson/rules.js';
@@ -108,7 +108,11 @@ function builtinFile(source: string): string {
   const folder = fileURLToPath(new URL('../../contracts/builtin', import.meta.url));
   const known = readdirSync(folder).map((file) => builtinPrefix + file.slice(0, -suffix.length));
   if (known.includes(source)) return join(folder, source.slice(builtinPrefix.length) + suffix);
-  const hint = didYouMean(source, known);
+  // Every name shares the prefix, which would make all of them look near.
+  const name = source.slice(builtinPrefix.length);
+  const names = known.map((one) => one.slice(builtinPrefix.length));
+  const match = names.find((one) => name !== '' && one.startsWith(name)) ?? nearest(name, names);
+  const hint = match === undefined ? '' : ` Did you mean "${builtinPrefix}${match}"?`;
   throw new InputError(`no such bundled contract.${hint} There are ${known.join(', ')}.`, { file: source });
 }
 

@@ -12,7 +12,9 @@ export function reportOf(title: string, { findings, eventCount }: CheckResult): 
   }
   // No edit to the contract is the cure for a crash, a broken line or a secret.
   const isNegotiable = errors.every(({ rule }) => !/^(scenario|stream|forbid)\//.test(rule));
-  const next = isNegotiable ? ' If the change is meant, edit the contract and bump its version.' : '';
+  const next = isNegotiable
+    ? ' If the change is meant, edit the contract and bump its version.'
+    : ' Fix what produced the stream.';
   const least = findings.some(({ rule }) => rule === 'check/capped') ? 'At least ' : '';
   return { title, findings, summary: `${least}${counted(total(errors), 'violation')}.${next}` };
 }

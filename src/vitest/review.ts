@@ -1,5 +1,6 @@
 import { writeFileSync } from 'atomically';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
+import { makeOutputFolder } from '../json/output-folder.js';
 import { compareFrames } from '../report/comparison.js';
 import { type Change, reviewPage, summarize } from '../report/page/review.js';
 import { nameOfKey } from '../report/snapshot-text.js';
@@ -37,6 +38,7 @@ export async function writeReview(
   const changes = found.flatMap((one) => one.changes);
   const acceptable = found.filter((one) => one.changes.some(({ accept }) => accept)).map(({ test }) => test);
   const acceptAll = commands.all(acceptable);
+  makeOutputFolder(vitest.config.root);
   writeFileSync(page, reviewPage(changes, acceptAll));
   const next =
     acceptable.length > 0

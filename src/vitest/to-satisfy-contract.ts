@@ -17,6 +17,11 @@ declare module 'vitest' {
 
 expect.extend({
   toSatisfyContract(stream: string, source: Contract | string | URL, options?: CheckOptions) {
+    if (!source) {
+      throw new TypeError(
+        "toSatisfyContract needs a contract, as in toSatisfyContract('contracts/app.contract.yaml').",
+      );
+    }
     // Every test file loads this one, and few of them check a contract.
     const require = createRequire(import.meta.url);
     const { checkStream } = require('../contract/check.js') as typeof import('../contract/check.js');
@@ -26,7 +31,7 @@ expect.extend({
     const name = typeof source === 'object' && 'name' in source ? source.name : String(source);
     const conclude = (result: CheckResult): { pass: boolean; message: () => string } => {
       const title = `Expected the stream ${result.ok ? 'not ' : ''}to satisfy ${name}`;
-      return { pass: result.ok, message: () => formatReports([reportOf(title, result)]) };
+      return { pass: result.ok, message: () => formatReports([reportOf(title, result)]).trimEnd() };
     };
     const beside = typeof source === 'string' && resolve(dirname(this.testPath ?? '.'), source);
     const result = checkStream(beside && existsSync(beside) ? beside : source, stream, options) as

@@ -161,5 +161,11 @@ describe('toSatisfyContract', () => {
 
   test('a missing contract fails even under not', () => {
     expect(() => expect(turn).not.toSatisfyContract('nowhere.yaml')).toThrow('no such contract file');
+    expect(() => expect(turn).not.toSatisfyContract(undefined)).toThrow(
+      'toSatisfyContract needs a contract, as in',
+    );
+    expect(() => expect(turn).toSatisfyContract('builtin:claude')).toThrow(
+      'Did you mean "builtin:claude-code"?',
+    );
   });
 });

@@ -1,10 +1,12 @@
-/// <reference lib="dom" />
-/// <reference lib="dom.iterable" />
-// This file runs in the browser. It is put into each page whole, so it can import nothing.
+// This file runs in the browser. It is put into each page whole, so it can import only types.
+import type { Element, Input, Parent, Window } from './dom.js';
 
+declare const window: Window;
+const { document } = window;
 const root = document.documentElement;
-const filter = find<HTMLInputElement>('#filter')!;
-const links = all<HTMLAnchorElement>('nav a');
+const filter = find<Input>('#filter')!;
+const blend = find<Input>('#blend input');
+const links = all('nav a');
 const entries = all('article').map((article, at) => ({ article, link: links[at]!, text: '' }));
 type Entry = (typeof entries)[number];
 let current: Entry | undefined;
@@ -30,15 +32,13 @@ const keys: Record<string, () => void> = {
   '/': () => filter.select(),
 };
 
-find('#theme')!.ariaPressed = String(matchMedia('(prefers-color-scheme: dark)').matches);
-mark(entries.find(({ link }) => link.hash === location.hash) ?? entries[0]);
+find('#theme')!.ariaPressed = String(window.matchMedia('(prefers-color-scheme: dark)').matches);
+mark(entries.find(({ article }) => `#${article.id}` === window.location.hash) ?? entries[0]);
 filter.addEventListener('input', applyFilter);
-find<HTMLInputElement>('#blend input')?.addEventListener('input', function () {
-  root.style.setProperty('--blend', `${this.value}%`);
-});
+blend?.addEventListener('input', () => root.style.setProperty('--blend', `${blend.value}%`));
 
 document.addEventListener('click', ({ target }) => {
-  const button = (target as Element).closest('button');
+  const button = target.closest('button');
   if (button?.id) {
     button.ariaPressed = String(button.ariaPressed !== 'true');
     switches[button.id]?.(button.ariaPressed === 'true');
@@ -47,7 +47,7 @@ document.addEventListener('click', ({ target }) => {
 });
 
 document.addEventListener('focusin', ({ target }) => {
-  const entry = entries.find(({ article }) => article.contains(target as Node));
+  const entry = entries.find(({ article }) => article.contains(target));
   if (entry) mark(entry);
 });
 
@@ -61,7 +61,7 @@ document.addEventListener('keydown', (event) => {
     return move(0);
   }
   // A slider and a picture that scrolls have their own use for the arrows.
-  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal')) return;
+  if (event.key.startsWith('Arrow') && event.target.matches('input, .terminal')) return;
   if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]!();
@@ -72,15 +72,15 @@ document.addEventListener('scrollend', () => {
   const top = find('header')!.offsetHeight;
   const isInView = ({ article }: Entry): boolean => {
     const box = article.getBoundingClientRect();
-    return box.bottom > top + 24 && box.top < innerHeight;
+    return box.bottom > top + 24 && box.top < window.innerHeight;
   };
   if (current && !isInView(current)) mark(entries.find(isInView) ?? current);
 });
 
 function mark(entry: Entry | undefined): void {
-  for (const element of [current?.article, current?.link]) element?.removeAttribute('aria-current');
+  for (const element of [current?.article, current?.link]) if (element) element.ariaCurrent = null;
   current = entry;
-  for (const element of [current?.article, current?.link]) element?.setAttribute('aria-current', 'true');
+  for (const element of [current?.article, current?.link]) if (element) element.ariaCurrent = 'true';
   current?.link.scrollIntoView({ block: 'nearest' });
 }
 
@@ -99,7 +99,7 @@ function moveStep(by: number): void {
   next.focus();
 }
 
-function showStep(chosen: HTMLElement): void {
+function showStep(chosen: Element): void {
   const article = chosen.closest('article')!;
   const steps = all('.step', article);
   all('.steps button', article).forEach((button, at) => {
@@ -125,23 +125,23 @@ function applyFilter(): void {
   if (!shown.includes(current!)) mark(shown[0]);
 }
 
-async function copy(button: HTMLElement): Promise<void> {
+async function copy(button: Element): Promise<void> {
   const code = button.previousElementSibling!;
   try {
-    await navigator.clipboard.writeText(code.textContent);
+    await window.navigator.clipboard.writeText(code.textContent);
     button.textContent = 'Copied';
   } catch {
     // A page that is served over plain HTTP has no clipboard.
-    getSelection()?.selectAllChildren(code);
+    window.getSelection()?.selectAllChildren(code);
     button.textContent = 'Selected';
   }
   setTimeout(() => (button.textContent = 'Copy'), 1500);
 }
 
-function find<T extends Element = HTMLElement>(selector: string, within: ParentNode = document): T | null {
-  return within.querySelector<T>(selector);
+function find<T extends Element = Element>(selector: string, within: Parent = document): T | null {
+  return within.querySelector(selector) as T | null;
 }
 
-function all<T extends Element = HTMLElement>(selector: string, within: ParentNode = document): T[] {
-  return [...within.querySelectorAll<T>(selector)];
+function all(selector: string, within: Parent = document): Element[] {
+  return [...within.querySelectorAll(selector)];
 }

@@ -1,8 +1,8 @@
 import { FONTS } from '../drawing.js';
 import { palettes } from '../palette.js';
 
-type Declarations = { [Name in keyof CSSStyleDeclaration | `--${string}`]?: string | number };
-type Rules = Record<string, Declarations>;
+/** Selectors with their declarations, whose names are in camel case. */
+type Rules = Record<string, Record<string, string | number>>;
 
 /** Each colour in the light theme, then in the dark one. */
 const colors: Record<string, [string, string]> = {
