@@ -12,6 +12,13 @@ export interface Cell {
 
 export const BLANK: Cell = { text: ' ', style: {} };
 
+/** Drawing takes an object for each cell, so a file snapshot of any size could use up the memory. */
+export const MOST_CHARACTERS = 4_000_000;
+
+export function isTooLarge(frame: string): boolean {
+  return frame.length > MOST_CHARACTERS;
+}
+
 /** A storyboard's steps, or the frame as one step with no title. */
 export function readPanels(text: string): Panel[] {
   return parseStoryboard(text) ?? [{ title: '', frame: text }];

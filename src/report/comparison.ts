@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { formatStyle, type StyledRow } from '../screen/styled.js';
-import { BLANK, type Cell, cellsOf, readPanels, readRows } from './cells.js';
+import { BLANK, cellsOf, readPanels, readRows } from './cells.js';
 
 /** One step of a storyboard, or the whole of a single frame. */
 export interface StepComparison {
@@ -22,7 +22,6 @@ export interface RowComparison {
 export interface Row extends StyledRow {
   /** From 1. */
   number: number;
-  cells: Cell[];
 }
 
 /** Pairs steps and then rows, so that an insertion marks only itself. With no `expected`, all is new. */
@@ -68,17 +67,20 @@ function pairUp<T>(before: T[], after: T[], keyOf: (item: T) => string): [T | un
 
 function rowsOf(frame: string | undefined): Row[] {
   if (frame === undefined) return [];
-  return readRows(frame).map((row, at) => ({ ...row, number: at + 1, cells: cellsOf(row) }));
+  return readRows(frame).map((row, at) => ({ ...row, number: at + 1 }));
 }
 
 function compareRows([expected, actual]: [Row | undefined, Row | undefined]): RowComparison {
   if (!expected || !actual) return { expected, actual, columns: [], changed: true };
   const columns: number[] = [];
-  const shared = Math.min(expected.cells.length, actual.cells.length);
-  const length = Math.max(expected.cells.length, actual.cells.length);
+  if (expected.text === actual.text && JSON.stringify(expected.runs) === JSON.stringify(actual.runs))
+    return { expected, actual, columns, changed: false };
+  const [before, after] = [cellsOf(expected), cellsOf(actual)];
+  const shared = Math.min(before.length, after.length);
+  const length = Math.max(before.length, after.length);
   const onlySpaces = expected.text.trimEnd() === actual.text.trimEnd();
   for (let x = 0; x < length; x++) {
-    const [a, b] = [expected.cells[x] ?? BLANK, actual.cells[x] ?? BLANK];
+    const [a, b] = [before[x] ?? BLANK, after[x] ?? BLANK];
     const isRightHalf = (a.text === '' || b.text === '') && columns.at(-1) === x - 1;
     const restyled = a.style !== b.style && formatStyle(a.style) !== formatStyle(b.style);
     if (a.text !== b.text || restyled || isRightHalf || (onlySpaces && x >= shared)) columns.push(x);

@@ -1,8 +1,8 @@
 import { visible } from '../json/visible.js';
 import { excerptsAround } from '../ndjson/diff.js';
 import { formatStyle } from '../screen/styled.js';
-import { BLANK, type Cell } from './cells.js';
-import { type Row, type RowComparison, type StepComparison, withoutSpaces } from './comparison.js';
+import { BLANK, type Cell, cellsOf } from './cells.js';
+import { type RowComparison, type StepComparison, withoutSpaces } from './comparison.js';
 
 /** A change that a diff shows badly, in words. */
 export interface Spelling {
@@ -90,9 +90,10 @@ function reveal(text: string, dot: string): string {
 
 function describeStyles({ expected, actual }: RowComparison): string[] {
   if (!expected || !actual || withoutSpaces(expected.text) !== withoutSpaces(actual.text)) return [];
+  const cells = cellsOf(actual);
   const stretches: { start: number; end: number; change: string }[] = [];
   let last: (typeof stretches)[number] | undefined;
-  for (const [x, before, after] of counterparts(expected, actual)) {
+  for (const [x, before, after] of counterparts(cellsOf(expected), cells, expected.text !== actual.text)) {
     const [from, to] = [before, after].map(({ style }) => formatStyle(style) || 'no style');
     const change = `${from} → ${to}`;
     if (from === to) last = undefined;
@@ -100,7 +101,7 @@ function describeStyles({ expected, actual }: RowComparison): string[] {
     else stretches.push((last = { start: x, end: x + 1, change }));
   }
   return stretches.map(({ start, end, change }) => {
-    const text = actual.cells
+    const text = cells
       .slice(start, end)
       .map((cell) => cell.text)
       .join('');
@@ -110,13 +111,13 @@ function describeStyles({ expected, actual }: RowComparison): string[] {
 }
 
 /** Each actual cell with its column and the expected cell that it stands for. Moved text is followed. */
-function counterparts(expected: Row, actual: Row): [number, Cell, Cell][] {
-  if (expected.text === actual.text) {
-    const length = Math.max(expected.cells.length, actual.cells.length);
-    return Array.from({ length }, (_, x) => [x, expected.cells[x] ?? BLANK, actual.cells[x] ?? BLANK]);
+function counterparts(expected: Cell[], actual: Cell[], hasMoved: boolean): [number, Cell, Cell][] {
+  if (!hasMoved) {
+    const length = Math.max(expected.length, actual.length);
+    return Array.from({ length }, (_, x) => [x, expected[x] ?? BLANK, actual[x] ?? BLANK]);
   }
   const isInk = (cell: Cell): boolean => withoutSpaces(cell.text) !== '';
-  const before = expected.cells.filter(isInk);
+  const before = expected.filter(isInk);
   let at = 0;
-  return actual.cells.flatMap((cell, x) => (isInk(cell) ? [[x, before[at++] ?? BLANK, cell]] : []));
+  return actual.flatMap((cell, x) => (isInk(cell) ? [[x, before[at++] ?? BLANK, cell]] : []));
 }

@@ -1,7 +1,7 @@
 import { rejectUnknownOptions } from '../json/suggest.js';
 import type { Picture } from '../screen/screen.js';
 import { parseStoryboard } from '../screen/storyboard.js';
-import { type Cell, cellsOf, readRows } from './cells.js';
+import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows } from './cells.js';
 import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
 import { markup } from './markup.js';
 import { palettes } from './palette.js';
@@ -22,6 +22,8 @@ export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: Svg
   const text: unknown = typeof frame === 'string' ? frame : frame?.styled;
   if (typeof text !== 'string')
     throw new TypeError('frameToSvg needs a frame, a screen or the result of renderSnapshot.');
+  if (isTooLarge(text))
+    throw new RangeError(`frameToSvg draws at most ${MOST_CHARACTERS / 1e6} million characters.`);
   if (!Object.hasOwn(palettes, theme))
     throw new TypeError(`frameToSvg: theme is "dark" or "light", not "${theme}".`);
   if (!Number.isInteger(columns) || columns < 1)

@@ -28,8 +28,9 @@ class ReviewReporter implements Reporter {
     // Standard output may hold a JSON or JUnit report.
     const print = (text: string | undefined): void => void (text && vitest.logger.error(text));
     try {
-      // A rerun in watch mode has only some files, and the others' failures still stand.
-      const failed = (vitest.config.watch ? vitest.state.getTestModules() : modules).filter(
+      // A rerun in watch mode has only some files, and a merge lacks those that ran in another folder.
+      const { watch, mergeReports } = vitest.config;
+      const failed = (watch || mergeReports ? vitest.state.getTestModules() : modules).filter(
         (module) => !module.ok(),
       );
       // Not import(): the other reporters start at this method's first await.

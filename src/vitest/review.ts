@@ -1,6 +1,7 @@
 import { writeFileSync } from 'atomically';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
 import { makeOutputFolder } from '../json/output-folder.js';
+import { isTooLarge } from '../report/cells.js';
 import { compareFrames } from '../report/comparison.js';
 import { type Change, reviewPage, summarize } from '../report/page/review.js';
 import { nameOfKey } from '../report/snapshot-text.js';
@@ -51,6 +52,7 @@ const NOT_STORED =
   'No snapshot is stored, and this run may not write one, as in CI. Write it with: vitest -u. Then commit it.';
 
 function explain(expected: string, actual: string): string | undefined {
+  if (isTooLarge(expected) || isTooLarge(actual)) return undefined;
   const spelling = spellOut(compareFrames(expected, actual));
   return spelling && [spelling.headline, ...spelling.lines].join('\n').replaceAll('\n', '\n  ');
 }

@@ -1,14 +1,15 @@
 import { counted } from '../../json/counted.js';
-import { type Cell, cellsOf } from '../cells.js';
-import { compareFrames, type RowComparison, type StepComparison } from '../comparison.js';
+import { type Cell, cellsOf, isTooLarge } from '../cells.js';
+import { compareFrames, type Row, type RowComparison, type StepComparison } from '../comparison.js';
 import { widest } from '../drawing.js';
 import { type Markup, markup } from '../markup.js';
 import { spellOut } from '../spell-out.js';
-import { type Mark, picture } from './picture.js';
+import { type Mark, picture, TOO_LARGE } from './picture.js';
 import { type Entry, type Step, stepper } from './shell.js';
 
 /** Expected and actual side by side, for each step. */
 export function frameChange(expected: string | undefined, actual: string): Pick<Entry, 'tag' | 'body'> {
+  if (isTooLarge(expected ?? '') || isTooLarge(actual)) return { body: TOO_LARGE };
   const steps = compareFrames(expected, actual);
   const spelling = spellOut(steps);
   const words =
@@ -57,7 +58,7 @@ function sideBySide(step: StepComparison): Markup {
 type Side = 'expected' | 'actual';
 
 function gridOf(rows: RowComparison[], side: Side): Cell[][] {
-  return rows.flatMap((row) => (row[side] ? [row[side].cells] : []));
+  return rows.flatMap((row) => (row[side] ? [cellsOf(row[side])] : []));
 }
 
 function marksOf(rows: RowComparison[], side: Side, width: number): Mark[] {
@@ -68,7 +69,8 @@ function marksOf(rows: RowComparison[], side: Side, width: number): Mark[] {
       if (!expected || !actual) marks.push({ row, start: 0, end: width });
       for (const x of columns) {
         const last = marks.at(-1);
-        if (last?.row === row && last.end === x) last.end++;
+        // A cell or two that match by chance would cut a changed word into pieces.
+        if (last?.row === row && x - last.end <= 2) last.end = x + 1;
         else marks.push({ row, start: x, end: x + 1 });
       }
     });

@@ -1,12 +1,13 @@
 import { counted } from '../../json/counted.js';
-import { cellsOf, readPanels, readRows } from '../cells.js';
+import { cellsOf, isTooLarge, readPanels, readRows } from '../cells.js';
 import { widest } from '../drawing.js';
 import type { StoredFrame } from '../stored-frames.js';
-import { picture } from './picture.js';
+import { picture, TOO_LARGE } from './picture.js';
 import { stepper, writePage } from './shell.js';
 
 export function galleryPage(frames: readonly StoredFrame[]): string {
   const entries = frames.map(({ file, name, frame }) => {
+    if (isTooLarge(frame)) return { file, name, body: TOO_LARGE };
     const steps = readPanels(frame).map(({ title, frame }) => {
       const grid = readRows(frame).map(cellsOf);
       return { title, body: picture(grid, widest(grid), grid.length) };

@@ -1,5 +1,5 @@
 import { CELL, rectangle } from '../box-drawing.js';
-import type { Cell } from '../cells.js';
+import { type Cell, MOST_CHARACTERS } from '../cells.js';
 import { drawGrid, PADDING, sizeOf } from '../drawing.js';
 import { type Markup, markup } from '../markup.js';
 import { type Palette, palettes } from '../palette.js';
@@ -10,6 +10,8 @@ export interface Mark {
   start: number;
   end: number;
 }
+
+export const TOO_LARGE = markup`<p>This is too large to draw: it has over ${MOST_CHARACTERS / 1e6} million characters.</p>`;
 
 /** A terminal picture that follows the page's theme. It shrinks to fit, until its text would be too small. */
 export function picture(
