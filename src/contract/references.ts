@@ -107,7 +107,8 @@ function leadsBack(root: JsonSchema, origin: SchemaObject): boolean {
   return reached.has(origin);
 }
 
-function stepsOf(reference: string): string[] | undefined {
+/** The keys along a `$ref`, unless it is no pointer within the schema. */
+export function stepsOf(reference: string): string[] | undefined {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
   try {
     const steps = reference.split('/').slice(1);

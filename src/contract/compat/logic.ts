@@ -1,4 +1,4 @@
-import stringify from 'fast-json-stable-stringify';
+import { canonicalJson } from '../../json/canonical.js';
 import { isAnnotation, type SchemaNode, settle } from '../model/node.js';
 import { overlaps, simplify } from '../model/possible.js';
 import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../model/variant.js';
@@ -50,7 +50,7 @@ function essence(schema: SchemaNode, numbers = new Map<SchemaNode, number>()): s
     if (isAnnotation(key) || key === '$defs') return [];
     if (key === '$ref') return `${key}(${inner(node.target!)})`;
     if (namingKeywords.includes(key) || key === 'prefixItems') {
-      return node.entries(key).map(([name, child]) => `${key}(${stringify(name)}:${inner(child)})`);
+      return node.entries(key).map(([name, child]) => `${key}(${canonicalJson(name)}:${inner(child)})`);
     }
     if (nestingKeywords.includes(key)) {
       return (Array.isArray(value) ? node.members(key) : [node.child(key)!]).map(
@@ -58,7 +58,7 @@ function essence(schema: SchemaNode, numbers = new Map<SchemaNode, number>()): s
       );
     }
     const items: unknown[] = ['enum', 'required', 'type'].includes(key) ? [value].flat() : [value];
-    return items.map((item) => `${key}(${stringify(item)})`);
+    return items.map((item) => `${key}(${canonicalJson(item)})`);
   });
   return texts.sort().join();
 }

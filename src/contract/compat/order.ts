@@ -1,4 +1,4 @@
-import stringify from 'fast-json-stable-stringify';
+import { canonicalJson } from '../../json/canonical.js';
 import { type Contract, type EventPattern, listOf, type OrderRule } from '../document.js';
 import { toMilliseconds } from '../duration.js';
 import { matchesEvent } from '../event-name.js';
@@ -19,12 +19,14 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
 
   const lost = unmet(before, after).map(({ guarantee }): Difference => {
     const { rule, index } = guarantee;
-    const successor = next.order?.findIndex((other) => stringify(other.event) === stringify(rule.event));
+    const successor = next.order?.findIndex(
+      (other) => canonicalJson(other.event) === canonicalJson(rule.event),
+    );
     return {
       rule: isExempt(old, expandOld, guarantee) ? 'stability/exempt' : 'order/weakened',
       says: `No longer guaranteed: ${spellGuarantee(guarantee)}`,
       at: successor === undefined || successor < 0 ? ['order'] : ['order', successor],
-      before: stringify(old.order![index]),
+      before: canonicalJson(old.order![index]),
       ...subjectOf(rule),
     };
   });
@@ -32,7 +34,7 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
     rule: isExempt(next, expand, guarantee) ? 'stability/exempt' : 'order/added',
     says: `Now guaranteed: ${spellGuarantee(guarantee)}`,
     at: ['order', guarantee.index],
-    after: stringify(guarantee.rule),
+    after: canonicalJson(guarantee.rule),
     ...subjectOf(guarantee.rule),
   }));
   return [...lost, ...gained];
@@ -67,7 +69,7 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
       partners: expand(isPaired ? rule[kind] : undefined),
       unless: expand(rule.unless),
       ignoring: expand(rule.ignoring),
-      terms: new Set(terms.map((term) => stringify(term))),
+      terms: new Set(terms.map((term) => canonicalJson(term))),
       bound:
         kind === 'every'
           ? toMilliseconds(rule.every!)

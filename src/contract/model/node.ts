@@ -1,5 +1,6 @@
-import stringify from 'fast-json-stable-stringify';
+import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
+import { stepsOf } from '../references.js';
 
 export type Step = string | number;
 
@@ -65,22 +66,19 @@ export class SchemaNode {
   /** Equal for two schemas that are written alike, down to every definition that they reach. */
   get fingerprint(): string {
     if (this.#fingerprint !== undefined) return this.#fingerprint;
-    const texts = new Map([['', stringify(this.value)]]);
+    const texts = new Map([['', canonicalJson(this.value)]]);
     for (const text of texts.values()) {
       for (const [, quoted] of text.matchAll(/"\$ref":("(?:[^"\\]|\\.)*")/g)) {
         if (texts.has(quoted!)) continue;
-        texts.set(quoted!, stringify(this.#resolve(JSON.parse(quoted!) as string)?.value ?? null));
+        texts.set(quoted!, canonicalJson(this.#resolve(JSON.parse(quoted!) as string)?.value ?? null));
       }
     }
     return (this.#fingerprint = [...texts.values()].join('\n'));
   }
 
   #resolve(ref: string): SchemaNode | undefined {
-    if (ref !== '#' && !ref.startsWith('#/')) return undefined;
-    const steps = ref
-      .split('/')
-      .slice(1)
-      .map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+    const steps = stepsOf(ref);
+    if (!steps) return undefined;
     const from = (start: SchemaNode | undefined): SchemaNode | undefined =>
       steps.reduce((node, step) => node?.child(step), start);
     return from(this.#root) ?? from(this.#shared);
