@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import nodeModule, { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../json/input-error.js';
 
@@ -8,18 +8,21 @@ interface CommandModule {
   define(command: Command): void;
 }
 
-const summaries: Record<string, string> = {
-  check: 'run scenarios, or validate recorded streams, against a contract',
-  redact: 'print the stable form of a stream',
-  diff: 'compare two streams after redaction, event by event',
-  learn: 'print rules for what varies between runs of one job',
-  infer: 'print a first contract for recorded streams',
-  compat: 'classify the changes to a contract and check its version bump',
-  docs: "print a contract's reference as Markdown",
-  types: "print a contract's events as TypeScript",
-  gallery: "draw a project's stored frames on one page",
-  init: 'set an Ink project up',
+const commands: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
+  check: ['run scenarios, or validate recorded streams, against a contract', () => import('./check.js')],
+  redact: ['print the stable form of a stream', () => import('./redact.js')],
+  diff: ['compare two streams after redaction, event by event', () => import('./diff.js')],
+  learn: ['print rules for what varies between runs of one job', () => import('./learn.js')],
+  infer: ['print a first contract for recorded streams', () => import('./infer.js')],
+  compat: ['classify the changes to a contract and check its version bump', () => import('./compat.js')],
+  docs: ["print a contract's reference as Markdown", () => import('./docs.js')],
+  types: ["print a contract's events as TypeScript", () => import('./types.js')],
+  gallery: ["draw a project's stored frames on one page", () => import('./gallery.js')],
+  init: ['set an Ink project up', () => import('./init.js')],
 };
+
+// Node 22 and later keep compiled code between runs.
+(nodeModule as { enableCompileCache?: () => unknown }).enableCompileCache?.();
 
 // The reader has all it wants, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -36,12 +39,14 @@ const program = new Command('inkproof')
 
 try {
   const chosen = process.argv[process.argv[2] === 'help' ? 3 : 2];
-  for (const [name, summary] of Object.entries(summaries)) {
+  for (const [name, [summary, load]] of Object.entries(commands)) {
     const command = program.command(name).summary(summary);
     // Only the chosen command loads, which keeps start-up short.
-    if (name === chosen) ((await import(`./${name}.js`)) as CommandModule).define(command);
+    if (name === chosen) (await load()).define(command);
   }
-  await program.parseAsync();
+  // Commander suggests a name for `inkproof chek`, but not for `inkproof help chek`.
+  const isUnknown = chosen !== undefined && /^\w/.test(chosen) && !Object.hasOwn(commands, chosen);
+  await program.parseAsync(isUnknown ? [chosen] : process.argv.slice(2), { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {

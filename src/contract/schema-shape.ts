@@ -70,8 +70,8 @@ export const namingKeywords: readonly string[] = [
 ];
 
 export function knownFormats(): Record<string, unknown> {
-  const require = createRequire(import.meta.url);
-  return (require('ajv-formats/dist/formats.js') as { fullFormats: Record<string, unknown> }).fullFormats;
+  const library: unknown = createRequire(import.meta.url)('ajv-formats/dist/formats.js');
+  return (library as { fullFormats: Record<string, unknown> }).fullFormats;
 }
 
 const typeName = choice('object', 'array', 'string', 'number', 'integer', 'boolean', 'null');
