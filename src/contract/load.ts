@@ -28,7 +28,7 @@ export function parseContract(text: string, file?: string): Contract {
 /** A loaded contract as it is; a path loaded; an object built in code checked as a file would be. */
 export function toContract(source: Contract | string | URL): Contract {
   if (typeof source !== 'string' && !(source instanceof URL)) {
-    return locators.has(source) ? source : adopt(source, () => ({}));
+    return Object.hasOwn(Object(source), locator) ? source : adopt(source, () => ({}));
   }
   const { text, file } = readSource(source);
   if (parsed.get(file)?.text !== text) parsed.set(file, { text, contract: parseContract(text, file) });
@@ -37,11 +37,13 @@ export function toContract(source: Contract | string | URL): Contract {
 
 /** Where a key of a loaded contract stands, such as `['events', 'log']`. Empty for one built in code. */
 export function locateInContract(contract: Contract, path: Path = []): Place {
-  return locators.get(contract)?.(path) ?? {};
+  return (contract as Loaded)[locator]?.(path) ?? {};
 }
 
-// Kept apart, so that a contract stays plain data that can be compared and printed.
-const locators = new WeakMap<Contract, (path: Path) => Place>();
+// Not enumerable, so that a contract stays plain data that can be compared and printed. Registered, because
+// under the plugin a test may load a contract with one copy of this module and check it with another.
+const locator = Symbol.for('inkproof.locator');
+type Loaded = Contract & { [locator]?: (path: Path) => Place };
 
 // A test file names one path in every test. The file is read each time, and parsed again only if it changed.
 const parsed = new Map<string, { text: string; contract: Contract }>();
@@ -57,8 +59,7 @@ function adopt(value: unknown, locate: (path: Path) => Place): Contract {
     inspectReferences(contract);
     inspectOrder(contract);
     parseRules(contract.volatile, (path) => locate(['volatile', ...path]));
-    locators.set(contract, locate);
-    return contract;
+    return Object.defineProperty(contract, locator, { value: locate });
   } catch (error) {
     throw error instanceof Mistake ? new InputError(error.message, locate(error.path)) : error;
   }

@@ -134,3 +134,16 @@ describe('the schema for editors', () => {
     expect(accepts({ ...read(sample), order: [{ evnt: 'log' }] })).toBe(false);
   });
 });
+
+test('a contract keeps its positions in another copy of the library', async () => {
+  const other = await import('../../src/contract/load.js');
+  const contract = parseContract(`${head}events:\n  done:\n`, 'app.yaml');
+  expect(other.parseContract).not.toBe(parseContract);
+  expect(other.toContract(contract)).toBe(contract);
+  expect(other.locateInContract(contract, ['events', 'done'])).toEqual({
+    file: 'app.yaml',
+    line: 6,
+    column: 3,
+  });
+  expect(other.locateInContract({ ...contract }, ['events', 'done'])).toEqual({});
+});
