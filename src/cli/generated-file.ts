@@ -5,6 +5,7 @@ import type { Contract } from '../contract/document.js';
 import { checkDrift } from '../contract/generate/drift.js';
 import { loadContract } from '../contract/load.js';
 import { InputError } from '../json/input-error.js';
+import { formatCommand } from '../json/shell.js';
 import type { Format } from '../report/findings.js';
 import { formatOption, printReports } from './format-option.js';
 
@@ -35,7 +36,7 @@ export function defineGenerator(
       refuseTarget(out, source);
       if (!check) return writeFileSync(out, text);
       const words = ['inkproof', command.name(), source, '--out', out];
-      printReports([checkDrift(out, text, words.map(quote).join(' '))], format);
+      printReports([checkDrift(out, text, formatCommand(words))], format);
     });
 }
 
@@ -45,8 +46,4 @@ function refuseTarget(file: string, source: string): void {
   if (existsSync(source) && realpathSync(source) === realpathSync(file)) {
     throw new InputError('--out names the contract itself, which would be lost.', { file });
   }
-}
-
-function quote(word: string): string {
-  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

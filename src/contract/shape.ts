@@ -2,8 +2,6 @@ import { formatPath, type Path } from '../json/selector.js';
 import { didYouMean } from '../json/suggest.js';
 import { isObject } from '../json/value.js';
 
-export type { Path };
-
 /**
  * What a part of a contract must look like. One description both checks a document, without the cost of
  * loading Ajv, and yields the JSON Schema that editors use.

@@ -1,6 +1,7 @@
 import type { Place } from '../json/input-error.js';
+import { visible } from '../json/visible.js';
 import type { Finding, Report } from '../ndjson/finding.js';
-import { explain, isInFile, visible } from './findings-text.js';
+import { explain, isInFile } from './findings-text.js';
 
 /** GitHub Actions workflow commands: one annotation for each finding, then a line of log for each report. */
 export function formatGithub(reports: readonly Report[]): string {

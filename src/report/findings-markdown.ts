@@ -1,5 +1,6 @@
+import { escapeMarkdown } from '../json/visible.js';
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
-import { explain, placeOf, visible } from './findings-text.js';
+import { explain, placeOf } from './findings-text.js';
 
 /** A section for each report, with a table of its findings: made for a job summary or a comment. */
 export function formatMarkdown(reports: readonly Report[]): string {
@@ -7,12 +8,12 @@ export function formatMarkdown(reports: readonly Report[]): string {
 }
 
 function section({ title, findings, summary }: Report): string {
-  const blocks = [`### ${hasErrors(findings) ? '❌' : '✅'} ${escape(title)}`];
+  const blocks = [`### ${hasErrors(findings) ? '❌' : '✅'} ${escapeMarkdown(title)}`];
   if (findings.length > 0) {
     const head = ['| Severity | Where | Event | Rule | Finding |', '|---|---|---|---|---|'];
     blocks.push([...head, ...findings.map((finding) => row(finding, title))].join('\n'));
   }
-  return `${[...blocks, escape(summary)].join('\n\n')}\n`;
+  return `${[...blocks, escapeMarkdown(summary)].join('\n\n')}\n`;
 }
 
 function row(finding: Finding, title: string): string {
@@ -23,11 +24,5 @@ function row(finding: Finding, title: string): string {
     finding.rule,
     explain(finding),
   ];
-  return `| ${cells.map(escape).join(' | ')} |`;
-}
-
-function escape(text: string): string {
-  // An underscore inside a word starts no emphasis, and most event names have one.
-  const markup = /[\\`*[\]<>|&~$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
-  return visible(text).replaceAll(markup, '\\$&').replaceAll('\n', '<br>');
+  return `| ${cells.map(escapeMarkdown).join(' | ')} |`;
 }

@@ -1,3 +1,4 @@
+import { visible } from '../json/visible.js';
 import type { Finding, Report } from '../ndjson/finding.js';
 
 export function formatText(reports: readonly Report[]): string {
@@ -29,14 +30,6 @@ export function placeOf(finding: Finding, title: string): string {
   if (!isInFile(finding) || title.split(' › ').at(-1) === file)
     return line === undefined ? '' : `line ${line}`;
   return line === undefined ? file : `${file}:${line}`;
-}
-
-/** Spells out what a terminal would obey or hide, and what XML cannot hold. Newlines stay. */
-export function visible(text: string): string {
-  return text.replaceAll(
-    /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\p{Surrogate}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 function formatReport({ title, findings, summary }: Report): string {

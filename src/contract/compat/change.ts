@@ -1,5 +1,4 @@
-import type { Step } from '../../json/selector.js';
-import type { Path } from '../shape.js';
+import type { Path, Step } from '../../json/selector.js';
 
 /** `breaking` needs a new major version, `additive` a new minor, and `cosmetic` none. */
 export type ChangeKind = 'breaking' | 'additive' | 'cosmetic';

@@ -1,3 +1,4 @@
+import type { Path } from '../../json/selector.js';
 import {
   isInteger,
   itemSchemas,
@@ -11,7 +12,6 @@ import type { SchemaNode } from '../model/node.js';
 import { isMultiple } from '../model/possible.js';
 import type { Variant } from '../model/variant.js';
 import { anyItem, spellBound, spellValues } from '../model/wording.js';
-import type { Path } from '../shape.js';
 import type { Difference } from './change.js';
 import { compareLogic } from './logic.js';
 import { compareObjects } from './objects.js';

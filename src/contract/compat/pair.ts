@@ -1,7 +1,6 @@
-import type { Step } from '../../json/selector.js';
+import type { Path, Step } from '../../json/selector.js';
 import type { SchemaNode } from '../model/node.js';
 import type { Variant } from '../model/variant.js';
-import type { Path } from '../shape.js';
 import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
 
 export interface Differ {

@@ -1,10 +1,10 @@
+import type { Path } from '../../json/selector.js';
 import { fieldsOf, isInteger, rangeOf } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import { admits, overlaps, possibleVariants } from '../model/possible.js';
 import { tagsOf } from '../model/tags.js';
 import { intended, isUntyped, type Primitive, TooComplex, type Variant } from '../model/variant.js';
 import { spellTypes, spellValues } from '../model/wording.js';
-import type { Path } from '../shape.js';
 import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
 import { compareVariant } from './keywords.js';
 import type { Differ } from './pair.js';

@@ -1,3 +1,4 @@
+import type { Path } from '../../json/selector.js';
 import { InputError } from '../../json/input-error.js';
 import type { Contract } from '../document.js';
 import { locateInContract } from '../load.js';
@@ -6,7 +7,6 @@ import { fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
 import { isAnnotation, SchemaNode } from '../model/node.js';
 import { possibleVariants, simplify } from '../model/possible.js';
 import { intended, intersect, isUntyped, TooComplex, type Variant, variantsOf } from '../model/variant.js';
-import type { Path } from '../shape.js';
 
 /** A field as a reader needs it, one that only a condition declares included. */
 export interface Member {
