@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 
 export function findOnPath(name: string, path: string, cwd: string): string | undefined {
@@ -39,9 +39,23 @@ export function whyNotRunnable(file: string, path: string, cwd: string): string 
 /** Where the script is among the arguments of `node cli.js` and the like, or -1. */
 export function scriptIndex(command: string, args: readonly string[]): number {
   if (!/^(node|tsx|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)(\.exe)?$/i.test(basename(command))) return -1;
-  const index = args.findIndex((arg) => !/^--([\w-]+=|no-|enable-|experimental-)/.test(arg));
-  return /^[^-].*\.([cm]?[jt]sx?|py|rb|pl|sh)$/.test(args[index] ?? '') ? index : -1;
+  const isJavaScript = /^(node|tsx|bun)/i.test(basename(command));
+  let index = 0;
+  // Only options whose meaning is sure are passed over. After any other, such as -e, there may be no script.
+  for (; index < args.length; index++) {
+    if (isJavaScript && optionWithValue.test(args[index]!)) index++;
+    else if (!optionAlone.test(args[index]!)) break;
+  }
+  return /^(?!-|\w+:\/\/).*(\/|\.([cm]?[jt]sx?|py|rb|pl|sh)$)/.test(args[index] ?? '') ? index : -1;
 }
+
+/** Node and tsx add an extension that is left out. */
+export function isScript(path: string): boolean {
+  return ['', '.js', '.ts', '.tsx'].some((extension) => existsSync(path + extension));
+}
+
+const optionAlone = /^(--([\w-]+=|no-|enable-|experimental-|trace-|expose-gc)|-[uBOx]+$)/;
+const optionWithValue = /^(-[rC]|--(import|require|(experimental-)?loader|conditions|env-file|tsconfig))$/;
 
 const isWindows: boolean = process.platform === 'win32';
 

@@ -7,7 +7,8 @@ import {
   mergeEnvironments,
   withFirstOnPath,
 } from './child-environment.js';
-import { findOnPath, scriptIndex, whyNotRunnable } from './executable.js';
+import { findOnPath, isScript, scriptIndex, whyNotRunnable } from './executable.js';
+import { liveSuite } from './live.js';
 import { createSandbox, type Sandbox } from './sandbox.js';
 
 export interface LaunchOptions {
@@ -15,7 +16,10 @@ export interface LaunchOptions {
   cwd?: string | undefined;
   /** Added to the sandbox's variables. `undefined` removes one. Default: none. */
   env?: Environment | undefined;
-  /** `false` gives the child this process's folder, HOME and variables. Default: a fresh, empty sandbox. */
+  /**
+   * `false` gives the child this process's folder, HOME and variables.
+   * Default: a fresh, empty sandbox. In `describeLive`, that has the real HOME and variables.
+   */
   sandbox?: Sandbox | false | undefined;
 }
 
@@ -28,6 +32,8 @@ export interface Launch {
   cwd: string;
   env: Record<string, string>;
   sandbox: Sandbox | undefined;
+  /** Whether HOME and the variables are the sandbox's. */
+  isPrivate: boolean;
 }
 
 /** The command never ran. */
@@ -58,12 +64,19 @@ export function prepareLaunch(
   const fail = (reason: string): never => {
     throw new LaunchError(title, reason);
   };
-  const locate = (kind: string, path: string, folders: string[]): string => {
+  const locate = (
+    kind: string,
+    path: string,
+    folders: string[],
+    exists: (path: string) => boolean = existsSync,
+  ): string => {
     const places = [...new Set(folders.map((folder) => resolve(folder, path)))];
-    return places.find(existsSync) ?? fail(`there is no ${kind} ${places.join(' or ')}.`);
+    return places.find(exists) ?? fail(`there is no ${kind} ${places.join(' or ')}.`);
   };
 
   const sandbox = options.sandbox === false ? undefined : (options.sandbox ?? createSandbox());
+  if (sandbox !== undefined && typeof sandbox.root !== 'string')
+    fail('sandbox has to be the result of createSandbox(), or false.');
   if (sandbox && !existsSync(sandbox.root))
     fail('its sandbox is closed. A sandbox ends with the test that made it.');
   const cwd =
@@ -72,7 +85,8 @@ export function prepareLaunch(
       : locate('folder', options.cwd, options.sandbox ? [options.sandbox.cwd, '.'] : ['.']);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) fail(`its cwd ${cwd} is not a folder.`);
 
-  const base = mergeEnvironments(sandbox?.env ?? hostEnvironment(), { PWD: cwd });
+  const isPrivate = sandbox !== undefined && (sandbox === options.sandbox || !liveSuite.getStore());
+  const base = mergeEnvironments(isPrivate ? sandbox.env : hostEnvironment(), { PWD: cwd });
   // Forced colour would win over the NO_COLOR that a test sets.
   const colour = (options.env?.['NO_COLOR'] ?? base['NO_COLOR']) ? { FORCE_COLOR: undefined } : {};
   const merged = mergeEnvironments(terminal, colour, base, options.env);
@@ -87,9 +101,10 @@ export function prepareLaunch(
   const fault = whyNotRunnable(file, path, cwd);
   if (fault) fail(fault);
 
-  const script = args[scriptIndex(command, args)];
-  const found = script && !existsSync(resolve(cwd, script)) && locate('file', script, folders);
-  return { title, file, args: found ? args.with(args.indexOf(script), found) : [...args], cwd, env, sandbox };
+  const index = scriptIndex(command, args);
+  const script = args[index];
+  const found = script && !isScript(resolve(cwd, script)) && locate('file', script, folders, isScript);
+  return { title, file, args: found ? args.with(index, found) : [...args], cwd, env, sandbox, isPrivate };
 }
 
 export function checkTimeout(caller: string, timeout: number): number {
@@ -98,13 +113,16 @@ export function checkTimeout(caller: string, timeout: number): number {
 }
 
 /** Names the child's own folders, which are not this process's. */
-export function redactionFor({ cwd, sandbox }: Launch, options: RedactorOptions = {}): RedactorOptions {
+export function redactionFor(
+  { cwd, sandbox, isPrivate }: Launch,
+  options: RedactorOptions = {},
+): RedactorOptions {
   if (!sandbox) return { cwd, ...options };
   const project = process.cwd();
   const paths = { ...options.paths };
   paths['SANDBOX'] ??= sandbox.root;
   if (project !== cwd && project !== dirname(project)) paths['PROJECT'] ??= project;
-  return { cwd, home: sandbox.home, tmp: sandbox.tmp, ...options, paths };
+  return { cwd, ...(isPrivate && { home: sandbox.home, tmp: sandbox.tmp }), ...options, paths };
 }
 
 function notOnPath(command: string, folders: string[]): string {

@@ -15,6 +15,7 @@ import {
   prepareLaunch,
   redactionFor,
 } from './launch.js';
+import { liveSuite } from './live.js';
 import { killMarked, killTree, sendSignal } from './process-tree.js';
 import { RunError, RunResult } from './run-result.js';
 import { createRealPipe } from './stdout-pipe.js';
@@ -27,7 +28,7 @@ export interface RunOptions extends LaunchOptions {
   steps?: readonly Step[] | undefined;
   /** Leaves stdin open when there is nothing more to send. Default: false. */
   keepStdinOpen?: boolean | undefined;
-  /** Real milliseconds until the command and all that it started are killed. Default: 30,000. */
+  /** Real milliseconds until the command and all that it started are killed. Default: 30,000, or that of `describeLive`. */
   timeout?: number | undefined;
   /** Further paths and rules for the redacted forms. Default: none. */
   redact?: RedactorOptions | undefined;
@@ -48,7 +49,7 @@ export async function runCli(
     'redact',
   ]);
   rejectUnknownOptions('runCli redact', options.redact ?? {}, REDACTOR_OPTIONS);
-  const timeout = checkTimeout('runCli', options.timeout ?? 30_000);
+  const timeout = checkTimeout('runCli', options.timeout ?? liveSuite.getStore()?.timeout ?? 30_000);
   const { stdin = '' } = options;
   if (typeof stdin !== 'string' && !ArrayBuffer.isView(stdin)) {
     throw new TypeError('runCli: stdin must be text or bytes. To send events, use steps.');

@@ -17,6 +17,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rejectUnknownOptions } from '../json/suggest.js';
+import { isObject } from '../json/value.js';
 import {
   type Environment,
   mergeEnvironments,
@@ -95,7 +96,12 @@ export class Sandbox implements Disposable {
 
   /** Adds to the starting files, so `changes()` doesn't list these. */
   write(files: FileMap): void {
+    if (!isObject(files)) throw new TypeError("Give a sandbox's files by path, as in { 'a.txt': 'text' }.");
     for (const [name, content] of Object.entries(files)) {
+      if (!name.endsWith('/') && typeof content !== 'string' && !ArrayBuffer.isView(content))
+        throw new TypeError(
+          `The content of "${name}" has to be text or bytes. For JSON, use JSON.stringify.`,
+        );
       const path = resolve(this.path(name));
       const base = [this.cwd, this.home].find((folder) => path.startsWith(folder + sep));
       if (!base) throw new Error(`"${name}" is outside the sandbox. Give a relative path, or one after ~/.`);

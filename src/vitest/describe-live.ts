@@ -1,33 +1,26 @@
-import { afterAll, beforeAll, describe } from 'vitest';
+import { aroundAll, beforeAll, describe, type SuiteFactory } from 'vitest';
 import { rejectUnknownOptions } from '../json/suggest.js';
+import { liveSuite } from '../process/live.js';
 
 export interface LiveOptions {
   /** Commands that have to be on the PATH. Default: none. */
   commands?: readonly string[];
-  /** Milliseconds for each test and each command. Default: 300,000. */
+  /** Milliseconds for each test, each command and each wait on a screen. Default: 300,000. */
   timeout?: number;
 }
 
-/** Options for `runCli` that give a command the user's real HOME and environment, and so their login. */
-export interface Live {
-  sandbox: false;
-  timeout: number;
-}
-
-type Suite = (live: Live) => void | Promise<void>;
-
-/** A suite that talks to the real world. It is skipped unless `LIVE=1`. */
-export function describeLive(name: string, ...rest: [Suite] | [LiveOptions, Suite]): void {
+/**
+ * A suite that talks to the real world. It is skipped unless `LIVE=1`. A command that is given
+ * no sandbox gets the user's real HOME and variables, and so their login.
+ */
+export function describeLive(name: string, ...rest: [SuiteFactory] | [LiveOptions, SuiteFactory]): void {
   const [options, suite] = rest.length === 1 ? [{}, rest[0]] : rest;
   rejectUnknownOptions('describeLive', options, ['commands', 'timeout']);
   const { commands = [], timeout = 300_000 }: LiveOptions = options;
 
-  describe.runIf(process.env['LIVE'] === '1')(name, { timeout }, () => {
-    let nesting: string | undefined;
+  describe.runIf(process.env['LIVE'] === '1')(name, { timeout }, (test) => {
+    aroundAll((runSuite) => withoutNesting(() => liveSuite.run({ timeout }, runSuite)));
     beforeAll(async () => {
-      // Claude Code refuses to start inside another session of itself.
-      nesting = process.env['CLAUDECODE'];
-      delete process.env['CLAUDECODE'];
       const { findOnPath } = await import('../process/executable.js');
       const missing = commands.filter((command) => !findOnPath(command, process.env['PATH'] ?? '', '.'));
       if (missing.length === 0) return;
@@ -35,9 +28,20 @@ export function describeLive(name: string, ...rest: [Suite] | [LiveOptions, Suit
         `LIVE=1, but the PATH has no ${missing.join(' and no ')}. Install it and log in, or leave "${name}" out with -t.`,
       );
     });
-    afterAll(() => {
-      if (nesting !== undefined) process.env['CLAUDECODE'] = nesting;
-    });
-    return suite({ sandbox: false, timeout });
+    return suite(test);
   });
+}
+
+let running = 0;
+let nesting: string | undefined;
+
+/** Claude Code refuses to start inside another session of itself. Suites may overlap, so the last one restores it. */
+async function withoutNesting(run: () => Promise<void>): Promise<void> {
+  if (running++ === 0) nesting = process.env['CLAUDECODE'];
+  delete process.env['CLAUDECODE'];
+  try {
+    await run();
+  } finally {
+    if (--running === 0 && nesting !== undefined) process.env['CLAUDECODE'] = nesting;
+  }
 }

@@ -83,6 +83,13 @@ describe('paths', () => {
   });
 });
 
+it('finds a script that is named without its extension, after options', async () => {
+  const { stdout } = await runCli('node', ['-r', 'node:os', 'bin/cli'], {
+    sandbox: createSandbox({ files: { 'bin/cli.js': 'console.log("ran")' } }),
+  });
+  expect(stdout).toBe('ran\n');
+});
+
 describe('a command that cannot start throws', () => {
   const files = {
     'plain.sh': 'echo hi',
@@ -97,6 +104,9 @@ describe('a command that cannot start throws', () => {
     ['lost', [], 'Did you mean "./lost"?'],
     ['./missing', [], 'there is no file'],
     ['node', ['--no-warnings', 'dist/missing.js'], 'there is no file'],
+    ['node', ['bin/missing'], 'there is no file'],
+    ['node', ['--import', 'tsx', '-r', './bare.js', 'missing.ts'], 'there is no file'],
+    ['sh', ['-x', 'missing.sh'], 'there is no file'],
     ['./plain.sh', [], 'is not executable'],
     ['./crlf', [], 'ends in a carriage return'],
     ['./lost', [], 'names /no/such/interpreter, which does not exist'],

@@ -6,6 +6,14 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 const sh = (script, options) => runCli('sh', ['-c', script], options);
 afterEach(() => vi.unstubAllEnvs());
 
+it('refuses files and a sandbox of the wrong shape', async () => {
+  expect(() => createSandbox().write('a.txt', 'text')).toThrow("as in { 'a.txt': 'text' }");
+  expect(() => createSandbox({ files: { 'a.json': {} } })).toThrow('"a.json" has to be text or bytes');
+  await expect(sh('true', { sandbox: { files: {} } })).rejects.toThrow(
+    'the result of createSandbox(), or false',
+  );
+});
+
 describe('changes()', () => {
   it('lists what was created, changed and deleted, in the working folder and HOME', async () => {
     const sandbox = createSandbox({

@@ -82,21 +82,36 @@ describe('in a project of its own', () => {
 
   test("a live suite has a long timeout, the user's HOME and no CLAUDECODE, which comes back afterwards", async () => {
     const source = `
-      import { runCli } from 'inkproof/process';
+      import { createSandbox, runCli, spawnScreen } from 'inkproof/process';
       import { describeLive } from 'inkproof/vitest';
-      import { expect, test } from 'vitest';
-      describeLive('live', (live) => {
-        test('inside', async ({ task }) => {
-          const { stdout } = await runCli('node', ['-p', 'process.env.HOME + " " + process.env.CLAUDECODE'], live);
-          expect([stdout, task.timeout]).toEqual([process.cwd().replace(/work$/, 'home') + ' undefined\\n', 300000]);
+      import { beforeAll, describe, expect, test } from 'vitest';
+      const show = ['-c', 'echo "$HOME $TOKEN $CLAUDECODE"'];
+      const seen = async (options) => (await runCli('/bin/sh', show, options)).stdout.trim();
+      const real = process.env.HOME + ' login';
+      describe.concurrent('side by side', () => {
+        describeLive('live', () => {
+          beforeAll(async () => expect(await seen()).toBe(real));
+          test('pipes', async ({ task }) => expect([await seen(), task.timeout]).toEqual([real, 300000]));
+          test('terminal', async () => expect((await spawnScreen('/bin/sh', show, { columns: 300 })).frame).toBe(real));
+          test('own folder', async () => expect((await runCli('/bin/sh', ['-c', ': > a'])).sandbox.changes().created).toEqual(['a']));
+          test('given sandbox', async () => {
+            const sandbox = createSandbox();
+            expect(await seen({ sandbox })).toBe(sandbox.home);
+          });
         });
+        describe('not live', () => test.each([1, 2, 3, 4, 5, 6])('%i', async () => expect(await seen()).not.toContain(process.env.HOME + ' ')));
+      });
+      describeLive('hasty', { timeout: 20 }, () => {
+        test('command', () => expect(runCli('/bin/sleep', ['600'])).rejects.toThrow('after 20 ms'), 60000);
       });
       test('after', () => expect(process.env.CLAUDECODE).toBe('1'));`;
-    const { tests } = await runVitest({ 'a.test.ts': source }, { LIVE: '1', CLAUDECODE: '1' });
-    expect(tests.map(({ status, failureMessages }) => failureMessages[0] ?? status)).toEqual([
-      'passed',
-      'passed',
-    ]);
+    const { tests } = await runVitest(
+      { 'a.test.ts': source },
+      { LIVE: '1', CLAUDECODE: '1', TOKEN: 'login' },
+    );
+    expect(tests.map(({ status, failureMessages }) => failureMessages[0] ?? status)).toEqual(
+      Array(12).fill('passed'),
+    );
   });
 
   test('a swallowed miss fails its test, and a failed test keeps the old cassette', async () => {

@@ -58,7 +58,7 @@ export const agentClis: AgentCli[] = [
 ];
 
 /** Sends a prompt, then resumes its session with another. */
-export async function promptThenResume(cli: AgentCli, options: RunOptions) {
+export async function promptThenResume(cli: AgentCli, options?: RunOptions) {
   async function turn(prompt: string, resume?: string) {
     const run = await runCli(cli.command, cli.args(prompt, resume), options);
     expect(run.exitCode, run.stderr).toBe(0);
