@@ -71,6 +71,16 @@ describePty('keys', () => {
     expect(screen.frame).toBe('log: plum,escape,q,a,b');
   });
 
+  it('that repeat arrive one by one, and only the last waits for timers', async () => {
+    const screen = await node(
+      `${raw} let sizes = '', timer; process.stdin.on('data', (data) => {
+         sizes += data.length; clearTimeout(timer); timer = setTimeout(console.log, 60, sizes) })`,
+    );
+    await screen.press('down', 'down', 'down', 'down', 'enter');
+    expect(screen.frame).toMatch(/(^|\n)3333\n33331$/);
+    await expect(screen.press()).rejects.toThrow('press() needs at least one key.');
+  });
+
   it('wait while the app has stopped listening', async () => {
     const screen = await picker();
     await screen.press('l', 'enter');
@@ -243,9 +253,28 @@ describePty('the end', () => {
     await expect(screen.close()).rejects.toThrow('the app has crashed, and exited with code 0');
   });
 
-  it('may be a failing exit code that the test has not asked for', async () => {
-    const screen = await sh('echo "error: bad flag"; exit 2');
-    await expect(screen.close()).resolves.toBeUndefined();
+  it.each([
+    ['exit 2', 'exited with code 2'],
+    ['missing-command', 'exited with code 127'],
+    ['kill -TERM $$', 'been ended by SIGTERM'],
+  ])('fails the test that never asked about: %s', async (script, ending) => {
+    const screen = await sh(script);
+    await expect(screen.close()).rejects.toThrow(
+      `the app has ${ending}. If that is meant, call waitForExit()`,
+    );
+  });
+
+  it('may be a failure that the test has read or caused, or a cancelled prompt', async () => {
+    const stops = 'trap "exit 1" INT TERM; read line';
+    const screens = await Promise.all([sh('exit 2'), sh(stops), sh(stops), sh('exit 130')]);
+    await Promise.all([screens[0].waitForExit(), screens[1].kill(), screens[2].press('ctrl+c')]);
+    await expect(Promise.all(screens.map((screen) => screen.close()))).resolves.toHaveLength(4);
+  });
+
+  it('fails the test if a signal made the app crash', async () => {
+    const screen = await node(`process.on('SIGTERM', () => null.save()); process.stdin.resume()`);
+    await screen.kill();
+    await expect(screen.close()).rejects.toThrow('the app has crashed, and exited with code 1');
   });
 
   it('fails the test if the app crashed and the test never asked', async () => {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
+import { makeOutputFolder } from '../../json/output-folder.js';
 import { realNow } from './activity.js';
 
 /** A run in asciinema's version 2 format: https://docs.asciinema.org/manual/asciicast/v2/ */
@@ -33,7 +34,7 @@ export class Asciicast {
       .replaceAll(/^-|-$/g, '');
     // One test can have several screens, and two tests can have one name.
     const suffix = createHash('sha256').update(text).digest('hex').slice(0, 8);
-    const path = resolve('.inkproof', 'casts', `${name}-${suffix}.cast`);
+    const path = join(makeOutputFolder(process.cwd()), 'casts', `${name}-${suffix}.cast`);
     writeFileSync(path, text, { fsync: false });
     return path;
   }

@@ -24,9 +24,9 @@ export class Pace {
 
   /**
    * Sends one key or paste. It is encoded once the app is ready, as the app's modes may change until then.
-   * One that is `midWord` is followed by more, so its paint is not waited for.
+   * One that is `midRun` is followed by more of its kind, so its paint is not waited for.
    */
-  async send(encode: () => string, onSent: () => unknown, midWord: boolean = false): Promise<void> {
+  async send(encode: () => string, onSent: () => unknown, midRun: boolean = false): Promise<void> {
     const mode = await this.#untilReady(encode());
     // Reading the mode took a while, and what the app read in that time must not pass for this input.
     const look = this.app.look();
@@ -39,7 +39,7 @@ export class Pace {
     this.app.write(input);
     await this.settle({
       // Until its own timer runs out, an app takes Escape for the start of a sequence.
-      horizon: input.endsWith('\x1b') ? escapeHorizon : midWord ? -1 : paintHorizon,
+      horizon: input.endsWith('\x1b') ? escapeHorizon : midRun ? -1 : paintHorizon,
       isTaken: isOnlyEchoed
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,

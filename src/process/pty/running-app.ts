@@ -1,7 +1,7 @@
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
-import { killTree, sendSignal } from '../process-tree.js';
+import { killTree, readStat, sendSignal } from '../process-tree.js';
 import { type Activity, activityFromSilence, type Look, realNow } from './activity.js';
 import { Asciicast } from './asciicast.js';
 import { FrameGate } from './frame-gate.js';
@@ -122,11 +122,20 @@ export class RunningApp {
   nextLook(): Promise<Look> {
     return (this.#nextLook ??= (async () => {
       await this.sleep(Math.max(this.#alarm.at - realNow(), Math.min(8, 1 + this.#quietLooks++ / 4)));
+      await this.#whileComputing();
       // Lets a burst of output in before looking, and keeps the event loop turning.
       await new Promise((resolve) => setImmediate(resolve));
       this.#nextLook = undefined;
       return this.look();
     })());
+  }
+
+  /** A look reads several files for each thread. One file shows that there is no rest to find yet. */
+  async #whileComputing(): Promise<void> {
+    const end = realNow() + longestPause;
+    // Traffic resets the count of quiet looks.
+    while (this.#quietLooks > 0 && !this.exit && realNow() < end && readStat(this.terminal.pid)[0] === 'R')
+      await this.sleep(Math.min(4, this.#quietLooks));
   }
 
   /** Until there is output, a paint or an exit, or for this many real milliseconds. */

@@ -11,6 +11,7 @@ import {
   prepareLaunch,
   redactionFor,
 } from '../launch.js';
+import { liveSuite } from '../live.js';
 import { SpawnedScreen } from './spawned-screen.js';
 
 export interface SpawnOptions extends LaunchOptions {
@@ -18,7 +19,7 @@ export interface SpawnOptions extends LaunchOptions {
   columns?: number | undefined;
   /** Default: 24. */
   rows?: number | undefined;
-  /** Real milliseconds that a key or a wait may take. Default: 4000. */
+  /** Real milliseconds that a key or a wait may take. Default: 4000, or for a wait that of `describeLive`. */
   timeout?: number | undefined;
   /** `{ DIR: dir }` shows `dir` as `<DIR>`, in text that the app has already laid out. Default: none. */
   paths?: Record<string, string> | undefined;
@@ -44,7 +45,9 @@ export async function spawnScreen(
   checkSize(columns, rows);
   checkTimeout('spawnScreen', timeout);
   const launch = prepareLaunch(command, args, options, terminalEnvironment);
-  return await SpawnedScreen.start(launch, { columns, rows, timeout, redact: redactorFor(launch, options) });
+  const waitTimeout = options.timeout ?? liveSuite.getStore()?.timeout ?? timeout;
+  const redact = redactorFor(launch, options);
+  return await SpawnedScreen.start(launch, { columns, rows, timeout, waitTimeout, redact });
 }
 
 function redactorFor(launch: Launch, { paths, redact }: SpawnOptions): (text: string) => string {

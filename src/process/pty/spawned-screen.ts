@@ -11,7 +11,7 @@ import { cleanUpLater } from '../cleanup.js';
 import { checkTimeout, type Launch, LaunchError } from '../launch.js';
 import { sendSignal } from '../process-tree.js';
 import type { Sandbox } from '../sandbox.js';
-import { isCrash } from './crash.js';
+import { isCrash, isFailure } from './crash.js';
 import { GaveUp } from './deadline.js';
 import { Display } from './display.js';
 import { Pace } from './pace.js';
@@ -22,13 +22,14 @@ interface Settings {
   columns: number;
   rows: number;
   timeout: number;
+  waitTimeout: number;
   redact: (text: string) => string;
 }
 
 /** An app on a real terminal. */
 export class SpawnedScreen implements Screen {
   readonly #launch: Launch;
-  readonly #timeout: number;
+  readonly #waitTimeout: number;
   readonly #display: Display;
   readonly #app: RunningApp;
   readonly #pace: Pace;
@@ -37,12 +38,13 @@ export class SpawnedScreen implements Screen {
   /** A frame that `waitFor` found and the app has already replaced. */
   #passed: Picture | undefined;
   #isExitKnown = false;
+  #wasSignalled = false;
   /** Describes the step in progress, for a test that runs out of time in it. */
   #describeStep: (() => Error) | undefined;
 
-  private constructor(launch: Launch, { columns, rows, timeout, redact }: Settings) {
+  private constructor(launch: Launch, { columns, rows, timeout, waitTimeout, redact }: Settings) {
     this.#launch = launch;
-    this.#timeout = timeout;
+    this.#waitTimeout = waitTimeout;
     this.#app = new RunningApp(launch, columns, rows, (text) => this.#display.paint(redact(text)));
     this.#pace = new Pace(this.#app, timeout);
     cleanUpLater(
@@ -107,12 +109,14 @@ export class SpawnedScreen implements Screen {
       `press(${keys.map((key) => JSON.stringify(key)).join(', ')})`,
       async () => {
         const { emulator } = this.#display;
+        if (keys.length === 0) throw new TypeError('press() needs at least one key.');
         // A misspelled key fails before any is sent.
         for (const key of keys) encodeKey(key, emulator.modes);
-        for (const key of keys) {
+        for (const [index, key] of keys.entries()) {
           await this.#pace.send(
             () => encodeKey(key, emulator.modes),
             () => this.#keys.push(key),
+            key === keys[index + 1] && heldKeys.includes(key),
           );
         }
       },
@@ -160,7 +164,7 @@ export class SpawnedScreen implements Screen {
   /** Sends a signal to the app's own process, and waits for its reaction. */
   kill(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (!this.#app.exit) {
-      this.#isExitKnown = true;
+      this.#wasSignalled = true;
       sendSignal(this.pid, signal);
     }
     return this.#step(this.kill, `kill("${signal}")`, () => this.#pace.settle());
@@ -182,16 +186,16 @@ export class SpawnedScreen implements Screen {
     return exit;
   }
 
-  /** Kills the app and all that it started. Fails if the app had crashed without the test knowing. */
+  /** Kills the app and all that it started. Fails if the app had crashed or failed without the test knowing. */
   close(): Promise<void> {
     return this.#step(this.close, 'close()', async () => {
       const wasKnown = this.#isExitKnown;
       const exit = await this.#stop();
-      if (!wasKnown && isCrash(exit, this.frame.slice(-20_000))) {
-        throw new GaveUp(
-          `the app has crashed, and ${describeExit(exit)}. If that is meant, call waitForExit()`,
-        );
-      }
+      if (wasKnown) return;
+      const ending = `${describeExit(exit)}. If that is meant, call waitForExit()`;
+      if (isCrash(exit, this.frame.slice(-20_000))) throw new GaveUp(`the app has crashed, and ${ending}`);
+      const wasToldToEnd = this.#wasSignalled || this.#keys.includes('ctrl+c');
+      if (isFailure(exit) && !wasToldToEnd) throw new GaveUp(`the app has ${ending}`);
     });
   }
 
@@ -234,7 +238,7 @@ export class SpawnedScreen implements Screen {
 
   #timeoutOf(caller: string, options: WaitOptions): number {
     rejectUnknownOptions(caller, options, ['timeout']);
-    return checkTimeout(caller, options.timeout ?? this.#timeout);
+    return checkTimeout(caller, options.timeout ?? this.#waitTimeout);
   }
 
   #expectRunning(): void {
@@ -260,6 +264,9 @@ export class SpawnedScreen implements Screen {
     }
   }
 }
+
+/** Keys that people hold down, so an app has to take a run of one with no pause for its timers. */
+const heldKeys: string[] = ['up', 'down', 'left', 'right', 'pageup', 'pagedown', 'backspace', 'delete'];
 
 function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
