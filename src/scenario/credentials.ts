@@ -49,6 +49,8 @@ export class Credentials {
 
   /** Replaces only exact copies, which is safe in binary data too. */
   maskKnown(text: string): string {
+    // This runs for every key and string, and an iterator costs more than the rest of it.
+    if (this.#known.size === 0) return text;
     for (const secret of this.#known) if (text.includes(secret)) text = text.replaceAll(secret, SECRET);
     return text;
   }

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { canonicalJson } from '../json/canonical.js';
+import { canonicalJson, createCanonicalWriter } from '../json/canonical.js';
 import { createRedactor, type Redactor, type RedactorOptions } from '../ndjson/redactor.js';
 import type { HttpCall } from './call-log.js';
 import type { StableRequest } from './cassette-file.js';
@@ -24,6 +24,7 @@ export function keyOf(request: StableRequest): string {
 export class Stabilizer {
   readonly credentials: Credentials;
   readonly #redactor: Redactor;
+  readonly #write = createCanonicalWriter();
 
   constructor(options: RedactorOptions, secrets: readonly (string | undefined)[]) {
     this.#redactor = createRedactor(options);
@@ -45,9 +46,10 @@ export class Stabilizer {
     return numbering.trial(() => {
       const request = this.#redactor.event(masked) as StableRequest;
       request.path = `/${request.path}`;
-      const text = canonicalJson(request);
-      const known = text.includes('<') ? [...this.#redactor.originals()] : [];
-      const originals = new Map(known.filter(([placeholder]) => text.includes(placeholder)));
+      const text = this.#write(request);
+      const originals = text.includes('<') ? this.#redactor.originals() : new Map<string, string>();
+      for (const placeholder of originals.keys())
+        if (!text.includes(placeholder)) originals.delete(placeholder);
       const ids = [...originals].filter(([placeholder]) => /^<(?:UU)?ID_/.test(placeholder));
       const digest = ids.length > 0 ? hash('sha256', ids.join()).slice(0, 12) : undefined;
       return { request, key: hash('sha256', text), ids: digest, originals };
