@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { spawn as spawnPty } from '@lydell/node-pty';
 import { runCli, spawnScreen } from 'inkproof/process';
 import type { Contenders, Row } from '../row.js';
 
@@ -12,28 +13,31 @@ const tuiTest = join(peerModules, '@microsoft/tui-test');
 
 export const rows: Row[] = [
   {
-    name: '10-key PTY case, Ink app, whole run',
-    peer: '@microsoft/tui-test, with its `program` option',
+    name: '10 keys on a terminal, Ink app, whole test run',
+    peer: '@microsoft/tui-test, set up as in its README (which waits a fixed 5 s)',
     target: 4,
-    // With `program`, the peer waits 5 s for the app to exit before it starts the test.
+    // With `program`, the peer waits 5 s for the app to exit before it starts the test. The app starts within
+    // that wait, so a busy machine slows only our side, and this ratio means nothing there.
     prepare: (scratch) => wholeRuns(scratch, (app) => [`{ program: { file: 'node', args: [${app}] } }`, '']),
   },
   {
-    name: '10-key PTY case, Ink app, whole run, best peer set-up',
+    name: "10 keys on a terminal, Ink app, whole test run, against the peer's best set-up",
     peer: '@microsoft/tui-test, typing the command into bash',
     target: 4,
     prepare: (scratch) =>
       wholeRuns(scratch, (app) => [`{ shell: Shell.Bash }`, `terminal.submit('node ' + ${app});`]),
   },
   {
-    name: '10-key PTY case, Ink app, without the runner',
+    name: '10 keys on a terminal, Ink app, without the test runner',
     peer: "@microsoft/tui-test's terminal",
+    floor: 'the app on a bare PTY',
     target: 4,
     prepare: (scratch) => casesAlone(writeApp(scratch, inkApp)),
   },
   {
-    name: '10-key PTY case, plain Node app, without the runner',
+    name: '10 keys on a terminal, plain Node app, without the test runner',
     peer: "@microsoft/tui-test's terminal",
+    floor: 'the app on a bare PTY',
     target: 4,
     prepare: (scratch) => casesAlone(writeApp(scratch, plainApp)),
   },
@@ -141,6 +145,18 @@ async function casesAlone(app: string): Promise<Contenders> {
       }
       terminal.kill();
     },
+    // The app's own time: its start-up and, with Ink, a 34 ms paint throttle for each key.
+    floor: () =>
+      new Promise((resolve) => {
+        const pty = spawnPty(process.execPath, [app], { env: { FORCE_COLOR: '3' } });
+        let [at, output] = [0, ''];
+        pty.onExit(resolve);
+        pty.onData((text) => {
+          if (!(output += text).includes(`item ${at}.`)) return;
+          if (at++ < 10) pty.write('\x1b[B');
+          else pty.kill('SIGKILL');
+        });
+      }),
   };
 }
 

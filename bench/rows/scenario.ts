@@ -8,10 +8,10 @@ import { type MockServer, startMockServer } from 'inkproof/scenario';
 import type { Row } from '../row.js';
 
 export const rows: Row[] = [
-  againstBareServer('scenario: replay 500 small requests', 1),
-  againstBareServer('scenario: replay 500 requests of 40 messages', 40),
+  againstBareServer('Cassette replay, 500 requests of 200 bytes', 1),
+  againstBareServer('Cassette replay, 500 requests of 4 KB', 40),
   {
-    name: 'scenario: replay from 1,000 entries',
+    name: 'Cassette replay, 500 requests from 1,000 entries',
     peer: 'the same from 10 entries',
     target: 1,
     async prepare(scratch) {
