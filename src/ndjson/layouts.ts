@@ -96,6 +96,7 @@ interface Leaf {
   usual: string;
   /** The last value here and its redacted form, which hold while the numbering's `epoch` is the same. */
   text: string;
+  value: unknown;
   redacted: unknown;
   epoch: number;
 }
@@ -114,7 +115,7 @@ function planFor(event: unknown, redactor: Redactor): Plan | undefined {
     if (typeof value !== 'object' || value === null || value instanceof ExactNumber) {
       const isString = typeof value === 'string';
       const usual = isString ? canonicalJson(value).slice(1, -1) : canonicalJson(value);
-      const group = leaves.push({ slot, isString, usual, text: '', redacted: '', epoch: -1 });
+      const group = leaves.push({ slot, isString, usual, text: '', value: '', redacted: '', epoch: -1 });
       return [isString ? '\0' : '\x01', `\0${group}\0`];
     }
     if (slot.rules.some(({ action, regex }) => !regex && (action === 'any' || action === 'sort')))
@@ -158,7 +159,10 @@ function compile({ code, leaves }: Plan, redactor: Redactor, asText: boolean): L
   const { numbering } = redactor;
   function read(captured: string | undefined, leaf: Leaf): unknown {
     const text = captured ?? leaf.usual;
-    if (text === leaf.text && leaf.epoch === numbering.epoch) return leaf.redacted;
+    if (text === leaf.text && leaf.epoch === numbering.epoch) {
+      if (leaf.isString) redactor.noteText(leaf.value as string);
+      return leaf.redacted;
+    }
     const value: unknown = !leaf.isString
       ? parseScalar(text)
       : text.includes('\\')
@@ -169,6 +173,7 @@ function compile({ code, leaves }: Plan, redactor: Redactor, asText: boolean): L
     else if (leaf.isString && redacted === value && !RESPELLED.test(text)) leaf.redacted = `"${text}"`;
     else leaf.redacted = redacted instanceof ExactNumber ? redacted.text : scalarJson(redacted);
     leaf.text = text;
+    leaf.value = value;
     leaf.epoch = numbering.epoch;
     return leaf.redacted;
   }

@@ -73,6 +73,11 @@ export class Redactor {
     return this.#text.hasMissedMention ? build(source) : redacted;
   }
 
+  /** For a string of the current event whose redacted form is reused: it may mention an ID that is yet to come. */
+  noteText(text: string): void {
+    this.#text.note(text);
+  }
+
   /** `undefined` if a key may be volatile. */
   shapeOf(object: JsonObject, slot: Slot): Shape | undefined {
     return slot.shapeOf(object, this.#mayBeVolatile);

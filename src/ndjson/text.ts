@@ -13,7 +13,9 @@ export class TextRedactor {
   /** Of the IDs that only their keys gave away. */
   readonly #opaqueLengths: number[] = [];
   #mentionStart: RegExp | undefined;
-  #earlierTexts: string[] = [];
+  /** The first `#noted` are of the current event. */
+  readonly #earlierTexts: string[] = [];
+  #noted = 0;
 
   constructor(numbering: Numbering, paths: PathRedactor) {
     this.#numbering = numbering;
@@ -36,7 +38,11 @@ export class TextRedactor {
 
   startEvent(): void {
     this.hasMissedMention = false;
-    if (this.#earlierTexts.length > 0) this.#earlierTexts = [];
+    this.#noted = 0;
+  }
+
+  note(text: string): void {
+    if (this.#noted < 200 && text.length >= MIN_MENTION) this.#earlierTexts[this.#noted++] = text;
   }
 
   redact(original: string): string {
@@ -51,7 +57,7 @@ export class TextRedactor {
       for (const { hint, run } of this.#passes) if (hint.test(text)) text = run(text);
     }
     if (text.length < MIN_MENTION) return text;
-    if (this.#earlierTexts.length < 200) this.#earlierTexts.push(text);
+    this.note(text);
     return this.#mentionStart ? this.#replaceMentions(text, this.#mentionStart) : text;
   }
 
@@ -80,7 +86,7 @@ export class TextRedactor {
     if (known) return known;
     if (id.length >= MIN_MENTION && id.length <= 200 && isDistinctive(id)) {
       this.#numbering.epoch++;
-      this.hasMissedMention ||= this.#earlierTexts.some((text) => text.includes(id));
+      this.hasMissedMention ||= this.#earlierTexts.some((text, at) => at < this.#noted && text.includes(id));
       if (!this.#opaqueLengths.includes(id.length)) {
         this.#opaqueLengths.push(id.length);
         const shortest = this.#opaqueLengths.sort((a, b) => b - a).at(-1);

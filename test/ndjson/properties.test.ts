@@ -158,3 +158,30 @@ test.each([
 ])('a compiled layout does not let %j through', (line) => {
   expect(() => redactNdjsonStream(`${'{"a":"x","n":1}\n'.repeat(200)}${line}\n`)).toThrow('line 201:');
 });
+
+test('a compiled layout finds an ID in a text that is the same as on the line before', () => {
+  const lines = Array.from({ length: 200 }, () => ({ a: 'see a8Fk2Lq9Zx', id: 'none' }));
+  const text = redactToText(ndjson(...lines, { a: 'see a8Fk2Lq9Zx', id: 'a8Fk2Lq9Zx' }), host);
+  expect(text.split('\n').at(-2)).toBe('{"a":"see <ID_1>","id":"<ID_1>"}');
+});
+
+test('compiled layouts agree with the plain walk where IDs, mentions and numbers recur', () => {
+  const ids = ['a8Fk2Lq9Zx', 'Zq7Lm2Xv9Kd4', 'k3x9q1', 'toolu_01Ab3xYz', '/tmp/run-RnTO2d', '<ID_2>', 'none'];
+  const texts = ids.flatMap((id) => [`"${id}"`, `"see ${id}\\n"`]);
+  const value = fc.constantFrom(...texts, '-0', '1.50', '1e3', '9007199254740993', 'null', '"\\ud800"');
+  const keys = ['text', 'id', '${a}`\\"\\\\', 'request_id', 'pid', 'a'];
+  const edits = fc.array(fc.tuple(fc.nat(keys.length - 1), value), { minLength: 30, maxLength: 60 });
+  const rules = fc.constantFrom({}, { a: 'id' }, { text: { regex: 'see (\\w+)', as: 'id' } }, { a: 'keep' });
+  fc.assert(
+    fc.property(edits, rules, (edits, rules) => {
+      const values = keys.map(() => '"none"');
+      const line = () => `{${keys.map((key, at) => `"${key}":${values[at]}`).join()}}\n`;
+      const input = line().repeat(120) + edits.map(([at, next]) => ((values[at] = next), line())).join('');
+      // A rule for the stream turns the layouts off.
+      const expected = stableForm(input, { rules: { ...rules, $ignore: { type: 'absent' } } });
+      expect(stableForm(input, { rules })).toBe(expected);
+      expect(redactToText(input, { ...host, rules })).toBe(expected);
+    }),
+    { numRuns: 200 },
+  );
+});
