@@ -34,7 +34,7 @@ export function align(aLength: number, bLength: number, matchers: readonly Match
 }
 
 /** Pairs as many items with equal keys as it can. */
-export function byKey(aKeys: readonly string[], bKeys: readonly string[]): Matcher {
+export function byKey<Key>(aKeys: readonly Key[], bKeys: readonly Key[]): Matcher {
   return ({ aStart, aEnd, bStart, bEnd }) => {
     const head: Pair[] = [];
     const tail: Pair[] = [];
@@ -78,7 +78,7 @@ export function byScore(score: (a: number, b: number) => number): Matcher {
 const MAX_EDITS = 500;
 let myers: typeof import('diff').diffArrays | undefined;
 
-function commonSubsequence(aKeys: string[], bKeys: string[]): Pair[] {
+function commonSubsequence<Key>(aKeys: Key[], bKeys: Key[]): Pair[] {
   // A key that only one side has can pair with nothing, and without those little is usually left to search.
   const inB = indexesByKey(bKeys);
   const aIndexes = [...aKeys.keys()].filter((at) => inB.has(aKeys[at]!));
@@ -109,8 +109,8 @@ function commonSubsequence(aKeys: string[], bKeys: string[]): Pair[] {
 }
 
 /** Where each key stands, last first. */
-function indexesByKey(keys: string[]): Map<string, number[]> {
-  const indexes = new Map<string, number[]>();
+function indexesByKey<Key>(keys: Key[]): Map<Key, number[]> {
+  const indexes = new Map<Key, number[]>();
   for (let at = keys.length - 1; at >= 0; at--) append(indexes, keys[at]!, at);
   return indexes;
 }

@@ -11,7 +11,12 @@ function learn(runs, options) {
     { ...host, ...options },
   );
   const yaml = formatLearnedRules(lesson.rules);
-  return { yaml, rules: parse(yaml), unexplained: lesson.unexplained.map(({ rule }) => rule) };
+  return {
+    yaml,
+    rules: parse(yaml),
+    unexplained: lesson.unexplained.map(({ rule }) => rule),
+    findings: lesson.unexplained,
+  };
 }
 
 describe.each(readdirSync(new URL('fixtures/pairs', import.meta.url)))('real runs of %s', (tool) => {
@@ -140,6 +145,29 @@ test('in long runs, noise that only the middle has is found too', () => {
   expect(learn([run(1), run(2)])).toMatchObject({ rules: { a: 'number', b: 'number' }, unexplained: [] });
 });
 
+describe('long runs of different lengths', () => {
+  const run = (noise, extra = {}) =>
+    Buffer.from(
+      Array.from(
+        { length: 12_000 },
+        (_, at) =>
+          `${extra[at] ?? ''}{"type":"step","n":${at},"a":${noise},"b":${at === 9000 ? noise : 0}}\n`,
+      ).join(''),
+    );
+
+  test('an extra event is reported at its line, and the noise after it is learned', () => {
+    const { rules, findings } = learn([run(1), run(2), run(3, { 7000: '{"type":"retry"}\n' })]);
+    expect(rules).toEqual({ a: 'number', b: 'number' });
+    expect(findings).toMatchObject([{ rule: 'diff/event-added', file: 'run2', line: 7001 }]);
+  });
+
+  test('an extra event near the start teaches no rule for a counter', () => {
+    const { rules, findings } = learn([run(1), run(2, { 10: '{"type":"retry"}\n' })]);
+    expect(rules).toEqual({ a: 'number', b: 'number' });
+    expect(findings).toMatchObject([{ rule: 'diff/event-added', line: 11 }]);
+  });
+});
+
 test('a malformed line in a long run is reported by its own number', () => {
   const run = Buffer.from(`${'{}\n'.repeat(12_000)}boom\n`);
   expect(() => learn([run, run])).toThrow('run0, line 12001:');
@@ -173,5 +201,5 @@ test.each([
   ['a value that became null', [{ a: 1 }], [{ a: null }], ['diff/field-changed']],
   ['a changed ID', [{ a: A, b: A }], [{ a: A, b: B }], ['diff/field-changed']],
 ])('no rule is offered for %s', (_, a, b, unexplained) => {
-  expect(learn([a, b])).toEqual({ yaml: '{}\n', rules: {}, unexplained });
+  expect(learn([a, b])).toMatchObject({ yaml: '{}\n', unexplained });
 });

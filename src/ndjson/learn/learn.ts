@@ -6,7 +6,7 @@ import { createEventNamer, USUAL_DISCRIMINATOR } from '../event-name.js';
 import type { Finding } from '../finding.js';
 import { redactLocated, type RedactOptions } from '../redact.js';
 import type { Rule, Rules } from '../rules.js';
-import { digestOf, type Run, sampleLongRuns } from './long-runs.js';
+import { digestOf, type Run, sampleDifferences, sampleEnds } from './long-runs.js';
 import { type LearnedRule, proposeRules } from './propose.js';
 import { findVariations, selectorOf, withoutNoise } from './variations.js';
 
@@ -18,13 +18,25 @@ export interface Lesson {
 
 /** Finds the narrowest rules, on top of `options`, that make runs of one job equal, and tries them out. */
 export function learnRules(runs: readonly Run[], options: RedactOptions, onPass?: () => void): Lesson {
-  const samples = sampleLongRuns(runs);
-  if (!samples) return refine([], runs, options, onPass);
-  // A long run repeats itself. Its two ends usually teach every rule, and checking those takes little memory.
-  const { rules } = refine([], samples, options);
-  const applied = { ...options, rules: mergeRules(options.rules, rules) };
-  const digests = new Set(runs.map((run) => (onPass?.(), digestOf(run, applied))));
-  return digests.size === 1 ? { rules, unexplained: [] } : refine(rules, runs, options, onPass);
+  const ends = sampleEnds(runs);
+  if (!ends) return refine([], runs, options, onPass);
+  // A long run repeats itself. Its ends usually teach every rule, and checking those takes little memory.
+  const first = refine([], ends, options);
+  // After an extra event, samples that are cut at one line end on different events, and may teach wrong rules.
+  let rules = first.unexplained.length === 0 ? first.rules : [];
+  for (let pass = 1; pass <= MAX_PASSES; pass++) {
+    const applied = { ...options, rules: mergeRules(options.rules, rules) };
+    const digests = new Set(runs.map((run) => (onPass?.(), digestOf(run, applied))));
+    if (digests.size === 1) return { rules, unexplained: [] };
+    // These rules work on neighbouring events, which a sample parts.
+    if (options.rules?.$join || options.rules?.$unordered) break;
+    const lesson = refine(rules, sampleDifferences(runs, applied), options);
+    if (lesson.unexplained.length > 0 && (lesson.rules === rules || pass === MAX_PASSES)) return lesson;
+    // The runs differ in which ID is which, and only the whole shows that.
+    if (lesson.rules === rules) break;
+    rules = lesson.rules;
+  }
+  return refine(rules, runs, options, onPass);
 }
 
 function refine(
