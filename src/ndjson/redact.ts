@@ -139,7 +139,14 @@ export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: Ev
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
   else {
-    const advice = Symbol.asyncIterator in Object(input) ? ' For a stream, use redactNdjsonEvents.' : '';
+    const advice =
+      Symbol.asyncIterator in Object(input)
+        ? ' For a stream, use redactNdjsonEvents.'
+        : 'stdout' in Object(input)
+          ? ' Did you mean its stdout?'
+          : input instanceof Promise
+            ? ' Is an await missing?'
+            : '';
     throw new TypeError(
       `Expected NDJSON as a string, bytes or an array of events, not ${typeof input}.${advice}`,
     );

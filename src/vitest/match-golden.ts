@@ -34,7 +34,14 @@ export async function matchGolden(
     findings = result.findings;
   } catch (error) {
     if (!(error instanceof InputError) || error.line === undefined) throw error;
-    findings = [{ rule: 'stream/malformed', severity: 'error', line: error.line, message: error.reason }];
+    findings = [
+      {
+        rule: 'stream/malformed',
+        severity: 'error',
+        line: error.line,
+        message: error.reason.replace(/^./, (first) => first.toUpperCase()),
+      },
+    ];
   }
 
   const report = summarizeDiff(findings);
@@ -49,8 +56,12 @@ export async function matchGolden(
       : `${report.summary} If the change is meant, accept it with: vitest -u`;
   }
   const { formatReports } = await import('../report/findings.js');
-  const title = `The stream does not match ${relative('.', record.path)}`;
-  return formatReports([{ title, ...report }]).trimEnd();
+  const verb = rule.startsWith('diff/') ? 'does not match' : 'cannot be compared with';
+  const title = `The stream ${verb} ${relative('.', record.path)}`;
+  const shown = report.findings.map((finding) =>
+    finding.file === record.path ? { ...finding, file: relative('.', record.path) } : finding,
+  );
+  return formatReports([{ title, findings: shown, summary: report.summary }]).trimEnd();
 }
 
 /** A stream of text or bytes, or of events, as `redactNdjsonEvents` gives. */

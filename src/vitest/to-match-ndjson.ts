@@ -43,5 +43,13 @@ function toMatchNdjson(
   );
   // If the test forgets to await, it still ends after the comparison, so that a failure fails the run.
   if (task) (task.promises ??= []).push(verdict.catch(() => {}));
-  return verdict.then((failure) => ({ pass: failure === undefined, message: () => failure ?? '' }));
+  // An error from after the import has no frame in the test file.
+  const caller = new Error();
+  return verdict.then(
+    (failure) => ({ pass: failure === undefined, message: () => failure ?? '' }),
+    (error: Error) => {
+      error.stack = caller.stack?.replace(/^.*/, () => String(error));
+      throw error;
+    },
+  );
 }

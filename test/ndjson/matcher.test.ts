@@ -33,13 +33,19 @@ describe('toMatchNdjson, in a real vitest', () => {
   );
 
   function vitest(args, env) {
-    const command = [join(checkout, 'node_modules/vitest/vitest.mjs'), 'run', '--reporter=json', ...args];
-    const { status, stdout } = spawnSync(process.execPath, command, {
+    const command = [
+      join(checkout, 'node_modules/vitest/vitest.mjs'),
+      'run',
+      '--reporter=json',
+      '--outputFile=report.json',
+      ...args,
+    ];
+    const { status } = spawnSync(process.execPath, command, {
       cwd: project,
       env: { PATH: process.env.PATH, ...env },
       encoding: 'utf8',
     });
-    const { testResults, snapshot } = JSON.parse(stdout);
+    const { testResults, snapshot } = JSON.parse(readFileSync(join(project, 'report.json'), 'utf8'));
     const tests = Object.fromEntries(testResults[0].assertionResults.map((one) => [one.title, one]));
     return { status, tests, snapshot };
   }
@@ -48,6 +54,8 @@ describe('toMatchNdjson, in a real vitest', () => {
   test('a golden is written outside CI, fails on a change, and is accepted with -u', () => {
     const inCi = vitest(['run.test'], { CI: 'true', OPERATION: 'create' });
     expect(inCi.tests.text.failureMessages[0]).toContain('The golden does not exist yet.');
+    expect(inCi.tests.text.failureMessages[0]).toContain('cannot be compared with test/goldens/text.ndjson');
+    expect(inCi.tests.text.failureMessages[0]).not.toContain(golden);
     expect(existsSync(golden)).toBe(false);
 
     expect(vitest(['run.test'], { OPERATION: 'create' })).toMatchObject({
@@ -78,6 +86,7 @@ describe('toMatchNdjson, in a real vitest', () => {
     ]);
     expect(tests.not.failureMessages[0]).toContain('cannot be used with .not');
     expect(tests.option.failureMessages[0]).toContain('unknown option "rule". Did you mean "rules"?');
+    expect(tests.result.failureMessages[0]).toMatch(/Did you mean its stdout\?[^]*misuse\.test/);
     const goldens = [tests.first, tests.second].map(({ meta }) =>
       meta.inkproofGoldens?.map(({ path }) => basename(path)),
     );
