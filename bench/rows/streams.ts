@@ -25,7 +25,7 @@ const PRODUCERS: [string, Producer][] = [
 
 export const rows: Row[] = [
   ...PRODUCERS.map(([name, producer]) => redactRow(`Redact 10 MB of ${name}`, producer, { bytes: 1e7 }, 3)),
-  redactRow('Redact a stream of 20 events', smallEvents, { count: 20 }),
+  redactRow('Redact 20 small events, as in one test', smallEvents, { count: 20 }, 3),
   ...PRODUCERS.map(([name, producer]): Row => ({
     name: `inkproof redact, 40 MB of ${name}`,
     peer: 'jq -cS .',
@@ -39,14 +39,14 @@ export const rows: Row[] = [
     },
   })),
   {
-    name: 'inkproof redact, 1 GB with few IDs',
+    name: 'inkproof redact, 1 GB of test-runner events',
     prepare(scratch) {
       const file = record(join(scratch, 'run.ndjson'), noisyEvents(1), { bytes: 1e9 });
       return { ours: { argv: [...CLI, 'redact', file] } };
     },
   },
   {
-    name: 'toMatchNdjson’s comparison, 10,000 agent events',
+    name: 'Compare 10,000 agent events with their golden',
     peer: `${REGEX_WALK}, read the file`,
     target: 2,
     prepare(scratch) {
@@ -61,7 +61,7 @@ export const rows: Row[] = [
     },
   },
   {
-    name: 'Diff 100,000 events, 100 of them changed',
+    name: 'Diff two streams of 100,000 events, 100 of them changed',
     peer: `${REGEX_WALK}, diffLines`,
     prepare() {
       const a = textOf(smallEvents(1), { count: 100_000 });
@@ -76,14 +76,14 @@ export const rows: Row[] = [
     },
   },
   {
-    name: 'Diff 100,000 events that share nothing',
+    name: 'Diff two streams of 100,000 events that share nothing',
     prepare() {
       const [a, b] = [smallEvents(1), noisyEvents(1)].map((events) => textOf(events, { count: 100_000 }));
       return { ours: () => diffNdjson(a!, b!, OPTIONS) };
     },
   },
   ...[10, 100].map((megabytes): Row => ({
-    name: `inkproof learn, ${megabytes} MB in two runs`,
+    name: `inkproof learn, two runs of ${megabytes / 2} MB`,
     prepare(scratch) {
       const runs = [1, 2].map((seed) =>
         record(join(scratch, `${seed}.ndjson`), noisyEvents(seed), { count: megabytes * 3600 }),

@@ -46,7 +46,8 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
     return 'duration';
   if (MEASURED_TIME.test(subject) || (hasUnit && /^(?:total )?time$/.test(subject)))
     return 'time-or-duration';
-  if (/\b(?:start|end|begin)$/.test(subject)) return parent === 'time' ? 'time' : 'time-or-offset';
+  if (/\b(?:start|end|begin|stop|finish)$/.test(subject))
+    return parent === 'time' ? 'time' : 'time-or-offset';
   if (TIME.test(subject) || /\b(?:epoch|unix)\b/.test(name) || (parent === 'time' && subject === ''))
     return 'time';
   return undefined;
@@ -59,7 +60,10 @@ export function kindOfField(role: Role, value: string | number | ExactNumber): F
     case 'time':
       return isEpoch(toNumber(value)) || TIME_OF_DAY.test(text) ? 'timestamp' : undefined;
     case 'time-or-offset':
-      return toNumber(value) >= 1e12 && isEpoch(toNumber(value)) ? 'timestamp' : undefined;
+      // An offset may be as large as an epoch in seconds, but it has no fraction.
+      return isEpoch(toNumber(value)) && (toNumber(value) >= 1e12 || !Number.isInteger(toNumber(value)))
+        ? 'timestamp'
+        : undefined;
     case 'time-or-duration':
       return kindOfField('time', value) ?? kindOfField('duration', value);
     case 'duration':
@@ -86,14 +90,16 @@ const SETTING =
 const UNITS =
   /(?:(?:^| )(?:in|ms|msecs?|millis?|milliseconds|s|secs?|seconds|us|micros?|microseconds|ns|nanos?|nanoseconds|utc|unix|epoch))+$/;
 const DURATION =
-  /\b(?:durations?|elapsed|latency|took|uptime|rtt|ttfb|ttft)(?: (?:time|total))?$|\btime (?:taken|spent)$/;
+  /\b(?:durations?|dur|elapsed|latency|took|uptime|rtt|ttfb|ttft)(?: (?:time|total))?$|\btime (?:taken|spent)$/;
 const PART_OF_DURATION = /^(?:human|total|value|real|wall|cpu|user|sys|system)$/;
 const MEASURED_TIME =
   /\b(?:response|request|exec|execution|processing|run|wall|cpu|total|build|compile|thinking|load|render) time$|^runtime$/;
 const TIME =
   /\b(?:[amc]?time|birthtime|timestamps?|ts|t|at|date|datetime|now|when|since|created|updated|modified|started|ended|finished|completed|expires|expiry|exp|iat|nbf|reset|seen|deadline)$/;
 
-const TIME_OF_DAY = /^\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?(?: [AP]M)?$/;
+// Alone, or after a date as syslog or `toLocaleString` writes it.
+const TIME_OF_DAY =
+  /^(?:[A-Z][a-z]{2} [ \d]?\d |\d\d?[./]\d\d?[./]20\d\d,? )?\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?(?:\s[AaPp][Mm])?$/;
 const DURATION_TEXT =
   /^(?:(?:\d+(?:\.\d+)? ?(?:[nuµμm]?s|m|h|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?) ?){1,4}|PT[\d.HM]+[HMS]|\d+:\d\d(?::\d\d)?(?:\.\d+)?)$/;
 

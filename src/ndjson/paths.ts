@@ -87,7 +87,12 @@ const NOT_A_START = /(?<=[\w.~*\xc0-\u1fff-]|\w\/|<[A-Z][A-Z\d_]{0,60}>|\$\{\w{1
 const STILL_A_START =
   /(?<=\x1b\[[\d;]{0,20}[A-Za-z]|\\[nrt]|%(?:2[027CFcf]|3[ADad])|(?:^|\s)-[A-Za-z]|\.\.\.)/y;
 const CHILD = new RegExp(String.raw`(${SEPARATOR})([\w.-]{1,255})`, 'y');
-const WINDOWS_REST = /(?:\\{1,2}[^\s\\/"'<>|:*?]{1,255}){1,100}/y;
+// A folder's name may hold spaces. In the last name, a space may as well end the path.
+const WINDOWS_NAME = String.raw`[^\s\\/"'<>|:*?]{1,255}`;
+const WINDOWS_REST = new RegExp(
+  String.raw`(?:\\{1,2}${WINDOWS_NAME}(?:(?: ${WINDOWS_NAME}){1,3}(?=\\))?){1,100}`,
+  'y',
+);
 
 // A stream may come from another system than the one that reads it.
 const MACOS_TEMP = {
@@ -127,8 +132,7 @@ function listFolders(options: PathOptions): [placeholder: string, folder: string
   };
   add('<CWD>', cwd);
   add('<HOME>', home);
-  add('<TMP>', tmp ?? tmpdir());
-  add('<TMP>', tmp !== false && '/tmp');
+  for (const folder of new Set([tmp ?? tmpdir(), tmp !== false && '/tmp'])) add('<TMP>', folder);
   add('<CWD>', cwd === undefined && process.cwd());
   add('<HOME>', home === undefined && homedir());
   return folders;

@@ -1,17 +1,19 @@
 /** Whether a run of letters and digits reads as words, as `backup`, `myProject` and `node20` do. */
 export function readsAsWords(token: string): boolean {
-  if (token.length > 200 || !CASED_LIKE_WORDS.test(token)) return false;
-  const words = (token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
-  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word), 0);
-  const oddStarts = words.filter((word) => !START_OF_WORD.test(word)).length;
-  // A long name may hold an abbreviation, or words run together with an odd pair where two meet.
-  return oddPairs + oddStarts <= Math.floor(token.length / 7);
+  return isSpelledLikeWords(token) || isJargon(token);
+}
+
+/** Whether it is a name that holds a term of the trade, as `utf8ToBase64` and `getUserById` do. */
+export function isJargon(token: string): boolean {
+  if (token.length > 200 || token.search(JARGON) === -1) return false;
+  return isSpelledLikeWords(token.replace(JARGON, (term) => (/^[a-z]/.test(term) ? 'term' : 'Term')));
 }
 
 /** Whether letters, digits and cases alternate as they do in a generated token, and in no name. */
 export function looksGenerated(token: string): boolean {
   if (token.length < 8 || !/[a-z]/i.test(token)) return false;
   if (/^(?:[\da-f]+|[\dA-F]+)$/.test(token)) return /\d/.test(token);
+  if (isJargon(token)) return false;
   const runs = token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)!;
   // As in `e2eTests` and `s3bucket`.
   if (runs.some((run) => run.length >= Math.max(5, token.length / 2) && readsAsWords(run))) return false;
@@ -25,17 +27,42 @@ export function looksGenerated(token: string): boolean {
 /** Whether a name ends in the random part that `mkdtemp` adds, in Node, Python, Go, Rust or the shell. */
 export function isRandomTempName(name: string): boolean {
   if (/^\.?tmp(?:\.[A-Za-z\d]{10}|[a-z\d_]{8})$|[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-/.test(name)) return true;
-  return name.split(/[-.]/).some((part) => {
+  return name.split(/[-.]/).some((part, at) => {
     if (/(?:^|\D)20\d\d[01]\d[0-3]\d$/.test(part)) return false;
     if (/\d{5}$/.test(part)) return true;
-    return part.length >= 6 && part.split('_').some((piece) => piece.length >= 4 && !readsAsWords(piece));
+    // Node adds six characters. A name of that length seldom has a capital inside it.
+    if (at > 0 && part.length === 6 && /[a-z]/.test(part) && /^[^_]+[A-Z][^_]*$/.test(part)) return true;
+    // Six random characters are seldom all in lower case, so with no separator before them it takes more to tell.
+    const isRandom = (piece: string, index: number): boolean =>
+      at + index === 0 && /^[a-z]+$/.test(piece)
+        ? countOddPairs(piece.replace(JARGON, '0')) >= 2
+        : piece.length >= 4 && !readsAsWords(piece);
+    return part.length >= 6 && part.split('_').some(isRandom);
   });
 }
 
 const CASED_LIKE_WORDS =
   /^(?:[A-Z]{3,}|(?:[a-z]{2,}|[A-Z]{2,}(?=[A-Z][a-z]{4}))?(?:[A-Z][a-z]{2,})*)\d{0,4}$/;
+// Terms that programs' names are full of, and that are spelled like no word.
+const JARGON = new RegExp(
+  [
+    '[Ee]2[Ee]|[Ii]18n|[Ll]10n|[Aa]11y|[Kk]8s|[Uu]tf(?:8|16)|[Bb]ase(?:32|64)|[Ss]ha(?:256|512)|[Oo]auth2|[Hh]tml5|[Ii]pv[46]',
+    '[Ss]ql|[Xx]ml|[Hh]ttps?|[Pp]kg|(?<=[a-z]{4})(?:js|ql|db|ctl)$',
+    '(?<=[a-z]{2}[a-z\\d])(?:By|To|Of|In|On|Is|As|At|Or|Id|JSX|JSON|HTML|HTTP|URL|API|CSS|SQL)(?=[A-Z][a-z]{2}|Id$)|(?<=[a-z]{4}|By)Id$',
+  ].join('|'),
+  'g',
+);
 const START_OF_WORD =
   /^(?:[^aeiou]|[bcfgps]l|[bcdfgptw]r|[cpstw]h|s[ckmnptw]|s[cpt]r|std|sch|thr|tw|kn|js)?[aeiouy]/;
+
+function isSpelledLikeWords(token: string): boolean {
+  if (token.length > 200 || !CASED_LIKE_WORDS.test(token)) return false;
+  const words = (token.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word), 0);
+  const oddStarts = words.filter((word) => !START_OF_WORD.test(word)).length;
+  // A long name may hold an abbreviation, or words run together with an odd pair where two meet.
+  return oddPairs + oddStarts <= Math.floor(token.length / 7);
+}
 
 function isShortOrWords(token: string): boolean {
   return token.length <= 2 || readsAsWords(token);

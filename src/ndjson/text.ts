@@ -1,6 +1,6 @@
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
-import { looksGenerated, readsAsWords } from './randomness.js';
+import { isJargon, looksGenerated, readsAsWords } from './randomness.js';
 import { findSecret, maskSecrets, SECRET_HINT } from './secrets.js';
 
 /** Replaces what is volatile by its shape alone, wherever it stands in a string. */
@@ -131,7 +131,7 @@ const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
 const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)`;
 const OFFSET = String.raw`[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?`;
 // The zero times of Unix and Go mean that a clock was never read, so they stay visible.
-const ISO = String.raw`(?!1970-01-01.00:00:00|0001)\d{4}[-/](?:0[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])(?:[Tt ]${TIME}(?:\.\d{1,12}|,\d{3,9})?|T(?:[01]\d|2[0-3]):[0-5]\d(?!:))(?:[Zz]|${OFFSET}| [+-]\d{4}(?: [A-Z]{3,4}\b)?| UTC)?`;
+const ISO = String.raw`(?!1970-01-01.00:00:00|0001)\d{4}[-/](?:0[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])(?:[Tt ]${TIME}(?:\.\d{1,12}|,\d{3,9})?|T(?:[01]\d|2[0-3]):[0-5]\d(?!:))(?:[Zz]|${OFFSET}| [+-]\d{4}(?: [A-Z]{3,4}\b)?(?: m=[+-]\d{1,9}\.\d{1,9})?| UTC)?`;
 const WHOLE_TIMESTAMP = new RegExp(`^${ISO}$`);
 const TIMESTAMP = new RegExp(
   [
@@ -158,7 +158,7 @@ const SHAPED_ID = new RegExp(String.raw`${START}(?:${PREFIXED}|${ULID})(?![A-Za-
 const KNOWN_PREFIX = '(?:toolu|srvtoolu|msg|req|resp|ses|sess|prt|call|run|evt|chatcmpl)';
 const ID_PREFIX = new RegExp(`^${KNOWN_PREFIX}[-_]`);
 // The commonest case of `isShapedId`, in one step.
-const WHOLE_KNOWN_ID = new RegExp(String.raw`^${KNOWN_PREFIX}_(?=[A-Za-z\d]*?\d[A-Za-z])[A-Za-z\d]{6,200}$`);
+const WHOLE_KNOWN_ID = new RegExp(String.raw`^${KNOWN_PREFIX}_(?=[A-Za-z\d]*?\d[A-Za-z])[A-Za-z\d]{20,200}$`);
 const ID_HINT = String.raw`_[A-Za-z\d]{6}(?:[A-Za-z\d]{10}|(?<=${KNOWN_PREFIX}_(?:[a-z]{2,8}_)?.{6}))|cmpl-|0[1-7][\dA-Z]{24}`;
 
 const PORT_OR_PID =
@@ -177,7 +177,7 @@ function isShapedId(id: string): boolean {
   if (ID_PREFIX.test(id)) {
     // `msg_length` and `call_toolName` are names.
     const isName = /^[a-z]{1,19}\d{0,2}$|^[a-z]*(?:[A-Z][a-z]{2,})+$|^[A-Z]{1,19}$/.test(tail);
-    return !isName || (tail.length >= 12 && looksGenerated(tail));
+    return isName ? tail.length >= 12 && looksGenerated(tail) : !isJargon(tail);
   }
   // Under any other prefix, hexadecimal digits may well be a content hash.
   return tail.length >= 16 && !/^[\da-f]+$/.test(tail) && looksGenerated(tail);

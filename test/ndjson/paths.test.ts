@@ -49,19 +49,25 @@ test.each([
     '<TMP>/codex_patch_test/a <TMP>/myProject <TMP>/node20',
   ],
   ['/tmp/backup-20250131.tar.gz /tmp/output.ndjson', '<TMP>/backup-20250131.tar.gz <TMP>/output.ndjson'],
+  [
+    '/tmp/graphql /tmp/sqlite3 /tmp/nodejs /tmp/tmpfiles',
+    '<TMP>/graphql <TMP>/sqlite3 <TMP>/nodejs <TMP>/tmpfiles',
+  ],
+  ['/tmp/run-madHic', '<TMP_1>'],
+  ['C:\\Users\\dev\\AppData\\Local\\Temp\\my app\\a.ts is new', '<TMP>/my app/a.ts is new'],
   ['https://example.com/tmp/a /var/tmp/a', 'https://example.com/tmp/a /var/tmp/a'],
 ])('in the temp folder, %j becomes %j', (text, expected) => {
   expect(redactText(text)).toBe(expected);
 });
 
-test('all but a few in a thousand names from mkdtemp are told from words', () => {
+test('all but about one in a thousand names from mkdtemp are told from words', () => {
   const names = Array.from({ length: 10_000 }, (_, seed) =>
     createHash('sha256').update(`${seed}`).digest('base64').replace(/\W/g, '').slice(0, 6),
   );
   const missed = redactOne({ all: names.map((name) => `/tmp/run-${name}`) }).all.filter((path) =>
     path.includes('run-'),
   );
-  expect(missed.length).toBeLessThan(30);
+  expect(missed.length).toBeLessThan(20);
 });
 
 test.each([
