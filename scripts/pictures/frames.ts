@@ -33,7 +33,7 @@ export async function wizardFrames(): Promise<[string, string]> {
 /** The wizard's real stream, and the same with one field renamed. */
 export async function wizardStreams(): Promise<{ before: string; after: string }> {
   const { stdout } = await runCli(process.execPath, [join(root, 'examples/wizard/dist/cli.js'), '--agent']);
-  const after = stdout.replace(/("file_change_applied".*?)"path"/, '$1"file"');
+  const after = stdout.replace(/("file_change_applied".*?)"operation"/, '$1"action"');
   return { before: stdout, after };
 }
 

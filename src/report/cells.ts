@@ -35,10 +35,10 @@ export function readRows(frame: string): StyledRow[] {
 export function cellsOf({ text, runs }: StyledRow): Cell[] {
   const cells: Cell[] = [];
   // Segmenting is slow, and most rows have nothing that joins.
-  for (const character of /^[ -~\u2500-\u259f]*$/.test(text) ? text : graphemes(text)) {
+  for (const character of STANDS_ALONE.test(text) ? text : graphemes(text)) {
     const width = widthOf(character);
-    const last = cells.at(cells.at(-1)?.text === '' ? -2 : -1);
-    if (width === 0 && last) last.text += character;
+    const last = width === 0 && cells.at(cells.at(-1)?.text === '' ? -2 : -1);
+    if (last) last.text += character;
     else cells.push({ text: character, style: BLANK.style });
     if (width > 1) cells.push({ text: '', style: BLANK.style });
   }
@@ -48,6 +48,9 @@ export function cellsOf({ text, runs }: StyledRow): Cell[] {
   }
   return cells;
 }
+
+/** Latin, punctuation, symbols, box drawing, kana and Han: none of them joins its neighbour. */
+const STANDS_ALONE = /^[ -~\xa0-\u02ff\u2010-\u2027\u2190-\u2bff\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff]*$/;
 
 const widths = new Map<string, number>();
 

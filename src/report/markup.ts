@@ -16,6 +16,7 @@ export function markup(template: TemplateStringsArray, ...values: Content[]): Ma
 
 /** For an element's text, or an attribute in double quotes. */
 export function escapeXml(text: string): string {
+  if (!/[^ !#-%'-;=?-~]/.test(text)) return text;
   return visible(text).replaceAll(/[&<>"]/g, (character) => entities[character]!);
 }
 

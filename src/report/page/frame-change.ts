@@ -92,10 +92,10 @@ function fold(rows: RowComparison[]): RowComparison[] {
 
 function foldedRow(count: number): RowComparison {
   const text = `... ${count} unchanged rows`;
-  const styled = {
+  const row: Row = {
     text,
-    runs: [{ start: 0, end: text.length, style: { dim: true, italic: true } as const }],
+    number: 0,
+    runs: [{ start: 0, end: text.length, style: { dim: true, italic: true } }],
   };
-  const row = { ...styled, number: 0, cells: cellsOf(styled) };
   return { expected: row, actual: row, columns: [], changed: false };
 }
