@@ -39,8 +39,16 @@ function redirectToBundle(owner: Evaluator, { redirects, conditions, cache }: Bu
 
   owner.runExternalModule = async (id): Promise<unknown> => {
     const file = id.startsWith('file:') ? fileURLToPath(id) : normalize(id);
-    if (!(file in known) && isAbsolute(file) && /\.m?js$/.test(file))
-      await (lastBuild = lastBuild.then(() => bundleLate(file)).catch(() => {}));
+    if (!(file in known) && isAbsolute(file) && /\.m?js$/.test(file)) {
+      const build = lastBuild.then(() => bundleLate(file));
+      lastBuild = build.catch(() => {});
+      await build.catch((cause: unknown) => {
+        throw new Error(
+          `inkproof could not bundle ${file}. To load packages as they are, use inkproof({ bundle: false }).`,
+          { cause },
+        );
+      });
+    }
     return load(known[file] ?? id);
   };
 }

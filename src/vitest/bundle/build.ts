@@ -1,8 +1,15 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, type Metafile, type OnLoadResult, type Plugin, transform } from 'esbuild';
+import {
+  build,
+  type BuildFailure,
+  type BuildOptions,
+  type Metafile,
+  type PluginBuild,
+  transform,
+} from 'esbuild';
+import { Packages } from './packages.js';
 import { takeShortcuts } from './shortcuts.js';
 
 /*
@@ -26,160 +33,168 @@ export interface Built {
   inputs: string[];
 }
 
+/** Builds, learns which imports have to be left to Node, and builds again until there are no more. Usually that is once. */
 export async function buildBundle(request: BundleRequest, folder: string): Promise<Built> {
-  const packages = new Packages();
-  const first = await attempt(request, folder, packages, new Set());
-  // What Node has to load itself also loads its imports itself, and those must not exist twice.
-  const native = reachable(first.metafile, first.unmovable);
-  const { outputs } = native.size === 0 ? first : await attempt(request, folder, packages, native);
-  return {
-    outputs,
-    inputs: [...Object.keys(first.metafile.inputs).map((file) => resolve('/', file)), ...packages.manifests],
-  };
+  const graph = new Graph(request.shared);
+  for (;;) {
+    const points = request.entries
+      .filter((file) => graph.isMovable(file))
+      .map((file, index) => ({
+        in: file,
+        out: `${graph.packages.nameOf(file).replace(/\W+/g, '-')}-${basename(file, extname(file))}-${index}`,
+      }));
+    const known = graph.leftToNode.size;
+    const result = await build({
+      ...options,
+      entryPoints: points,
+      outdir: folder,
+      conditions: [...request.conditions, 'module-sync', 'node-addons'],
+      plugins: [{ name: 'inkproof', setup: (bundler) => graph.attach(bundler) }],
+    }).catch((failure: BuildFailure) => {
+      graph.learnFromFailure(failure);
+      if (graph.leftToNode.size === known) throw failure;
+    });
+    if (!result) continue;
+    graph.learnFrom(result.metafile);
+    if (graph.leftToNode.size > known || points.some((point) => !graph.isMovable(point.in))) continue;
+
+    for (const { path, contents } of result.outputFiles) writeFileSync(path, contents);
+    return {
+      outputs: Object.fromEntries(points.map((point) => [point.in, `${point.out}.js`])),
+      inputs: [...graph.read, ...graph.packages.manifests],
+    };
+  }
 }
 
-/** These must be the copies that the runner itself has loaded. */
-const runnersOwn = /[\\/]node_modules[\\/](vitest|@vitest|vite|chai|esbuild|@esbuild)[\\/]/;
+/** The point of each is that a module behaves as it does in Node. */
+const options = {
+  absWorkingDir: resolve('/'),
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  mainFields: ['main'],
+  tsconfigRaw: {},
+  keepNames: true,
+  // A module that looks for `require` must not find esbuild's stand-in.
+  define: { require: 'globalThis.require' },
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const __requireFile = __createRequire(import.meta.url);",
+  },
+  metafile: true,
+  write: false,
+  logLevel: 'silent',
+} satisfies BuildOptions;
+
+/** The runner's own packages, which must be the copies that it has loaded, and one that Ink names but seldom has. */
+const neverBundled = /^(vitest|@vitest|vite|chai|esbuild|react-devtools-core)(\/|$)/;
 /** An import whose target is worked out at run time, and so relative to the file's own place. */
-const computedImport =
-  /\bimport\.meta\.resolve\b|(?<![.\w$])import\((?!\s*(?:\/\*[^*]*\*\/\s*)?(?:'[^']*'|"[^"]*")\s*[,)]|\))/;
+const computedImport = /(?<![.\w$])import\((?!\s*(?:\/\*[^*]*\*\/\s*)?(?:'[^']*'|"[^"]*")\s*[,)]|\))/;
 
-async function attempt(
-  { entries, shared, conditions }: BundleRequest,
-  folder: string,
-  packages: Packages,
-  native: ReadonlySet<string>,
-): Promise<{ outputs: Built['outputs']; metafile: Metafile; unmovable: string[] }> {
-  const unmovable: string[] = [];
-  const staysOut = (file: string): boolean => native.has(file) || runnersOwn.test(file);
-  const points = entries
-    .filter((file) => !staysOut(file) && packages.isModule(file))
-    .map((file, index) => ({
-      in: file,
-      out: `${packages.nameOf(file)}-${basename(file, extname(file))}-${index}`,
+/** What is known so far of the modules and their imports. */
+class Graph {
+  readonly packages = new Packages();
+  readonly read = new Set<string>();
+  /** Imports, by importer and specifier, each with what to import in its place. */
+  readonly leftToNode = new Map<string, { specifier: string; target: string }>();
+  readonly #shared: BundleRequest['shared'];
+  /** Modules that only work where they are. */
+  readonly #fixed = new Set<string>();
+  /** Those of them whose imports are not known yet, and which are bundled until they are. */
+  readonly #newlyFixed = new Set<string>();
+
+  constructor(shared: BundleRequest['shared']) {
+    this.#shared = shared;
+  }
+
+  isMovable(file: string): boolean {
+    return (
+      !this.#isOutside(file) && this.packages.isModule(file) && !neverBundled.test(this.packages.nameOf(file))
+    );
+  }
+
+  attach(bundler: PluginBuild): void {
+    // A callback for every import would take longer than the build itself.
+    const specifiers = Array.from(this.leftToNode.values(), ({ specifier }) =>
+      specifier.replace(/[^\w/-]/g, '.'),
+    );
+    const filter = new RegExp(
+      [neverBundled.source, ...new Set(specifiers.map((each) => `^${each}$`))].join('|'),
+    );
+    bundler.onResolve({ filter }, async ({ path, importer, kind, resolveDir, pluginData }) => {
+      const target = this.leftToNode.get(`${importer}\0${path}`)?.target;
+      if (target) return { path: target, external: true };
+      if (pluginData || !neverBundled.test(path)) return undefined;
+      const found = await bundler.resolve(path, { importer, kind, resolveDir, pluginData: true });
+      return { path: found.path ? pathToFileURL(found.path).href : path, external: true };
+    });
+    bundler.onLoad({ filter: /\.([cm]?js|node)$/ }, async ({ path }) => ({
+      contents: await this.#load(path),
+      loader: 'js',
     }));
-
-  const plugin: Plugin = {
-    name: 'inkproof',
-    setup(bundler): void {
-      const isPlain = native.size === 0 && Object.keys(shared).length === 0;
-      bundler.onResolve(
-        { filter: isPlain ? /^[^./]|\.cjs$/ : /./ },
-        async ({ path, pluginData, importer, kind, resolveDir }) => {
-          if (pluginData === 'inner' || kind === 'entry-point' || isBuiltin(path)) return undefined;
-          const found = await bundler.resolve(path, { importer, kind, resolveDir, pluginData: 'inner' });
-          // An optional package that is not installed fails at run time, if at all, as it would have.
-          if (found.errors.length > 0 || found.external) return { path, external: true };
-          const outside = shared[found.path] ?? (staysOut(found.path) ? found.path : undefined);
-          // Only Node can list what a star takes from CommonJS.
-          const isStarred =
-            !packages.isModule(found.path) &&
-            readFileSync(importer, 'utf8').replaceAll('"', "'").includes(`* from '${path}'`);
-          if (outside ?? isStarred)
-            return { path: pathToFileURL(outside ?? found.path).href, external: true };
-          // A path from here would lose its package's type, which decides what a default import of CommonJS gives.
-          return undefined;
-        },
-      );
-      bundler.onLoad({ filter: /\.([cm]?js|node)$/ }, async ({ path }): Promise<OnLoadResult> => {
-        if (!packages.isModule(path)) {
-          packages.refuseIfItNeedsInk(path);
-          return { contents: `module.exports = __requireFile(${JSON.stringify(path)});`, loader: 'js' };
-        }
-        let contents = takeShortcuts(path, readFileSync(path, 'utf8'));
-        if (contents.includes('import.meta') || computedImport.test(contents)) {
-          const place = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
-          const define = Object.fromEntries(
-            Object.entries(place).map(([key, value]) => [`import.meta.${key}`, JSON.stringify(value)]),
-          );
-          // It also drops comments, where a type annotation can look like an import.
-          ({ code: contents } = await transform(contents, {
-            define,
-
-            legalComments: 'none',
-          }));
-          if (computedImport.test(contents) || contents.includes('import.meta')) unmovable.push(path);
-        }
-        return { contents, loader: 'js' };
-      });
-    },
-  };
-
-  const { metafile } = await build({
-    entryPoints: points,
-    outdir: folder,
-    absWorkingDir: resolve('/'),
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    conditions: [...conditions, 'module-sync', 'node-addons'],
-    mainFields: ['main'],
-    tsconfigRaw: {},
-    keepNames: true,
-    // A module that looks for `require` must not find esbuild's stand-in.
-    define: { require: 'globalThis.require' },
-    charset: 'ascii',
-    metafile: true,
-    logLevel: 'silent',
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const __requireFile = __createRequire(import.meta.url);",
-    },
-    plugins: [plugin],
-  });
-  return {
-    outputs: Object.fromEntries(points.map((point) => [point.in, `${point.out}.js`])),
-    metafile,
-    unmovable,
-  };
-}
-
-function reachable({ inputs }: Metafile, roots: string[]): Set<string> {
-  const imports = new Map(Object.entries(inputs).map(([file, input]) => [resolve('/', file), input.imports]));
-  const reached = new Set(roots);
-  for (const file of reached)
-    for (const { path, external } of imports.get(file) ?? []) if (!external) reached.add(resolve('/', path));
-  return reached;
-}
-
-interface Manifest {
-  name?: string;
-  type?: string;
-  dependencies?: object;
-  peerDependencies?: object;
-}
-
-/** Reads each `package.json` once. */
-class Packages {
-  readonly manifests: string[] = [];
-  readonly #nearest = new Map<string, Manifest>();
-
-  isModule(file: string): boolean {
-    return file.endsWith('.mjs') || (file.endsWith('.js') && this.#of(dirname(file)).type === 'module');
   }
 
-  nameOf(file: string): string {
-    return (this.#of(dirname(file)).name ?? 'module').replace(/\W+/g, '-');
+  /** An optional package that is not installed fails at run time, if at all, as it would have. */
+  learnFromFailure({ errors = [] }: BuildFailure): void {
+    for (const { text, location } of errors) {
+      const specifier = /^Could not resolve "([^./].*)"$/.exec(text)?.[1];
+      if (specifier && location) this.#leave(resolve('/', location.file), specifier, specifier);
+    }
   }
 
-  /** Its `import('ink')` would be out of sight, and would load a second Ink. */
-  refuseIfItNeedsInk(file: string): void {
-    const { name, dependencies, peerDependencies } = this.#of(dirname(file));
-    if ('ink' in { ...dependencies, ...peerDependencies })
-      throw new Error(`${name} is CommonJS and loads Ink itself.`);
+  learnFrom({ inputs }: Metafile): void {
+    const edges = new Map(
+      Object.entries(inputs).map(([file, { imports }]) => [
+        resolve('/', file),
+        imports
+          .filter(({ external }) => !external)
+          .map(({ path, original }) => ({ to: resolve('/', path), specifier: original ?? path })),
+      ]),
+    );
+    for (const file of edges.keys()) this.read.add(file);
+    for (const file of this.#newlyFixed) this.#fixed.add(file);
+    // What Node loads also loads its own imports, and those must not exist twice.
+    for (const file of this.#fixed)
+      for (const { to } of edges.get(file) ?? []) if (this.packages.isModule(to)) this.#fixed.add(to);
+    for (const [importer, imports] of edges) {
+      for (const { to, specifier } of imports) {
+        if (this.#isOutside(to) || this.#isStarFromCommonJs(importer, specifier, to))
+          this.#leave(importer, specifier, pathToFileURL(this.#shared[to] ?? to).href);
+      }
+    }
   }
 
-  #of(folder: string): Manifest {
-    let manifest = this.#nearest.get(folder);
-    if (manifest) return manifest;
-    const file = join(folder, 'package.json');
-    if (existsSync(file)) {
-      this.manifests.push(file);
-      manifest = JSON.parse(readFileSync(file, 'utf8')) as Manifest;
-    } else
-      manifest =
-        dirname(folder) === folder || basename(folder) === 'node_modules' ? {} : this.#of(dirname(folder));
-    this.#nearest.set(folder, manifest);
-    return manifest;
+  async #load(file: string): Promise<string> {
+    if (!this.packages.isModule(file)) {
+      this.packages.refuseIfItNeedsInk(file);
+      return `module.exports = __requireFile(${JSON.stringify(file)});`;
+    }
+    const source = takeShortcuts(file, readFileSync(file, 'utf8'));
+    if (!source.includes('import.meta') && !computedImport.test(source)) return source;
+    const place = { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) };
+    const define = Object.fromEntries(
+      Object.entries(place).map(([key, value]) => [`import.meta.${key}`, JSON.stringify(value)]),
+    );
+    // This also drops comments, where a type annotation can look like an import.
+    const { code } = await transform(source, { define, legalComments: 'none' });
+    if (computedImport.test(code) || code.includes('import.meta')) this.#newlyFixed.add(file);
+    return code;
+  }
+
+  #isOutside(file: string): boolean {
+    return this.#fixed.has(file) || file in this.#shared;
+  }
+
+  /** Only Node can list the names that this takes. */
+  #isStarFromCommonJs(importer: string, specifier: string, target: string): boolean {
+    if (this.packages.isModule(target) || !/\.c?js$/.test(target)) return false;
+    return readFileSync(importer, 'utf8')
+      .replace(/\s+/g, '')
+      .replaceAll('"', "'")
+      .includes(`*from'${specifier}'`);
+  }
+
+  #leave(importer: string, specifier: string, target: string): void {
+    this.leftToNode.set(`${importer}\0${specifier}`, { specifier, target });
   }
 }
