@@ -30,9 +30,7 @@ export function define(command: Command): void {
       if (!survey.leak) return;
       const { file, line, message } = survey.leak;
       console.error(
-        visible(
-          `inkproof: ${file}, line ${line}: ${message} Until then, the contract has the check for secrets off.`,
-        ),
+        visible(`inkproof: ${file}, line ${line}: ${message} Until then, \`inkproof check\` fails on it.`),
       );
     });
 }

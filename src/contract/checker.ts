@@ -39,8 +39,10 @@ export class Checker {
     );
     this.#checks = new EventChecks(contract, this.guard.show, add);
     this.#watchers = watchOrder(contract, this.guard.show, add);
-    this.#discriminator = contract.discriminator.map(pathReader);
-    this.#nameOf = createEventNamer(contract.discriminator);
+    const { discriminator, events } = contract;
+    const onlyName = (): string => Object.keys(events)[0]!;
+    this.#discriminator = discriminator.length > 0 ? discriminator.map(pathReader) : [() => undefined];
+    this.#nameOf = discriminator.length > 0 ? createEventNamer(discriminator) : onlyName;
     this.reader = createLineReader({
       file: options.file,
       onLine: (value, line, text) => this.#take(value, line, text),

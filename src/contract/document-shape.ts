@@ -110,7 +110,10 @@ export const documentShape: Shape = record(
     version: [semver, "It is the stream's semantic version."],
     description: [text, 'What the stream is for.'],
     producer: [producer, 'The program that writes the stream, where someone else owns it.'],
-    discriminator: [fields, 'It lists the fields whose values, joined by "/", name an event.'],
+    discriminator: [
+      either(field, list(field)),
+      'It lists the fields whose values, joined by "/", name an event.',
+    ],
     versionField: [field, "The field that holds each event's own version."],
     unknownEvents: [
       choice('error', 'warning', 'ignore'),

@@ -8,7 +8,7 @@ export interface Contract {
   description?: string;
   /** The program that writes the stream, where someone else owns it. */
   producer?: { name: string; version: string };
-  /** Dotted paths. An event's name is the values present at them, joined by "/". */
+  /** Dotted paths. An event's name is the values present at them, joined by "/". With none, there is one event. */
   discriminator: string[];
   /** The dotted path of the field that holds each event's own `version`. */
   versionField?: string;

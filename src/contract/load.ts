@@ -56,6 +56,7 @@ function adopt(value: unknown, locate: (path: Path) => Place): Contract {
     inspectFormat(value);
     conform(documentShape, value, []);
     const contract = normalize(value as Contract);
+    inspectNaming(contract);
     inspectReferences(contract);
     inspectOrder(contract);
     parseRules(contract.volatile, (path) => locate(['volatile', ...path]));
@@ -79,6 +80,15 @@ function inspectFormat(value: unknown): void {
       `format ${value.inkproof} is newer than this release reads (format 1). Upgrade inkproof.`,
     );
   }
+}
+
+function inspectNaming({ discriminator, events }: Contract): void {
+  const count = Object.keys(events).length;
+  if (discriminator.length > 0 || count === 1) return;
+  throw new Mistake(
+    ['discriminator'],
+    `with no discriminator every line is the same event, so list one event, not ${count}.`,
+  );
 }
 
 function normalize(written: Contract): Contract {

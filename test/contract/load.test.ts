@@ -147,3 +147,9 @@ test('a contract keeps its positions in another copy of the library', async () =
   });
   expect(other.locateInContract({ ...contract }, ['events', 'done'])).toEqual({});
 });
+
+test('a contract with no discriminator lists exactly one event', () => {
+  expect(() => parseContract(`${head.replace('type', '[]')}events: { a: , b: }`, 'app.yaml')).toThrow(
+    'app.yaml:4:1: with no discriminator every line is the same event, so list one event, not 2.',
+  );
+});

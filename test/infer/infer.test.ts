@@ -250,18 +250,29 @@ test('no secret or volatile value is printed, as a value or as a key', () => {
   );
   const text = printed(stream);
   expect([token, id, time].filter((value) => text.includes(value))).toEqual([]);
-  expect(text).toContain('# The stream holds a secret.');
-  expect(violations(text, stream)).toEqual([]);
+});
+
+test('a secret in the input leaves the check for secrets on', () => {
+  const stream = ndjson([{ type: 'a', auth: `ghp_${'a1B2'.repeat(9)}` }]);
+  const { findings } = checkStream(parseContract(printed(stream)), stream);
+  expect(findings.map(({ rule }) => rule)).toEqual(['forbid/secret']);
+});
+
+test('lines with no label are one event, whose fields are still held', () => {
+  const stream = '{"load":1.5,"text":"a few words"}\n{"load":2.5,"text":"some more words"}\n';
+  const contract = parseContract(printed(stream));
+  expect([contract.discriminator, Object.keys(contract.events)]).toEqual([[], ['line']]);
+  expect(checkStream(contract, stream).findings).toEqual([]);
+  expect(checkStream(contract, '{"load":1}').findings).toMatchObject([
+    { event: 'line', rule: 'schema/required', path: 'text' },
+  ]);
 });
 
 test.each([
   ['', 'the stream is empty'],
   ['{"type":"a"}\nStarting…\n', 'line 2: '],
   ['{"type":"a"}\n42\n', 'line 2: an event has to be a JSON object.'],
-  [
-    '{"n":1.5,"text":"a few words"}\n',
-    'line 1: cannot name this event: no field holds a label. Give the fields',
-  ],
+  ['{"type":"a"}\n{"n":1.5}\n', 'line 2: cannot name this event: it has no type. Give the fields'],
 ])('%j is refused', (stream, message) => {
   expect(() => inferContract(stream)).toThrow(message);
 });

@@ -8,7 +8,7 @@ export function compareSettings(old: Contract, next: Contract): Difference[] {
   const say = (rule: Rule, key: string, says: string): number => found.push({ rule, says, at: [key] });
 
   if (!isDeepStrictEqual(old.discriminator, next.discriminator)) {
-    const [before, after] = [old.discriminator.join(', '), next.discriminator.join(', ')];
+    const [before, after] = [old, next].map(({ discriminator }) => discriminator.join(', ') || 'no field');
     say(
       'discriminator/changed',
       'discriminator',

@@ -73,7 +73,8 @@ function introduction({
   return [
     prose(description),
     producer ? `This describes ${prose(`${producer.name} ${producer.version}`)}.` : '',
-    `The stream is NDJSON: each line is one JSON object, an event. An event's name is ${naming}.` +
+    `The stream is NDJSON: each line is one JSON object, an event.` +
+      (discriminator.length === 0 ? '' : ` An event's name is ${naming}.`) +
       (unknownEvents === 'error' ? '' : ' The stream may hold events that are not listed here.'),
   ];
 }

@@ -17,17 +17,14 @@ export function formatContract(contract: Contract): string {
       const isFieldList =
         key === 'value' && (ancestors.at(-1) as { key?: { value?: unknown } }).key?.value === 'properties';
       const isShort = JSON.stringify(node.toJSON()).length <= 80 - 2 * level && !node.has('properties');
-      node.flow = typeof key === 'number' || (level > 2 && isShort && !isFieldList);
+      node.flow =
+        typeof key === 'number' || node.items.length === 0 || (level > 2 && isShort && !isFieldList);
     },
   });
   const root = document.contents as YAMLMap<Node>;
   for (const { key, value } of root.items) {
     const name = key.toJSON() as string;
     key.spaceBefore = isCollection(value) && name !== 'discriminator';
-    if (name === 'forbid' && contract.forbid?.defaults === false) {
-      key.commentBefore =
-        ' The stream holds a secret. Keep it out of the stream, then delete "forbid" to have that checked.';
-    }
     if ((name === 'events' || name === '$defs') && isMap<Node>(value)) {
       for (const item of value.items.slice(1)) item.key.spaceBefore = true;
     }

@@ -4,7 +4,10 @@ import { isChunk } from '../../ndjson/redact.js';
 import type { Contract } from '../document.js';
 import { type InferOptions, Survey } from './survey.js';
 
-/** A first contract for one or more recorded streams, each the raw NDJSON of one run. It accepts them all. */
+/**
+ * A first contract for one or more recorded streams, each the raw NDJSON of one run. It accepts them all,
+ * except for a secret in one, which stays a violation.
+ */
 export function inferContract(streams: Chunk | readonly Chunk[], options: InferOptions = {}): Contract {
   rejectUnknownOptions('inferContract', options, ['name', 'discriminator']);
   const all: readonly unknown[] = Array.isArray(streams) ? streams : [streams];

@@ -90,7 +90,6 @@ export class Survey {
       version: '1.0.0',
       discriminator: this.#discriminator,
       ...(versionField && { versionField }),
-      ...(this.leak && { forbid: { defaults: false } }),
       ...(Object.keys($defs).length > 0 && { $defs }),
       envelope,
       events: Object.fromEntries(definitions),
@@ -102,7 +101,8 @@ export class Survey {
     const sample = this.#sample.map(({ held }) => held);
     const events = sample.flat().map(({ event }) => event);
     if (this.#discriminator.length === 0) this.#discriminator = findDiscriminator(events, this.#isStable);
-    this.#nameOf = createEventNamer(this.#discriminator);
+    // Lines with no label at all, such as a plain log's, are of one kind.
+    this.#nameOf = this.#discriminator.length > 0 ? createEventNamer(this.#discriminator) : () => 'line';
     for (const occurrence of sample.flat()) occurrence.name = this.#nameOf(occurrence.event);
     this.#order = new OrderSurvey(sample, this.#isStable);
     for (const stream of this.#sample)
@@ -131,11 +131,8 @@ export class Survey {
     const unseen = Object.fromEntries(Object.entries(event).filter(isNew));
     const [path] = this.options.discriminator ? [] : findDiscriminator([unseen], this.#isStable);
     if (path === undefined) {
-      const lack =
-        this.#discriminator.length > 0
-          ? `it has no ${this.#discriminator.join(' or ')}`
-          : 'no field holds a label';
-      throw new InputError(`cannot name this event: ${lack}. ${advice}`, place);
+      const paths = this.#discriminator.join(' or ');
+      throw new InputError(`cannot name this event: it has no ${paths}. ${advice}`, place);
     }
     this.#discriminator.push(path);
     this.#nameOf = createEventNamer(this.#discriminator);
