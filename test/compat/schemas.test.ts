@@ -243,3 +243,8 @@ test('unions that multiply are undecided if they changed, and no change if they 
   expect(changes(withField({ allOf }), withField({ allOf }))).toEqual([]);
   expect(changes(withField({ allOf }), withField({ allOf: allOf.slice(1) }))).toEqual(['schema/undecided x']);
 });
+
+test('a member added to a oneOf of a thousand is found', () => {
+  const union = (length) => withField({ oneOf: Array.from({ length }, (_, at) => tagged(`k${at}`)) });
+  expect(changes(union(1000), union(1001))).toEqual(['union/member-added x']);
+});

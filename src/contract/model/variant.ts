@@ -1,5 +1,6 @@
 import { isObject } from '../../json/value.js';
 import type { SchemaNode } from './node.js';
+import { rivalsOf } from './rivals.js';
 
 export const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'] as const;
 export type JsonType = (typeof jsonTypes)[number];
@@ -141,11 +142,12 @@ function factors(node: SchemaNode): (readonly Variant[])[] {
   if (keywords.anyOf) found.push(node.members('anyOf').flatMap(expand));
   if (keywords.oneOf) {
     const members = node.members('oneOf');
+    const rivals = rivalsOf(members, expand);
     found.push(
       members.flatMap((member) =>
         expand(member).map((variant) => ({
           ...variant,
-          excluded: [...variant.excluded, ...members.filter((other) => other !== member)],
+          excluded: [...variant.excluded, ...rivals(variant).filter((other) => other !== member)],
         })),
       ),
     );
