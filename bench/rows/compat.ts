@@ -1,47 +1,24 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { compareContracts, inferContract, loadContract } from 'inkproof/contract';
-import { parse, stringify } from 'yaml';
+import { stringify } from 'yaml';
+import { fromRoot, node } from '../contracts/command.js';
 import { writeInputs } from '../contracts/inputs.js';
-import type { Command, Row } from '../row.js';
+import type { Row } from '../row.js';
 
 export const rows: Row[] = [
-  ...[30, 300].flatMap((count): Row[] => [
-    {
-      name: `compareContracts, ${count} events`,
-      floor: 'parsing the YAML alone',
-      prepare(scratch) {
-        const files = writeContracts(scratch, count);
-        return {
-          ours: () => compareContracts(loadContract(files[0]), loadContract(files[1])),
-          floor: () => files.map((file): unknown => parse(readFileSync(file, 'utf8'))),
-        };
-      },
-    },
-    commandRow(`inkproof compat, ${count} events`, count, (files) => ['compat', ...files]),
+  ...[30, 300].flatMap((count) => [
+    commandRow(`inkproof compat, ${count} events, all changed`, count, (files) => ['compat', ...files]),
     commandRow(`inkproof docs, ${count} events`, count, ([file]) => ['docs', file]),
-    commandRow(`inkproof types, ${count} events`, count, ([file]) => ['types', file]),
   ]),
-  {
-    name: 'inferContract, 100 lines',
-    floor: 'parsing alone',
-    prepare(scratch) {
-      const text = readFileSync(writeInputs(scratch, 100).stream, 'utf8').trimEnd();
-      return {
-        ours: () => inferContract(text),
-        floor: () => text.split('\n').forEach((line) => JSON.parse(line)),
-      };
-    },
-  },
+  commandRow('inkproof types, 300 events', 300, ([file]) => ['types', file]),
   ...[10, 100].map((megabytes): Row => ({
     name: `inkproof infer, ${megabytes} MB`,
     floor: 'parsing alone',
     prepare(scratch) {
       const { stream } = writeInputs(scratch, megabytes * 3600);
       return {
-        ours: node('dist/cli/main.js', 'infer', stream),
-        floor: node('bench/contracts/parse-only.mjs', stream),
+        ours: node(fromRoot('dist/cli/main.js'), 'infer', stream),
+        floor: node(fromRoot('bench/contracts/parse-only.mjs'), stream),
       };
     },
   })),
@@ -54,8 +31,8 @@ function commandRow(name: string, count: number, args: (files: Files) => string[
     name,
     floor: 'node -e 0',
     prepare: (scratch) => ({
-      ours: node('dist/cli/main.js', ...args(writeContracts(scratch, count))),
-      floor: { argv: [process.execPath, '-e', '0'] },
+      ours: node(fromRoot('dist/cli/main.js'), ...args(writeContracts(scratch, count))),
+      floor: node('-e', '0'),
     }),
   };
 }
@@ -111,8 +88,4 @@ function contractOf(count: number, edition: number): object {
       .slice(1)
       .map((_, kind) => ({ event: nameOf(kind + 1), after: nameOf(kind), same: 'data.path' })),
   };
-}
-
-function node(script: string, ...args: string[]): Command {
-  return { argv: [process.execPath, fileURLToPath(new URL(`../../${script}`, import.meta.url)), ...args] };
 }

@@ -1,38 +1,37 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
 import { checkStream, loadContract } from 'inkproof/contract';
+import { fromRoot, node } from '../contracts/command.js';
 import { type Inputs, writeInputs } from '../contracts/inputs.js';
 import type { Command, Row } from '../row.js';
-
-const longText = { textLength: 1500 };
 
 export const rows: Row[] = [
   functionRow('100 lines', 100),
   functionRow('100,000 lines', 100_000),
-  functionRow('20,000 lines of long text', 20_000, longText),
-  matcherRow('200 streams of 100 lines', 200, 100),
-  matcherRow('500,000 lines', 1, 500_000),
+  matcherRow('200 tests of 100 lines each', 200, 100),
   {
     name: 'inkproof check, 100 lines',
     peer: 'readline and one Ajv oneOf',
     floor: 'node -e 0',
     prepare: (scratch) => ({ ...commands(writeInputs(scratch, 100)), floor: node('-e', '0') }),
   },
-  commandRow('100 MB', 360_000),
-  commandRow('100 MB of long text', 55_000, longText),
-  commandRow('1 GB', 3_600_000),
+  commandRow('100 MB of short events', 360_000),
+  commandRow('100 MB of events with long text', 55_000, { textLength: 1500 }),
+  {
+    name: 'inkproof check, 1 GB of short events (for its memory)',
+    prepare: (scratch) => ({ ours: commands(writeInputs(scratch, 3_600_000)).ours }),
+  },
 ];
 
-function functionRow(size: string, lineCount: number, options = {}): Row {
+function functionRow(size: string, lineCount: number): Row {
   return {
     name: `checkStream, ${size}`,
     peer: 'split, parse and one Ajv oneOf',
     floor: 'parsing alone',
     target: 2,
     prepare(scratch) {
-      const inputs = writeInputs(scratch, lineCount, options);
+      const inputs = writeInputs(scratch, lineCount);
       const text = readFileSync(inputs.stream, 'utf8').trimEnd();
       const contract = loadContract(inputs.contract);
       const accepts = new Ajv({ strict: false }).compile(JSON.parse(readFileSync(inputs.union, 'utf8')));
@@ -101,14 +100,6 @@ function commands({ contract, union, stream }: Inputs): Record<'ours' | 'peer' |
     peer: node(fromRoot('bench/contracts/readline-ajv.mjs'), union, stream),
     floor: node(fromRoot('bench/contracts/parse-only.mjs'), stream),
   };
-}
-
-function node(...args: string[]): Command {
-  return { argv: [process.execPath, ...args] };
-}
-
-function fromRoot(path: string): string {
-  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }
 
 function mustHold(ok: boolean): void {
