@@ -57,7 +57,10 @@ export class Checker {
     else if (!this.#hasBadLine)
       this.#addBadLine('stream/empty', 'The stream is empty: it has no events.', 'nothing');
     const { file } = this.options;
-    const findings = this.#findings.toArray().map((finding) => ({ ...finding, ...(file && { file }) }));
+    const findings = this.#findings.toArray().map((finding) => ({
+      ...this.guard.maskFinding(finding, this.guard.maskFound),
+      ...(file && { file }),
+    }));
     const ok = findings.every((finding) => finding.severity !== 'error');
     return { ok, findings, eventCount: this.#eventCount, eventNames: [...this.#listed.keys()] };
   }

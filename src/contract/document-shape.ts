@@ -4,6 +4,7 @@ import { jsonSchema } from './schema-shape.js';
 import {
   anything,
   choice,
+  conform,
   either,
   empty,
   flag,
@@ -30,6 +31,16 @@ const field: Shape = {
   },
 };
 const fields = either(field, list(field, 1));
+
+const secretPattern: Shape = {
+  ...regex,
+  inspect(source: string, path) {
+    conform(regex, source, path);
+    if (new RegExp(source, 'u').test('')) {
+      throw new Mistake(path, 'this pattern matches empty text too. Use + in place of *, or give a length.');
+    }
+  },
+};
 const events = either(name, list(name, 1));
 // YAML would turn 20.10 into 20.1, so a decimal needs quotes.
 const word = either({ ...text, noun: 'text in quotes' }, whole(0), flag);
@@ -91,7 +102,7 @@ const producer = record(
 
 const forbid = record({
   defaults: [flag, 'Forbid well-known token shapes and credentials in URLs. Default: true.'],
-  patterns: [list(regex), 'Regular expressions that no key or string may match.'],
+  patterns: [list(secretPattern), 'Regular expressions that no key or string may match.'],
   keys: [list(name), 'Keys that may not occur at any depth, in any case, with or without _ and -.'],
 });
 

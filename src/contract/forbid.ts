@@ -95,9 +95,15 @@ export class SecretGuard {
   mask(text: string): string {
     let masked = maskSecrets(text);
     for (const pattern of this.#patterns) masked = masked.replace(pattern, SECRET);
+    return this.maskFound(masked);
+  }
+
+  /** Hides only the secrets seen so far, so it suits text that was masked before some of them turned up. */
+  readonly maskFound = (text: string): string => {
+    let masked = text;
     for (const secret of this.#found) masked = masked.replaceAll(secret, SECRET);
     return masked;
-  }
+  };
 
   /** For text that was never parsed, such as stderr, where a forbidden key's value is the rest of its line. */
   maskOutput(text: string): string {
@@ -105,10 +111,10 @@ export class SecretGuard {
     return this.mask(text).replace(new RegExp(`(${this.#anyKey()}["']?\\s*[:=]).+`, 'gi'), `$1 ${SECRET}`);
   }
 
-  maskFinding(finding: Finding): Finding {
+  maskFinding(finding: Finding, mask = (text: string): string => this.mask(text)): Finding {
     const masked = { ...finding };
     for (const key of ['message', 'event', 'path', 'expected', 'seen'] as const) {
-      if (finding[key]) masked[key] = this.mask(finding[key]);
+      if (finding[key]) masked[key] = mask(finding[key]);
     }
     return masked;
   }
@@ -127,10 +133,15 @@ export class SecretGuard {
   }
 
   #remember(secret: unknown): void {
+    if (Array.isArray(secret) || isObject(secret)) {
+      for (const member of Object.values(secret)) this.#remember(member);
+    }
+    const text = typeof secret === 'string' || isNumeric(secret) ? secret.toString() : '';
     // A shorter text would mask ordinary words.
-    if (typeof secret !== 'string' || secret.length < 6) return;
-    this.#found.add(secret);
-    if (this.#found.size > 100) this.#found.delete(this.#found.values().next().value!);
+    if (text.length < 6) return;
+    // A message quotes a string as JSON does.
+    for (const form of [text, JSON.stringify(text).slice(1, -1)]) this.#found.add(form);
+    while (this.#found.size > 100) this.#found.delete(this.#found.values().next().value!);
   }
 }
 

@@ -54,6 +54,7 @@ const suffix = '.contract.yaml';
 function adopt(value: unknown, locate: (path: Path) => Place): Contract {
   try {
     inspectFormat(value);
+    inspectCycles(value, [], new Set());
     conform(documentShape, value, []);
     const contract = normalize(value as Contract);
     inspectNaming(contract);
@@ -80,6 +81,17 @@ function inspectFormat(value: unknown): void {
       `format ${value.inkproof} is newer than this release reads (format 1). Upgrade inkproof.`,
     );
   }
+}
+
+/** A YAML alias inside its own anchor, or an object built in code, can hold itself. */
+function inspectCycles(value: unknown, path: Path, parents: Set<unknown>): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (parents.has(value)) {
+    throw new Mistake(path, 'this value holds itself. For a recursive schema, use $defs and $ref.');
+  }
+  parents.add(value);
+  for (const [key, member] of Object.entries(value)) inspectCycles(member, [...path, key], parents);
+  parents.delete(value);
 }
 
 function inspectNaming({ discriminator, events }: Contract): void {

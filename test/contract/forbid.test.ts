@@ -95,3 +95,15 @@ test('a literal is found at any offset, also across the edge of the search buffe
   });
   fc.assert(property, { seed: 3, numRuns: 3000 });
 });
+
+test.each([
+  ['inside a forbidden object', [{ n: 'hunter2hunter2', creds: { list: ['hunter2hunter2'] } }], '"<SECRET>"'],
+  ['as a number', [{ n: 12345678, creds: 12345678 }], '<SECRET>'],
+  ['on a later line', [{ n: 'hunter"2hunter' }, { creds: 'hunter"2hunter' }], '"<SECRET>"'],
+])('no other finding quotes a secret that stands %s', (_, lines, seen) => {
+  const schema = { properties: { n: { type: 'boolean' } } };
+  const contract = contractOf({ events: { a: { schema } }, forbid: { keys: ['creds'] } });
+  const { findings } = checkStream(contract, ndjson(...lines.map((line) => ({ type: 'a', ...line }))));
+  expect(findings.find(({ rule }) => rule === 'schema/type')?.seen).toBe(seen);
+  expect(JSON.stringify(findings)).not.toMatch(/hunter|12345678/);
+});

@@ -15,6 +15,8 @@ describe('a mistake gets its file, line and column', () => {
   const order = (text) => `events: { start: , done: }\norder:\n  - ${text}`;
   test.each([
     ['evnts: {}', '5:1: unknown key "evnts" in the contract. Did you mean "events"?'],
+    [schema('&s { properties: { x: *s } }'), '7:32: this value holds itself.'],
+    ['events: { a: }\nforbid: { patterns: ["x*"] }', '6:22: this pattern matches empty text too.'],
     ['order: []', '1:1: the contract needs "events".'],
     ['events: { a: { stability: freeform } }', '5:16: events.a.stability must be one of stable, free-form'],
     [

@@ -199,3 +199,8 @@ describe('constant', () => {
     ]);
   });
 });
+
+test('where takes -0 for 0', () => {
+  const body = { events: { done: {} }, order: [{ event: 'done', count: 1, where: { code: 0 } }] };
+  expect(check(body, '{"type":"done","code":-0}')).toEqual([]);
+});

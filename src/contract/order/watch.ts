@@ -61,7 +61,12 @@ function filterOf(where: OrderRule['where']): Pick<Watch, 'qualifies' | 'qualifi
   const wanted = entries.map(([path, value]) => [pathReader(path), value] as const);
   if (entries.length === 0) return { qualifies: () => true, qualification: '' };
   return {
-    qualifies: ({ event }) => wanted.every(([read, value]) => isDeepStrictEqual(read(event), value)),
+    qualifies: ({ event }) => wanted.every(([read, value]) => isEqual(read(event), value)),
     qualification: ` with ${entries.map(([path, value]) => `${path} ${JSON.stringify(value)}`).join(' and ')}`,
   };
+}
+
+/** As in JSON, -0 is 0. */
+function isEqual(a: unknown, b: unknown): boolean {
+  return a === b || isDeepStrictEqual(a, b);
 }
