@@ -18,6 +18,7 @@ export type Role =
   | 'host'
   | 'hostname'
   | 'logger-hostname'
+  | 'token'
   | 'secret';
 
 export type FieldKind = 'timestamp' | 'duration' | 'id' | 'pid' | 'port' | 'host' | 'secret';
@@ -34,6 +35,7 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
   if (/\b(?:p?pids?|process id)$|^process$/.test(name)) return 'pid';
   if (/\bport$/.test(name)) return 'port';
   if (/\b(?:host ?name|machine name)$/.test(name)) return hasPidSibling ? 'logger-hostname' : 'hostname';
+  if (/\btoken$/.test(name)) return 'token';
   if (name === 'host') return 'host';
   if (/\b(?:uu|gu|u)?ids?$/.test(name))
     return CONTENT.test(name) ? undefined : RUN.test(name) ? 'run-id' : 'id';
@@ -77,6 +79,8 @@ export function kindOfField(role: Role, value: string | number | ExactNumber): F
       return isGeneratedId(text, role === 'run-id') ? 'id' : undefined;
     case 'secret':
       return !isPlaceholder(text) && isPlausibleSecret(text) ? 'secret' : undefined;
+    case 'token':
+      return isRandomToken(text) ? 'secret' : undefined;
     default:
       return isMachineName(text, role) ? 'host' : undefined;
   }
@@ -130,6 +134,12 @@ function isGeneratedId(id: string, isPerRun: boolean): boolean {
       ? piece.length === 13 && isEpoch(Number(piece))
       : piece.length >= (/^[a-z]+$/.test(piece) ? 8 : 6) && !readsAsWords(piece);
   return isPerRun && (/^\d{8}(?:\d{4})?$/.test(id) || pieces.some(isRandom));
+}
+
+/** A token may also be a word from a lexer or a model, or a coin's address. A UUID is numbered instead. */
+function isRandomToken(token: string): boolean {
+  if (!/^(?!0x|[\da-f]{8}-[\da-f]{4}-)[\w.+/=-]{16,4096}$/i.test(token)) return false;
+  return token.split(/[\W_]/).some((piece) => piece.length >= 12 && looksGenerated(piece));
 }
 
 /** The name of the machine that ran, and not that of a server which it talked to. */

@@ -121,7 +121,8 @@ function listFolders(options: PathOptions): [placeholder: string, folder: string
         throw new InputError(`"${name}" cannot name a path. Use letters, digits and _, as in CACHE_DIR.`);
       }
       const absolute = typeof folder === 'string' && folder !== '' ? absoluteFolder(folder) : '';
-      if (isRoot(absolute)) throw new InputError(`the path ${name} has to be a folder below the root.`);
+      if (isRoot(absolute))
+        throw new InputError(`the path ${name} has to be a string that names a folder below the root.`);
       return [placeholder, absolute];
     });
   if (!defaults) return folders;
@@ -157,7 +158,9 @@ function aliasesOf(folder: string): string[] {
     const bare = path.replace(/^\/private(?=\/(?:tmp|var|etc)\b)/, '');
     return /^\/(?:tmp|var|etc)\b/.test(bare) ? [bare, `/private${bare}`] : [path];
   });
-  return [...new Set(aliases)].filter((alias) => !isRoot(alias));
+  // macOS may give a name back with its accents decomposed.
+  const forms = aliases.flatMap((alias) => [alias, alias.normalize('NFC'), alias.normalize('NFD')]);
+  return [...new Set(forms)].filter((alias) => !isRoot(alias));
 }
 
 function spellingsOf(folder: string): string {

@@ -83,7 +83,7 @@ export function compileRules(
       Object.entries(source)
         .flatMap(([selector, rule]) => each([selector], rule, (entry) => compileField(selector, entry)))
         .sort((a, b) => specificity(b) - specificity(a));
-    const chosen = [...presets.map(presetNamed), ...each(['$presets'], $presets, presetNamed)];
+    const chosen = [...listOf(presets).map(presetNamed), ...each(['$presets'], $presets, presetNamed)];
     const ignored = each(['$ignore'], $ignore, compileWhere);
     current = ['$unordered'];
     if (!isObject($unordered))

@@ -77,7 +77,7 @@ export class TextRedactor {
   /** Whether `redact` could change this key, now or once more IDs are known. It numbers nothing. */
   mayChange(key: string): boolean {
     if (this.#anyHint.test(key) || this.#numbering.table.has(key)) return true;
-    return /\d|[A-Z].?[A-Z]/.test(key) && key.split(/[-_]/).some(looksGenerated);
+    return /\d|[A-Z].?[A-Z]/.test(key) && key.split(/[^A-Za-z\d]/).some(mayBeId);
   }
 
   /** Numbers a value that is an ID because of where it stands. From here on it is known inside strings too. */
@@ -181,6 +181,14 @@ function isShapedId(id: string): boolean {
   }
   // Under any other prefix, hexadecimal digits may well be a content hash.
   return tail.length >= 16 && !/^[\da-f]+$/.test(tail) && looksGenerated(tail);
+}
+
+/** A key's shape is remembered, so one that a later value may reveal as an ID has to be told in advance. */
+function mayBeId(piece: string): boolean {
+  if (looksGenerated(piece)) return true;
+  return (
+    piece.length >= MIN_MENTION && /\d/.test(piece) && !/^\d+$|[a-z]{5}/.test(piece) && !readsAsWords(piece)
+  );
 }
 
 /** Whether finding this text inside another is no coincidence. */

@@ -69,6 +69,8 @@ describe('by key and value together', () => {
     ['stop', 1767036061.123, '<TS>'],
     ['time', 'Jan  2 15:04:05', '<TS>'],
     ['timestamp', '1/2/2027, 3:04:05\u202fPM', '<TS>'],
+    ['DEPLOY_TOKEN', 'q8Zr2LmX0vKd7TbN4wYs', '<SECRET>'],
+    ['token', A, '<UUID_1>'],
     ['dur', 12, '<DURATION>'],
     ['duration_api_ms', 4857, '<DURATION>'],
     ['Elapsed', 0, '<DURATION>'],
@@ -104,6 +106,8 @@ describe('by key and value together', () => {
     ['total_cost_usd', 0.2],
     ['exit_code', 42],
     ['start', 3],
+    ['token', 'NoSubstitutionTemplateLiteral'],
+    ['token', '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48'],
     ['end', 1767036061],
     ['id', 'utf8ToBase64'],
     ['messageId', 'preferJSXSyntax'],
@@ -265,4 +269,9 @@ describe('createRedactor', () => {
     const redactor = createRedactor({ paths: { OUT: '/srv/out' }, defaults: false });
     expect(redactor.text(`/srv/out /tmp ${A}`)).toBe(`<OUT> /tmp ${A}`);
   });
+});
+
+test('a short ID is replaced as a key, though the key comes before the field that reveals it', () => {
+  const event = { jobs: { k3x9q1: 1 }, request_id: 'k3x9q1' };
+  expect(stableForm(ndjson(event, event))).toBe('{"jobs":{"<ID_1>":1},"request_id":"<ID_1>"}\n'.repeat(2));
 });

@@ -103,9 +103,15 @@ test('a folder behind a link is found under both names', () => {
 });
 
 test.each([
-  [{ installDir: '' }, 'the path INSTALL_DIR has to be a folder below the root.'],
+  [{ installDir: '' }, 'the path INSTALL_DIR has to be a string that names a folder below the root.'],
   [{ paths: { 'my dir': '/a' } }, '"my dir" cannot name a path.'],
   [{ instalDir: '/a' }, 'unknown option "instalDir". Did you mean "installDir"?'],
 ])('%j is refused', (options, message) => {
   expect(() => redactText('', options)).toThrow(message);
+});
+
+test('a folder matches with its accents composed or decomposed', () => {
+  expect(redactText('/Users/jose\u0301/a /Users/jos\xe9/b', { home: '/Users/jos\xe9' })).toBe(
+    '<HOME>/a <HOME>/b',
+  );
 });
