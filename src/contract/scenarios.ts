@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { counted } from '../json/counted.js';
-import type { Place } from '../json/input-error.js';
+import { InputError, type Place } from '../json/input-error.js';
 import { summarizeDiff } from '../ndjson/diff.js';
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
 import { compareGolden } from '../ndjson/golden.js';
@@ -14,7 +14,7 @@ import { Checker } from './checker.js';
 import { orphanedGoldens, uncoveredEvents } from './coverage.js';
 import type { Contract, Scenario } from './document.js';
 import { toMilliseconds } from './duration.js';
-import { portablePath } from './find.js';
+import { contractFilePattern, portablePath } from './find.js';
 import type { SecretGuard } from './forbid.js';
 import { locateInContract } from './load.js';
 import { reportOf } from './verdict.js';
@@ -74,6 +74,7 @@ interface Trial {
 async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOptions): Promise<Report> {
   const { contract, file, name, scenario, emitted, settled } = trial;
   const title = `${file} › ${name}`;
+  inspectGolden(trial);
   const checker = new Checker(contract, { file: title, maxFindings });
   const outcome = await launch(trial);
   if (outcome instanceof LaunchError) {
@@ -114,6 +115,21 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
   if (status !== 'failed') settled.add(golden);
   const shown = diff.findings.map((finding) => anchored(trial, checker.guard.maskFinding(finding)));
   return { title, findings: [...findings, ...shown], summary: summaries[status] };
+}
+
+/** `-u` replaces whatever `golden` names, so a slip there must not cost a file. */
+function inspectGolden(trial: Trial): void {
+  const { contract, file, name, scenario } = trial;
+  if (scenario.golden === undefined) return;
+  const golden = resolve(dirname(file), scenario.golden);
+  const refuse = (what: string): never => {
+    const place = locateInContract(contract, ['scenarios', name, 'golden']);
+    throw new InputError(`golden names ${what}. Give it a file of its own, such as ${name}.ndjson.`, place);
+  };
+  if (golden === resolve(file) || contractFilePattern.test(golden)) refuse('a contract');
+  if (statSync(golden, { throwIfNoEntry: false })?.isDirectory()) refuse('a folder');
+  if (scenario.run.some((word) => resolve(workingFolder(trial), word) === golden))
+    refuse('a file that the command uses');
 }
 
 async function launch(trial: Trial): Promise<RunResult | LaunchError | RunError> {

@@ -44,6 +44,20 @@ function project(files = {}) {
 }
 
 describe('scenarios', () => {
+  test.each([
+    ['app.contract.yaml', 'a contract'],
+    ['../cli.mjs', 'a file that the command uses'],
+    ['..', 'a folder'],
+  ])('-u does not write a golden over %s', async (target, what) => {
+    const text = contract().replace('app/plain.ndjson', target);
+    const { sandbox, check } = project({ 'contracts/app.contract.yaml': text });
+    expect(await check(['-u'])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(`app.contract.yaml:14:5: golden names ${what}.`),
+    });
+    expect([sandbox.read('contracts/app.contract.yaml'), sandbox.read('cli.mjs')]).toEqual([text, emitter()]);
+  });
+
   test('a missing golden fails, -u writes it, a change fails, and -u accepts it', async () => {
     const { sandbox, check } = project();
     expect(await check()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('golden/missing') });
