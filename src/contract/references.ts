@@ -24,16 +24,6 @@ export function standaloneSchema(contract: Contract, schema: JsonSchema): JsonSc
   return { ...schema, $defs: { ...Object.fromEntries(needed), ...(schema.$defs as object) } };
 }
 
-/** The schema that a `$ref` inside `root`, a standalone schema, names. */
-export function resolveReference(root: JsonSchema, reference: string): JsonSchema | undefined {
-  const steps = stepsOf(reference);
-  let target: unknown = steps && root;
-  for (const step of steps ?? []) {
-    target = Object.hasOwn(Object(target), step) ? (target as SchemaObject)[step] : undefined;
-  }
-  return jsonSchema.fits(target) ? (target as JsonSchema) : undefined;
-}
-
 /** Calls `visit` on `schema` and on every schema inside it. It follows no `$ref`. */
 export function walkSchema(
   schema: unknown,
@@ -75,6 +65,17 @@ export function inspectReferences(contract: Contract): void {
   }
 }
 
+/** The keys along a `$ref`, unless it is no pointer within the schema. */
+export function stepsOf(reference: string): string[] | undefined {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  try {
+    const steps = reference.split('/').slice(1);
+    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+  } catch {
+    return undefined;
+  }
+}
+
 function inspectWithin(root: SchemaObject & { $defs: object }, schema: JsonSchema, start: Path): void {
   const isShared = start[0] === '$defs';
   walkSchema(schema, start, (node, path) => {
@@ -107,13 +108,12 @@ function leadsBack(root: JsonSchema, origin: SchemaObject): boolean {
   return reached.has(origin);
 }
 
-/** The keys along a `$ref`, unless it is no pointer within the schema. */
-export function stepsOf(reference: string): string[] | undefined {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  try {
-    const steps = reference.split('/').slice(1);
-    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  } catch {
-    return undefined;
+/** The schema that a `$ref` inside `root`, a standalone schema, names. */
+function resolveReference(root: JsonSchema, reference: string): JsonSchema | undefined {
+  const steps = stepsOf(reference);
+  let target: unknown = steps && root;
+  for (const step of steps ?? []) {
+    target = Object.hasOwn(Object(target), step) ? (target as SchemaObject)[step] : undefined;
   }
+  return jsonSchema.fits(target) ? (target as JsonSchema) : undefined;
 }

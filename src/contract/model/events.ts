@@ -20,7 +20,7 @@ export interface EventModel {
 }
 
 /** What an event's name says of a line: it is an object with these values at the discriminator's paths. */
-export interface Identity {
+interface Identity {
   schema: SchemaNode;
   values: Map<string, string>;
 }

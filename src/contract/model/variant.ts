@@ -2,7 +2,7 @@ import { isObject } from '../../json/value.js';
 import type { SchemaNode } from './node.js';
 import { rivalsOf } from './rivals.js';
 
-export const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'] as const;
+const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'] as const;
 export type JsonType = (typeof jsonTypes)[number];
 export type Primitive = string | number | boolean | null;
 
