@@ -1,6 +1,7 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { isPromise } from 'node:util/types';
+import { type Clock, Timer } from './clock.js';
 import { realClearTimeout, realNow, realSetImmediate, realSetTimeout } from './real-time.js';
 import {
   activeRequests,
@@ -11,15 +12,17 @@ import {
   type Pending,
   type Probe,
 } from './real-work.js';
-import { currentScope, outsideScope } from './scope.js';
+import { currentScope, outsideScope, promiseOwners } from './scope.js';
 
 /** The real work that one app has under way: files, the network, child processes. */
 export class Activity {
-  readonly #probes = new Set<Probe>();
+  readonly #probes: Set<Probe>;
   /** The test file itself, if it opens a screen at its top level. */
   readonly #loadingAtStart: ReadonlySet<string> = new Set(loadingModules());
 
-  constructor() {
+  /** It carries on with what `earlier` had under way. */
+  constructor(earlier?: Activity) {
+    this.#probes = new Set(earlier && earlier.#probes);
     if (watched.size === 0) startWatching();
     watched.add(this);
   }
@@ -92,9 +95,24 @@ const ours = new WeakSet<object>();
 
 const creations = createHook({
   init(_id, type, _trigger, resource) {
-    if (type !== 'PROMISE') currentScope()?.activity?.track(describeResource(type, resource));
+    const scope = currentScope();
+    if (!scope) return;
+    if (type === 'PROMISE') return void promiseOwners.set(resource, scope);
+    if (type === 'Timeout' && scope.escapeTimers) takeReadlineTimer(resource, scope.escapeTimers);
+    scope.activity?.track(describeResource(type, resource));
   },
 });
+
+/** Node's readline holds an Escape back on an internal timer, which no override sees. */
+function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
+  const callback = timer._onTimeout;
+  if (callback?.name !== 'triggerEscape') return;
+  const fire = (): void => {
+    realClearTimeout(timer as NodeJS.Timeout);
+    callback();
+  };
+  new Timer(escapeTimers, fire, 0, false).unref();
+}
 
 const callbacks = createHook({
   after() {

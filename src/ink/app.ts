@@ -11,7 +11,8 @@ import type { Settings } from './options.js';
 import { bindRoot, currentStretch, flushReactWork, takeUncaughtErrors } from './react-work.js';
 import { realNow } from './real-time.js';
 import type { Scope, ScopedApp } from './scope.js';
-import { takeClockOf } from './store.js';
+import { takeExitCode } from './scoped-process.js';
+import { takeOriginOf } from './store.js';
 import { createOutput, Input } from './streams.js';
 
 export const MOST_COMMITS_IN_A_ROW = 1000;
@@ -26,11 +27,11 @@ export class App implements ScopedApp {
   readonly stdout: NodeJS.WriteStream;
   readonly stderr: NodeJS.WriteStream;
   commits = 0;
-  exit: Exit | undefined;
   /** Wrapped, since anything can be thrown. */
   failure: { error: unknown } | undefined;
   readonly #settings: Settings;
   readonly #ink: InkAdapter;
+  #exit: Exit | undefined;
   #stretch = { turn: -1, commits: 0, since: 0 };
 
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
@@ -40,11 +41,13 @@ export class App implements ScopedApp {
     const write = (text: string): void => canvas.write(text);
     [this.stdout, this.stderr] = [createOutput(canvas, write), createOutput(canvas, write)];
 
-    const clock = takeClockOf(settings.store) ?? new Clock(0);
+    const origin = takeOriginOf(settings.store);
+    const clock = origin?.clock ?? new Clock(0);
     clock.epoch = settings.now;
     const scope = (this.scope = openScope(clock, settings.clock, APP_SEED));
     scope.app = this;
-    if (watchesIo) scope.activity = new Activity();
+    if (origin) origin.heir = scope;
+    if (watchesIo) scope.activity = new Activity(origin?.activity);
     try {
       this.#ink = canvas.ink = new InkAdapter({
         stdin: this.stdin,
@@ -64,6 +67,11 @@ export class App implements ScopedApp {
       closeScope(scope);
       throw error;
     }
+  }
+
+  get exit(): Exit | undefined {
+    this.#adoptExitCode();
+    return this.#exit;
   }
 
   /** Runs code as the app's, then renders until React is idle. An error is kept in `failure`. */
@@ -108,7 +116,8 @@ export class App implements ScopedApp {
   /** Ends the app as the operating system would. */
   terminate(exit: Omit<Exit, 'error'>): void {
     this.canvas.release();
-    this.exit = { ...exit, error: this.exit?.error };
+    takeExitCode();
+    this.#exit = { ...exit, error: this.#exit?.error };
     this.scope.clock.timers.length = 0;
     this.#guarded(() => this.#ink.unmount());
   }
@@ -126,7 +135,14 @@ export class App implements ScopedApp {
     for (const error of takeUncaughtErrors()) this.crash(error);
     this.#ink.free();
     this.scope.clock.timers.length = 0;
+    this.#adoptExitCode();
     closeScope(this.scope);
+  }
+
+  /** An app may set `process.exitCode` before or after it calls Ink's `exit()`. */
+  #adoptExitCode(): void {
+    if (this.#exit?.signal === null && this.scope.isOpen)
+      this.#exit.exitCode = takeExitCode() ?? this.#exit.exitCode;
   }
 
   #guarded(work: () => void): void {
@@ -139,7 +155,7 @@ export class App implements ScopedApp {
 
   #exiting(error: Error | undefined): void {
     this.#guarded(() => this.canvas.release());
-    this.exit ??= { exitCode: error ? 1 : 0, signal: null, error };
+    this.#exit ??= { exitCode: error ? 1 : 0, signal: null, error };
   }
 
   #committed(): void {

@@ -3,18 +3,26 @@ import { pinRegion } from '../screen/region.js';
 import type { Clock } from './clock.js';
 import { holdReactWork } from './react-work.js';
 import { realClearTimeout } from './real-time.js';
-import { type Scope, scopes, seededRandom } from './scope.js';
-import { claimUncaughtErrors, overrideProcess } from './scoped-process.js';
+import { lasting, type Scope, scopes, seededRandom } from './scope.js';
+import { claimUncaughtErrors, guardExitCode, overrideProcess, overrideRealOutput } from './scoped-process.js';
 import { overrideTime } from './scoped-time.js';
 
-const overrides = new Overrides();
+const overrides = new Overrides(lasting);
 let openScopes = 0;
 let releases: (() => void)[] = [];
 
 /** The process's globals are replaced while any scope is open, and are as they were once the last one closes. */
 export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number): Scope {
-  if (openScopes === 0)
-    releases = [holdReactWork(), pinRegion(), claimUncaughtErrors(), () => overrides.restore()];
+  if (openScopes === 0) {
+    releases = [
+      holdReactWork(),
+      pinRegion(),
+      claimUncaughtErrors(),
+      guardExitCode(),
+      () => overrides.restore(),
+    ];
+    overrideRealOutput(overrides);
+  }
   openScopes++;
   return {
     isOpen: true,

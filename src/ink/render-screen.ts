@@ -1,17 +1,16 @@
 import type { ReactNode } from 'react';
 import { describeWait, testCondition } from '../screen/condition.js';
 import { checkSize } from '../screen/emulator.js';
-import { rememberCaller } from '../screen/failure.js';
 import { encodeKey, encodePaste, encodeTyping } from '../screen/keys.js';
 import { closeAfterTest } from '../screen/lifetime.js';
 import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen/screen.js';
 import { formatStoryboard, type Panel } from '../screen/storyboard.js';
-import { nextTurn } from './activity.js';
 import { App } from './app.js';
 import { Keyboard } from './keyboard.js';
 import { readSettings, type RenderArguments, type Settings } from './options.js';
 import { realNow } from './real-time.js';
 import { Runner } from './runner.js';
+import { GaveUp, Steps } from './steps.js';
 
 /** An Ink app that runs in this process. */
 export interface InkScreen<Captured = undefined> extends Screen {
@@ -49,31 +48,22 @@ export async function openScreen<Captured>(
   return screen;
 }
 
-/** Ends a step. It becomes an error that shows the screen and points at the test's line. */
-class GaveUp {
-  constructor(
-    readonly reason: string,
-    readonly cause?: unknown,
-  ) {}
-}
-
 class MountedScreen<Captured> implements InkScreen<Captured> {
   readonly #settings: Settings;
   readonly #capture: () => Captured;
   readonly #app: App;
   readonly #keyboard: Keyboard;
   readonly #runner: Runner;
+  readonly #steps: Steps;
   readonly #panels: Panel[] = [];
   readonly #withdraw: () => void;
-  #lastStep: Promise<unknown> = Promise.resolve();
-  /** Once the test has been told of a failure, closing has nothing to add. */
-  #hasReported = { crash: false, unread: 0 };
 
   constructor(settings: Settings, capture: () => Captured) {
     [this.#settings, this.#capture] = [settings, capture];
     this.#app = new App(settings, { watchesIo: true });
     this.#keyboard = new Keyboard(this.#app);
     this.#runner = new Runner(this.#app, this.#keyboard, settings.waitForIo);
+    this.#steps = new Steps(this.#app, this.#keyboard, this.#runner, (title) => this.#record(title));
     this.#withdraw = closeAfterTest(() => this.close());
   }
 
@@ -106,26 +96,29 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
   }
 
   get captured(): Captured {
+    this.#steps.refuseEarlyRead('captured');
     return this.#capture();
   }
 
   get storyboard(): string {
     if (!this.#settings.storyboard)
       throw new Error('screen.storyboard is not recorded. Pass { storyboard: true } to renderScreen.');
-    this.#throwIfCrashed();
+    this.#steps.refuseEarlyRead('storyboard');
+    this.#steps.throwIfCrashed();
     return formatStoryboard(this.#panels);
   }
 
   start(element: ReactNode): Promise<void> {
     // At once, so that what a store began as it was created goes on under this screen's clock.
     this.#app.render(element);
-    return this.#step('renderScreen()', 'start', () => this.#settle());
+    return this.#steps.add('renderScreen()', 'start', () => this.#settle());
   }
 
-  press(...keys: string[]): Promise<void> {
-    return this.#step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
-      if (keys.length === 0) throw new TypeError('press() needs at least one key.');
-      for (const key of keys) encodeKey(key, this.#app.canvas.modes);
+  async press(...keys: string[]): Promise<void> {
+    // Before the step, so that the error points at the test's line.
+    if (keys.length === 0) throw new TypeError('press() needs at least one key.');
+    for (const key of keys) encodeKey(key, this.#app.canvas.modes);
+    return this.#steps.add(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
       for (const key of keys) {
         await this.#send(() => encodeKey(key, this.#app.canvas.modes), key, key);
       }
@@ -133,7 +126,7 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
   }
 
   type(text: string): Promise<void> {
-    return this.#step(`type(${quote(text)})`, `type ${quote(text)}`, async () => {
+    return this.#steps.add(`type(${quote(text)})`, `type ${quote(text)}`, async () => {
       for (const [index, bytes] of encodeTyping(text).entries())
         await this.#send(() => bytes, quote(bytes), index === 0 ? quote(text) : undefined);
     });
@@ -141,28 +134,28 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
 
   paste(text: string): Promise<void> {
     const name = `paste ${quote(text)}`;
-    return this.#step(`paste(${quote(text)})`, name, () =>
+    return this.#steps.add(`paste(${quote(text)})`, name, () =>
       this.#send(() => encodePaste(text, this.#app.canvas.modes), name, name),
     );
   }
 
   resize(columns: number, rows: number = this.rows): Promise<void> {
-    return this.#step(`resize(${columns}, ${rows})`, `resize ${columns}×${rows}`, () => {
+    return this.#steps.add(`resize(${columns}, ${rows})`, `resize ${columns}×${rows}`, () => {
       checkSize(columns, rows);
       return this.#change(() => this.#app.resize(columns, rows));
     });
   }
 
   rerender(element: ReactNode): Promise<void> {
-    return this.#step('rerender()', 'rerender', () => this.#change(() => this.#app.render(element)));
+    return this.#steps.add('rerender()', 'rerender', () => this.#change(() => this.#app.render(element)));
   }
 
   run(callback: () => unknown): Promise<void> {
-    return this.#step('run()', 'run', () => this.#change(() => this.#app.act(callback)));
+    return this.#steps.add('run()', 'run', () => this.#change(() => this.#app.act(callback)));
   }
 
   advance(milliseconds: number): Promise<void> {
-    return this.#step(`advance(${milliseconds})`, `advance ${milliseconds} ms`, async () => {
+    return this.#steps.add(`advance(${milliseconds})`, `advance ${milliseconds} ms`, async () => {
       if (this.#settings.clock === 'real')
         throw new TypeError("advance() needs the virtual clock, and this screen has { clock: 'real' }.");
       if (!Number.isFinite(milliseconds) || milliseconds < 0)
@@ -179,84 +172,31 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
       cause = result.error;
       return result.holds;
     };
-    await this.#afterSteps(call, call.replace(/^waitFor\((.*)\)$/s, 'wait for $1'), () =>
+    await this.#steps.wait(call, call.replace(/^waitFor\((.*)\)$/s, 'wait for $1'), () =>
       this.#until(holds, options, () => cause),
     );
   }
 
   async waitForExit(options?: WaitOptions): Promise<Exit> {
-    await this.#afterSteps('waitForExit()', 'wait for exit', () =>
+    await this.#steps.wait('waitForExit()', 'wait for exit', () =>
       this.#until(() => this.#app.exit !== undefined, options),
     );
     return this.#app.exit as Exit;
   }
 
-  async close(): Promise<void> {
-    const app = this.#app;
-    if (!app.scope.isOpen) return;
-    const fail = rememberCaller(Reflect.get(this, 'close'));
+  close(): Promise<void> {
     this.#withdraw();
-    // A rejection is only reported as unhandled at the end of its turn.
-    await nextTurn();
-    app.close();
-    if (!this.#hasReported.crash) this.#throwIfCrashed();
-    const { unread, sent } = this.#keyboard;
-    if (app.failure || unread.length <= this.#hasReported.unread) return;
-    throw fail({
-      headline: `The app never read ${unread.join(', ')}: nothing was listening for input.`,
-      picture: app.canvas,
-      keys: sent,
-    });
+    return this.#steps.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  /** Steps run in the order of their calls, even where the test has not awaited one. */
-  #step(call: string, title: string, work: () => Promise<void>): Promise<void> {
-    const step = this.#afterSteps(call, title, work);
-    this.#lastStep = step.catch(() => {});
-    // Its own promise, so that a failure which the test never awaits is still an unhandled rejection.
-    return step.then();
-  }
-
-  /** A wait follows earlier steps but holds no later one back, since that may be what it waits for. */
-  #afterSteps(call: string, title: string, work: () => Promise<void>): Promise<void> {
-    // oxlint-disable-next-line typescript/unbound-method
-    const fail = rememberCaller(this.#afterSteps);
-    return this.#lastStep.then(async () => {
-      try {
-        if (!this.#app.scope.isOpen) throw new GaveUp('failed: the screen is closed.');
-        this.#app.scope.clock.beginStep();
-        await work();
-        this.#record(title);
-      } catch (error) {
-        this.#throwIfCrashed();
-        if (!(error instanceof GaveUp)) throw error;
-        const { sent: keys, unread } = this.#keyboard;
-        this.#hasReported.unread = unread.length;
-        const notes = Object.entries({
-          'Not read by the app': unread,
-          Pending: this.#runner.describePending(),
-        })
-          .filter(([, items]) => items.length > 0)
-          .map(([label, items]) => `${label}: ${items.join(', ')}`);
-        throw fail({
-          headline: `${call} ${error.reason}`,
-          picture: this.#app.canvas,
-          keys,
-          notes,
-          cause: error.cause,
-        });
-      }
-    });
-  }
-
   #record(title: string): void {
     const { storyboard } = this.#settings;
     if (!storyboard) return;
-    const frame = storyboard === 'styled' ? this.styled : this.frame;
+    const frame = this.#look(storyboard === 'styled' ? 'styled' : 'frame');
     // A flow written for both lanes waits after most keys, and here that has usually happened already.
     if (!title.startsWith('wait for') || frame !== this.#panels.at(-1)?.frame)
       this.#panels.push({ title, frame });
@@ -273,7 +213,7 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
   async #change(change: () => void): Promise<void> {
     // The test may have changed a store since the last step.
     this.#app.act(() => {});
-    this.#throwIfCrashed();
+    this.#steps.throwIfCrashed();
     if (this.#app.exit) throw new GaveUp(`failed: ${describeExit(this.#app.exit)}.`);
     change();
     await this.#settle();
@@ -297,7 +237,7 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
     const { timeout = this.#settings.timeout } = options;
     const { clock } = this.#app.scope;
     const before = clock.elapsed;
-    const stall = await this.#runner.until(() => this.#lastStep.then(holds), realNow() + timeout);
+    const stall = await this.#runner.until(() => this.#steps.done.then(holds), realNow() + timeout);
     if (!stall) return;
     const virtual =
       clock.elapsed > before
@@ -312,19 +252,15 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
   }
 
   #read<Part extends keyof Picture>(part: Part): Picture[Part] {
-    if (this.#app.scope.isOpen) this.#app.act(() => {});
-    const value = this.#app.canvas[part];
-    this.#throwIfCrashed();
-    return value;
+    this.#steps.refuseEarlyRead(part);
+    return this.#look(part);
   }
 
-  #throwIfCrashed(): void {
-    try {
-      this.#app.throwIfCrashed();
-    } catch (error) {
-      this.#hasReported.crash = true;
-      throw error;
-    }
+  #look<Part extends keyof Picture>(part: Part): Picture[Part] {
+    if (this.#app.scope.isOpen) this.#app.act(() => {});
+    const value = this.#app.canvas[part];
+    this.#steps.throwIfCrashed();
+    return value;
   }
 }
 

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { Overrides } from '../screen/overrides.js';
 import type { Activity } from './activity.js';
 import type { Clock } from './clock.js';
 
@@ -14,6 +15,8 @@ export interface Scope {
   /** Absent while a store is being created. */
   app?: ScopedApp;
   activity?: Activity;
+  /** Of a store's scope: that of the screen which got the store, and with it the work that the store began. */
+  heir?: Scope;
 }
 
 export interface ScopedApp {
@@ -28,8 +31,15 @@ export interface ScopedApp {
 
 export const scopes = new AsyncLocalStorage<Scope | undefined>();
 
+/** For what modules keep a reference to as they load. These are never taken back, and outside a scope they pass through. */
+export const lasting: Overrides = new Overrides();
+
+/** From Node 24, a rejection is reported in the scope of whoever rejected it, which may be the test. */
+export const promiseOwners: WeakMap<object, Scope> = new WeakMap();
+
 export function currentScope(): Scope | undefined {
-  const scope = scopes.getStore();
+  const entered = scopes.getStore();
+  const scope = entered?.heir ?? entered;
   return scope?.isOpen ? scope : undefined;
 }
 

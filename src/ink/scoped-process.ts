@@ -2,7 +2,7 @@ import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import type { Overrides } from '../screen/overrides.js';
 import { fileThatCalled } from './caller.js';
-import { currentScope, type ScopedApp } from './scope.js';
+import { currentScope, lasting, outsideScope, promiseOwners, type ScopedApp, scopes } from './scope.js';
 
 type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -24,14 +24,42 @@ const consoleMethods = [
 export function overrideProcess(overrides: Overrides): void {
   for (const name of ['stdin', 'stdout', 'stderr'] as const)
     overrides.intercept(process, name, () => currentScope()?.app?.[name]);
-  // A test that spies on one of these wants the calls for itself.
-  const wrapUnlessMocked = (owner: object, name: string, handler: ProxyHandler<AnyFunction>): void => {
-    const functions = owner as Record<string, AnyFunction>;
-    if (!('mock' in (functions[name] as AnyFunction))) overrides.wrap(functions, name, handler);
-  };
-  for (const [name, handler] of consoleHandlers) wrapUnlessMocked(console, name, handler);
-  wrapUnlessMocked(Math, 'random', randomHandler);
-  wrapUnlessMocked(process, 'exit', exitHandler);
+  for (const [name, handler] of consoleHandlers) wrapUnlessMocked(overrides, console, name, handler);
+  wrapUnlessMocked(overrides, Math, 'random', randomHandler);
+  wrapUnlessMocked(overrides, process, 'exit', exitHandler);
+}
+
+/** For an app that holds the real stream, as `import { stdout } from 'node:process'` does. */
+export function overrideRealOutput(overrides: Overrides): void {
+  for (const name of ['stdout', 'stderr'] as const) {
+    const real = process[name];
+    for (const key of ['columns', 'rows', 'isTTY'] as const)
+      overrides.intercept(real, key, () => currentScope()?.app?.[name][key]);
+    for (const key of ['write', 'on', 'off', 'addListener', 'removeListener'] as const) {
+      wrapUnlessMocked(overrides, real, key, {
+        apply(outer, self, args) {
+          const own = currentScope()?.app?.[name];
+          return Reflect.apply(own ? Reflect.get(own, key) : outer, own ?? self, args);
+        },
+      });
+    }
+  }
+}
+
+let runnersExitCode: typeof process.exitCode;
+
+/** Keeps an app's `process.exitCode` from becoming the test run's. Node lets nobody intercept it. */
+export function guardExitCode(): () => void {
+  runnersExitCode = process.exitCode;
+  return () => void takeExitCode();
+}
+
+/** The code that an app has set, if any. */
+export function takeExitCode(): number | undefined {
+  const code = process.exitCode;
+  if (code === runnersExitCode) return undefined;
+  process.exitCode = runnersExitCode;
+  return Number(code ?? 0);
 }
 
 /**
@@ -43,7 +71,8 @@ export function claimUncaughtErrors(): () => void {
   const releases = ['uncaughtException', 'unhandledRejection'].map((event) => {
     const others = emitter.rawListeners(event) as AnyFunction[];
     const listener = (error: unknown, ...rest: unknown[]): void => {
-      const app = currentScope()?.app;
+      const owner = promiseOwners.get(rest[0] as object);
+      const app = (owner ? scopes.run(owner, currentScope) : currentScope())?.app;
       if (app) return app.crash(error);
       if (others.length === 0 && emitter.listenerCount(event) === 1) throw error;
       for (const other of others) other.call(process, error, ...rest);
@@ -58,7 +87,19 @@ export function claimUncaughtErrors(): () => void {
   return () => releases.forEach((release) => release());
 }
 
+/** A test that spies on a function wants the calls for itself. */
+function wrapUnlessMocked(
+  overrides: Overrides,
+  owner: object,
+  name: string,
+  handler: ProxyHandler<AnyFunction>,
+): void {
+  const functions = owner as Record<string, AnyFunction>;
+  if (!('mock' in (functions[name] as AnyFunction))) overrides.wrap(functions, name, handler);
+}
+
 const randomHandler: ProxyHandler<AnyFunction> = { apply: (outer) => (currentScope()?.random ?? outer)() };
+wrapUnlessMocked(lasting, Math, 'random', randomHandler);
 
 const exitHandler: ProxyHandler<AnyFunction> = {
   apply(outer, self, args: unknown[]) {
@@ -73,7 +114,7 @@ const consoleHandlers = consoleMethods.map((name): [string, ProxyHandler<AnyFunc
     // React gives each warning once in a process, so a frame that held one would depend on the order of tests.
     const isFromReact = (): boolean =>
       /[\\/](react|react-reconciler|react-jsx[\w-]*)\.development\.js/.test(fileThatCalled(apply));
-    if (!app || isFromReact()) return outer.apply(self, args);
+    if (!app || isFromReact()) return outsideScope(() => outer.apply(self, args));
     return (consoleOf(app)[name] as AnyFunction)(...args);
   }
   return [name, { apply }];

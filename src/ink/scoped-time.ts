@@ -2,10 +2,10 @@ import { syncBuiltinESMExports } from 'node:module';
 import { performance } from 'node:perf_hooks';
 import timers from 'node:timers';
 import timerPromises from 'node:timers/promises';
-import { Overrides } from '../screen/overrides.js';
+import type { Overrides } from '../screen/overrides.js';
 import { noteTestTimer } from './activity.js';
 import { fileThatCalled } from './caller.js';
-import { Timer } from './clock.js';
+import { type Clock, Timer } from './clock.js';
 import {
   RealDate,
   realClearImmediate,
@@ -14,7 +14,7 @@ import {
   realSetImmediate,
   realSetTimeout,
 } from './real-time.js';
-import { currentScope, type Scope } from './scope.js';
+import { currentScope, lasting, type Scope } from './scope.js';
 
 type Timers = Pick<typeof timers, 'setTimeout' | 'setInterval' | 'clearTimeout' | 'clearInterval'>;
 type AnyFunction = (...args: never[]) => unknown;
@@ -30,6 +30,8 @@ export function overrideTime(overrides: Overrides): void {
   overrides.wrap(globalThis, 'setImmediate', inScope(realSetImmediate));
   overrides.wrap(globalThis, 'clearImmediate', inScope(realClearImmediate));
   overrides.wrap(globalThis, 'Date', dateHandler);
+  // Libraries tell a date by `value.constructor === Date`.
+  overrides.intercept(RealDate.prototype, 'constructor', () => globalThis.Date);
   overrides.wrap(performance, 'now', performanceHandler);
   overrides.wrap(globalThis.performance, 'now', performanceHandler);
   overrides.wrap(AbortSignal, 'timeout', abortHandler);
@@ -99,6 +101,15 @@ function appNow(scope: Scope): number {
   return scope.realTimers ? RealDate.now() : scope.clock.now;
 }
 
+function readingClock<Read extends () => unknown>(read: (clock: Clock) => unknown): ProxyHandler<Read> {
+  return {
+    apply(outer, self) {
+      const scope = virtualScope();
+      return scope ? read(scope.clock) : outer.call(self);
+    },
+  };
+}
+
 const dateHandler: ProxyHandler<DateConstructor> = {
   construct(outer, args, subclass) {
     const scope = args.length === 0 ? currentScope() : undefined;
@@ -116,6 +127,16 @@ const performanceHandler: ProxyHandler<() => number> = {
     const scope = currentScope();
     if (!scope) return outer.call(self);
     return scope.realTimers ? realNow() : scope.clock.elapsed;
+  },
+};
+
+const hrtimeHandler: ProxyHandler<NodeJS.HRTime> = {
+  apply(outer, self, args: [[number, number]?]) {
+    const scope = virtualScope();
+    if (!scope) return Reflect.apply(outer, self, args);
+    const [seconds, nanoseconds] = args[0] ?? [0, 0];
+    const since = Math.round(scope.clock.elapsed * 1e6) - (seconds * 1e9 + nanoseconds);
+    return [Math.floor(since / 1e9), since % 1e9];
   },
 };
 
@@ -161,9 +182,24 @@ async function* ticks(...args: Parameters<typeof sleep>): AsyncGenerator {
   for (;;) yield await sleep(...args);
 }
 
-// Apps bind these by name at import, so they are replaced once and for good. Outside a screen they pass through.
-const lasting = new Overrides();
 overrideTimers(lasting, timers);
+overrideTimers(lasting, globalThis);
+lasting.wrap(
+  RealDate,
+  'now',
+  readingClock(({ now }) => now),
+);
+lasting.wrap(
+  process,
+  'uptime',
+  readingClock(({ elapsed }) => elapsed / 1000),
+);
+lasting.wrap(
+  process.hrtime,
+  'bigint',
+  readingClock(({ elapsed }) => BigInt(Math.round(elapsed * 1e6))),
+);
+lasting.wrap(process, 'hrtime', hrtimeHandler);
 for (const [name, virtual] of [
   ['setTimeout', sleep],
   ['setInterval', ticks],

@@ -1,8 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { applyPatch, type Patch } from '../json/patch.js';
+import { Activity } from './activity.js';
 import { Clock } from './clock.js';
 import { closeScope, openScope, runInScope } from './open-scope.js';
 import type { Settings } from './options.js';
+import type { Scope } from './scope.js';
 
 /** Shaped for React's `useSyncExternalStore(store.subscribe, store.getState)`. */
 export interface SnapshotStore<State> {
@@ -53,18 +55,18 @@ export function patchKnownStore(store: object, patch: unknown): void {
 }
 
 const STORE_SEED = 2;
-const clocks = new WeakMap<object, Clock>();
+const origins = new WeakMap<object, Scope>();
 
-/** Creates a store under the fixed clock. Timers that it starts will run on the clock of the screen that gets it. */
+/** Creates a store under the fixed clock. The timers, promises and I/O that it starts pass to the screen that gets it. */
 export function createUnderClock<Store extends object>(
   { now, clock: kind }: Settings,
   create: () => Store,
 ): Store {
-  const clock = new Clock(now);
-  const scope = openScope(clock, kind, STORE_SEED);
+  const scope = openScope(new Clock(now), kind, STORE_SEED);
+  scope.activity = new Activity();
   try {
     const store = runInScope(scope, create);
-    clocks.set(store, clock);
+    origins.set(store, scope);
     return store;
   } finally {
     scope.realTimers?.clear();
@@ -72,10 +74,11 @@ export function createUnderClock<Store extends object>(
   }
 }
 
-export function takeClockOf(store: object | undefined): Clock | undefined {
-  const clock = store && clocks.get(store);
-  if (store) clocks.delete(store);
-  return clock;
+/** The scope that the store was created in, for the first screen that asks. */
+export function takeOriginOf(store: object | undefined): Scope | undefined {
+  const origin = store && origins.get(store);
+  if (store) origins.delete(store);
+  return origin;
 }
 
 function patchState<State>(state: State, patch: unknown): State {

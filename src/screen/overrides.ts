@@ -2,6 +2,12 @@
 export class Overrides {
   readonly #replaced = new WeakMap<object, PropertyDescriptor | undefined>();
   readonly #places: [target: object, key: string][] = [];
+  readonly #beneath: Overrides | undefined;
+
+  /** What `beneath` has wrapped is not wrapped again. */
+  constructor(beneath?: Overrides) {
+    this.#beneath = beneath;
+  }
 
   /**
    * Puts a proxy over a function or class, unless one of ours is already on top.
@@ -13,17 +19,20 @@ export class Overrides {
     handler: ProxyHandler<Target[Key] & object>,
   ): void {
     const current = target[key] as Target[Key] & object;
-    if (this.#replaced.has(current)) return;
+    if (this.#replaced.has(current) || (this.#beneath && this.#beneath.#replaced.has(current))) return;
     const value = new Proxy(current, handler);
     this.#put(target, key, value, { value, writable: true });
   }
 
-  /** Answers a getter with `read()` where that gives a value. */
+  /** Answers a getter with `read()` where that gives a value. An assignment takes its place. */
   intercept(target: object, key: string, read: () => unknown): void {
     const before = Object.getOwnPropertyDescriptor(target, key);
     if (this.#replaced.has(markOf(before))) return;
     const get = (): unknown => read() ?? before?.get?.call(target) ?? before?.value;
-    this.#put(target, key, get, { get });
+    function set(this: object, value: unknown): void {
+      Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
+    }
+    this.#put(target, key, get, { get, set });
   }
 
   /** Leaves alone whatever someone else has put on top since: they will hand ours back, and it stays harmless. */

@@ -12,6 +12,7 @@ declare module 'vitest' {
 expect.extend({ toFit });
 
 function toFit(received: unknown): { pass: boolean; message: () => string } {
+  if (received instanceof Promise) throw new TypeError('toFit got a promise. Is an await missing?');
   if (!('overflow' in Object(received)))
     throw new TypeError('toFit needs a screen or the result of renderSnapshot, not its frame.');
   const picture = received as Picture;
