@@ -136,6 +136,7 @@ export class App implements ScopedApp {
     this.#ink.free();
     this.scope.clock.timers.length = 0;
     this.#adoptExitCode();
+    takeExitCode();
     closeScope(this.scope);
   }
 

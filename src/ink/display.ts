@@ -23,6 +23,8 @@ export class Display {
   #replay: Emulator | undefined;
   #scrolled = '';
   #scrolledRows: string[] = [];
+  /** Those rows, each with its newline. A wait reads the frame after every render, and must not join them anew. */
+  #scrolledText = '';
   #area: Live | undefined;
   #height = 0;
   /** The first row of the viewport. It stays where it is when the live area shrinks. */
@@ -75,6 +77,7 @@ export class Display {
     if (rows) {
       if (this.#scrolledRows.length + rows.length > MAX_SCROLLBACK) throw tooManyRows();
       for (const row of rows) this.#scrolledRows.push(row);
+      this.#scrolledText += `${rows.join('\n')}\n`;
     } else this.#emulate(settle).write(this.#erasing() + text + this.#drawing(this.#area));
     this.#scrolled += text;
     this.makeRoom(this.#height);
@@ -116,19 +119,21 @@ export class Display {
     const area = this.#area;
     const liveRows = this.#emulator ? undefined : area ? this.#plainRows(area.live) : [];
     if (!liveRows) return undefined;
-    const all = this.#scrolledRows.concat(liveRows);
+    const height = this.#scrolledRows.length + liveRows.length;
+    const liveText = joinRows(liveRows);
+    const liveTop = Math.max(0, this.#top - this.#scrolledRows.length);
     const isFull = liveRows.length >= this.rows;
-    const y = area?.cursor ? this.#scrolledRows.length + area.cursor.y : all.length - (isFull ? 1 : 0);
+    const y = area?.cursor ? this.#scrolledRows.length + area.cursor.y : height - (isFull ? 1 : 0);
     const x =
       area?.cursor?.x ?? (isFull ? stringWidth(area?.live.slice(area.live.lastIndexOf('\n') + 1) ?? '') : 0);
     const cursor: Cursor = {
       x: Math.min(x, this.columns - 1),
-      y: Math.max(0, Math.min(y, all.length) - this.#top),
+      y: Math.max(0, Math.min(y, height) - this.#top),
       visible: this.#isCursorShown || area?.cursor !== undefined,
     };
     return {
-      frame: joinRows(all),
-      viewport: joinRows(all.slice(this.#top)),
+      frame: liveText ? this.#scrolledText + liveText : joinRows(this.#scrolledRows),
+      viewport: joinRows(this.#scrolledRows.slice(this.#top).concat(liveRows.slice(liveTop))),
       cursor,
       overflow: this.#overflow([]),
     };

@@ -26,6 +26,7 @@ const LONGEST_ESCAPE_DELAY = 100;
 /** Routes the global timers, `Date` and `performance.now` to the calling app's clock. Other callers see no change. */
 export function overrideTime(overrides: Overrides): void {
   overrideTimers(overrides, globalThis);
+  overrideHrtime(overrides);
   // Fake timers would stall these, and nothing would ever run them.
   overrides.wrap(globalThis, 'setImmediate', inScope(realSetImmediate));
   overrides.wrap(globalThis, 'clearImmediate', inScope(realClearImmediate));
@@ -42,6 +43,11 @@ function overrideTimers(overrides: Overrides, owner: Timers): void {
   overrides.wrap(owner, 'setInterval', intervalHandler);
   overrides.wrap(owner, 'clearTimeout', clearHandler);
   overrides.wrap(owner, 'clearInterval', clearHandler);
+}
+
+function overrideHrtime(overrides: Overrides): void {
+  overrides.wrap(process.hrtime, 'bigint', bigintHandler);
+  overrides.wrap(process, 'hrtime', hrtimeHandler);
 }
 
 function inScope(real: AnyFunction): ProxyHandler<AnyFunction> {
@@ -130,6 +136,8 @@ const performanceHandler: ProxyHandler<() => number> = {
   },
 };
 
+const bigintHandler = readingClock<() => bigint>(({ elapsed }) => BigInt(Math.round(elapsed * 1e6)));
+
 const hrtimeHandler: ProxyHandler<NodeJS.HRTime> = {
   apply(outer, self, args: [[number, number]?]) {
     const scope = virtualScope();
@@ -194,12 +202,7 @@ lasting.wrap(
   'uptime',
   readingClock(({ elapsed }) => elapsed / 1000),
 );
-lasting.wrap(
-  process.hrtime,
-  'bigint',
-  readingClock(({ elapsed }) => BigInt(Math.round(elapsed * 1e6))),
-);
-lasting.wrap(process, 'hrtime', hrtimeHandler);
+overrideHrtime(lasting);
 for (const [name, virtual] of [
   ['setTimeout', sleep],
   ['setInterval', ticks],

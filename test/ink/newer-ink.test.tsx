@@ -3,6 +3,8 @@ import { renderScreen } from 'inkproof';
 import { useEffect, useRef, useState } from 'react';
 import { describe, expect, test } from 'vitest';
 
+// Ink 6.8 has no types for these.
+// oxlint-disable-next-line typescript/no-explicit-any
 const { Box, Text, useAnimation, useApp, useBoxMetrics, useInput, usePaste, useWindowSize } = ink as any;
 
 describe.runIf(usePaste)('from Ink 7', () => {

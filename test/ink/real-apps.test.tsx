@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { hrtime } from 'node:process';
 import { emitKeypressEvents } from 'node:readline';
 import { Box, Static, Text, useApp, useInput, useStdin, useStdout } from 'ink';
@@ -12,6 +13,7 @@ import { http, HttpResponse } from 'msw';
 import { setupServer } from 'msw/node';
 import {
   Component,
+  type PropsWithChildren,
   StrictMode,
   useDeferredValue,
   useEffect,
@@ -69,7 +71,9 @@ describe('what a module took as it loaded', () => {
   });
 });
 
-test('hrtime and uptime follow the clock', async () => {
+test.each(['real', 'fake'])('hrtime and uptime follow the clock, beside %s timers', async (kind) => {
+  if (kind === 'fake') vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
   const start = (show) => {
     const [pair, big] = [hrtime(), process.hrtime.bigint()];
     setTimeout(
@@ -116,7 +120,8 @@ describe('process.exitCode', () => {
     expect([(await screen.waitForExit()).exitCode, process.exitCode]).toEqual([3, undefined]);
   });
 
-  test('does not outlive a snapshot', () => {
+  test('does not outlive a snapshot, even while a screen is open', async () => {
+    await renderScreen(<Counter />);
     renderSnapshot(<Effect start={() => (process.exitCode = 3)} />);
     expect(process.exitCode).toBeUndefined();
   });
@@ -146,7 +151,7 @@ describe("React's", () => {
   });
 
   test("error boundary of the app's own shows its fallback, and nothing else", () => {
-    class Guard extends Component<any> {
+    class Guard extends Component<PropsWithChildren> {
       state = { failed: false };
       static getDerivedStateFromError = () => ({ failed: true });
       render = () => (this.state.failed ? <Text>sorry</Text> : this.props.children);
@@ -198,7 +203,7 @@ describe('beside', () => {
   test('msw, a step waits for the answer', async () => {
     const own = createServer();
     await once(own.listen(0, '127.0.0.1'), 'listening');
-    const url = `http://127.0.0.1:${(own.address() as any).port}/`;
+    const url = `http://127.0.0.1:${(own.address() as AddressInfo).port}/`;
     const server = setupServer(http.get(url, () => HttpResponse.text('from msw')));
     server.listen({ onUnhandledRequest: 'error' });
     onTestFinished(() => (server.close(), void own.close()));
@@ -230,8 +235,8 @@ test('server-sent events hold no step, and each reaches a wait', async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   const start = async (show) => {
-    const { body } = await fetch(`http://127.0.0.1:${(server.address() as any).port}`);
-    for await (const chunk of body as any) show(Buffer.from(chunk).toString().trim());
+    const { body } = await fetch(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+    for await (const chunk of body ?? []) show(Buffer.from(chunk).toString().trim());
   };
   const screen = await renderScreen(<Effect start={start} />);
   await screen.waitFor('one');
