@@ -24,7 +24,13 @@ export function findStoredFrames(paths: readonly string[]): StoredFrame[] {
       found = readInlineSnapshots(text);
       for (const target of fileSnapshotsOf(text, path)) files.add(target);
     } else if (/^\s*(\/\/ \w+ Snapshot v|exports\[`)/.test(text)) found = readSnapFile(text, file);
-    else if (text.includes('\0') || isPrintedValue(text) || text.startsWith('---\nsource:')) found = [];
+    else if (
+      text.trim() === '' ||
+      text.includes('\0') ||
+      isPrintedValue(text) ||
+      text.startsWith('---\nsource:')
+    )
+      found = [];
     else found = [{ name: file.split('/').at(-1)!, frame: text.replace(/\n$/, '') }];
     for (const one of found) frames.push({ file, ...one });
   }

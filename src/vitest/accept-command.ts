@@ -28,8 +28,15 @@ export async function createAcceptCommands(vitest: Vitest): Promise<AcceptComman
       ]);
     },
     all(tests) {
-      const isShort = new Set(tests.map(({ module }) => module)).size <= MOST_FILES;
-      return command(isShort ? select(tests, everyFile) : []);
+      // After a filtered run, a bare `-u` would accept changes that nobody has seen.
+      const ranAll =
+        vitest.state.getTestModules().length >= everyFile.length && vitest.config.project.length === 0;
+      const needsFiles = !ranAll || new Set(tests.map(({ module }) => module)).size <= MOST_FILES;
+      const pattern = vitest.getGlobalTestNamePattern();
+      return command([
+        ...(needsFiles ? select(tests, everyFile) : []),
+        ...(pattern ? [`--testNamePattern=${pattern.source}`] : []),
+      ]);
     },
   };
 }

@@ -40,6 +40,10 @@ test("it finds this repository's mirrored snapshots", () => {
   );
 });
 
+test('an empty file holds no frame', () => {
+  expect(framesIn(createProject({ 'a.snap': '' }).root)).toEqual([]);
+});
+
 test('a file with a BOM and CRLF reads the same', () => {
   const project = createProject({
     'a.snap': `\ufeff${HEADER}exports[\`a 1\`] = \`\n"x\ny"\n\`;`.replaceAll('\n', '\r\n'),

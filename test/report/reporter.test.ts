@@ -123,6 +123,12 @@ test("the command keeps the run's root and config, and leaves out files with a l
   expect(project.read('__snapshots__/data.test.js.snap')).toContain('"old"');
 });
 
+test('after a filtered run, accepting all keeps the filter', async () => {
+  const project = createProject({ 'a.test.js': changing('seen') + changing('other') });
+  const { stderr } = await project.run('vitest run -t seen --reporter=junit', { CI: 'true' });
+  expect(stderr).toContain('If the change is meant: npx vitest run a.test.js --testNamePattern=seen -u\n');
+});
+
 test('shards that are merged, here or in another folder, give the page of a single run', async () => {
   const files = {
     'a.test.js': `test('a', () => expect(NEW ? ' x' : 'x').toMatchSnapshot());`,
