@@ -92,6 +92,13 @@ describe('any other build', () => {
     expect(await output((await installPacked(options)).bin.tool)).toBe('two\n');
   });
 
+  it('fails if it no longer makes the binary, and leaves the old one', async () => {
+    const { sandbox, options } = setUp();
+    await installPacked(options);
+    await expect(installPacked({ ...options, build: ['true'] })).rejects.toThrow('the build did not make');
+    expect(await output(sandbox.path('tool'))).toBe('one\n');
+  });
+
   it('fails with its output, though an older binary is there', async () => {
     const { sandbox, options } = setUp();
     await installPacked(options);

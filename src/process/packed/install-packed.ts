@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { rejectUnknownOptions } from '../../json/suggest.js';
@@ -59,14 +59,37 @@ async function buildBinaries(
   folder: string,
   timeout: number,
 ): Promise<Packed> {
-  if (build) await runBuildStep(build, project, timeout);
-  const copies = Object.entries(bin).map(([name, path], index) => {
-    const built = resolve(project, path);
-    if (!existsSync(built)) throw new Error(`installPacked: the build did not make ${built}.`);
+  const binaries = Object.values(bin).map((path) => resolve(project, path));
+  // A build that has stopped making a binary would otherwise pass with the old one.
+  const putBack = setAside(build ? binaries : [], folder);
+  try {
+    if (build) await runBuildStep(build, project, timeout);
+    const missing = binaries.find((file) => !existsSync(file));
+    if (missing) throw new Error(`installPacked: the build did not make ${missing}.`);
+  } finally {
+    putBack();
+  }
+  const copies = Object.keys(bin).map((name, index) => {
+    const built = binaries[index]!;
     const copy = join(folder, String(index), basename(built));
     mkdirSync(join(folder, String(index)));
     copyFileSync(built, copy);
     return [name, copy] as const;
   });
   return { directory: folder, bin: Object.fromEntries(copies) };
+}
+
+/** Moves files into `folder`. The returned function puts back those that nothing has replaced. */
+function setAside(files: string[], folder: string): () => void {
+  const old = [...new Set(files)].filter(existsSync);
+  // Not a rename, since the temp folder may be on another device.
+  const move = (from: string, to: string): void => {
+    cpSync(from, to, { verbatimSymlinks: true, preserveTimestamps: true });
+    rmSync(from);
+  };
+  for (const [index, file] of old.entries()) move(file, join(folder, `old-${index}`));
+  return () => {
+    for (const [index, file] of old.entries())
+      if (!existsSync(file)) move(join(folder, `old-${index}`), file);
+  };
 }
