@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { formatCommand } from '../json/shell.js';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import type { Sandbox } from '../process/sandbox.js';
 import type { CommandCall } from './call-log.js';
@@ -55,8 +56,7 @@ function install(path: string, planFile: string): string {
     writeFileSync(`${path}.cmd`, `@${argv.map((arg) => `"${arg.replaceAll('%', '%%')}"`).join(' ')} %*\r\n`);
     return `${path}.cmd`;
   }
-  const quoted = argv.map((arg) => `'${arg.replaceAll("'", String.raw`'\''`)}'`);
-  writeFileSync(path, `#!/bin/sh\nexec ${quoted.join(' ')} "$@"\n`, { mode: 0o755 });
+  writeFileSync(path, `#!/bin/sh\nexec ${formatCommand(argv)} "$@"\n`, { mode: 0o755 });
   return path;
 }
 

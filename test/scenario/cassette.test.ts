@@ -146,6 +146,24 @@ describe('bodies', () => {
     expect(await send((await replay()).url)).toEqual(['1', '2', '3', '4']);
   });
 
+  test('other bytes of the same length are a miss', async () => {
+    const put = (url: string, last: number) =>
+      read(url, { method: 'PUT', body: new Uint8Array([0xff, last]) });
+    const server = await (await record(counter(), (url) => put(url, 1))).replay();
+    await put(server.url, 2);
+    await expect(server.close()).rejects.toThrow('body.sha256');
+  });
+
+  test('a placeholder that the upstream wrote stays, beside one that is filled in', async () => {
+    const ask = (url: string) => post(url, { id: randomUUID() });
+    const { replay } = await record(
+      (response, _body, { headers }) => response.end(`<UUID_1> at http://${headers.host}`),
+      ask,
+    );
+    const { url } = await replay();
+    expect(await ask(url)).toBe(`<UUID_1> at ${url}`);
+  });
+
   test('redirects and links lead back to the mock server', async () => {
     const { replay, live } = await record(
       (response, _body, { url, headers }) =>

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { startMockServer } from 'inkproof/scenario';
 import { expect, test, vi } from 'vitest';
 
@@ -66,6 +68,16 @@ test('streams events under fake timers', async ({ onTestFinished }) => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   expect(await (await fetch(url)).text()).toBe('event: a\ndata: {"n":1}\n\ndata: two\ndata: lines\n\n');
+});
+
+test('sends the first event before it has sent the last', async () => {
+  const events = Array.from({ length: 20 }, (_, index) => ({ data: `event ${index}` }));
+  const { url } = await startMockServer({ mocks: { 'GET /': { events } } });
+  const socket = connect(Number(new URL(url).port), '127.0.0.1');
+  socket.write('GET / HTTP/1.1\r\nHost: test\r\n\r\n');
+  const first = String(await once(socket, 'data'));
+  socket.destroy();
+  expect([first.includes('event 0'), first.includes('event 19')]).toEqual([true, false]);
 });
 
 test('rejects from close when a request had no route', async () => {
