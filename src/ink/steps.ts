@@ -1,4 +1,4 @@
-import { rememberCaller } from '../screen/failure.js';
+import { type Failure, rememberCaller } from '../screen/failure.js';
 import { nextTurn } from './activity.js';
 import type { App } from './app.js';
 import type { Keyboard } from './keyboard.js';
@@ -23,6 +23,9 @@ export class Steps {
   /** The calls whose steps have not begun. */
   readonly #queued: string[] = [];
   #waits = 0;
+  #isCrashLocated = false;
+  /** Makes an error that points at the step which sent the first key that is still unread. */
+  #failAtUnread: ((failure: Failure) => Error) | undefined;
   /** Once the test has been told of a failure, closing has nothing to add. */
   readonly #hasReported = { crash: false, unread: 0 };
 
@@ -74,11 +77,28 @@ export class Steps {
     if (!this.#hasReported.crash) this.throwIfCrashed();
     const { unread, sent } = this.#keyboard;
     if (app.failure || unread.length <= this.#hasReported.unread) return;
-    throw fail({
+    throw (this.#failAtUnread ?? fail)({
       headline: `The app never read ${unread.join(', ')}: nothing was listening for input.`,
       picture: app.canvas,
       keys: sent,
     });
+  }
+
+  /** The app's error stays the very same object, and its stack gains the step, the keys and the test's line. */
+  #locateCrash(call: string, fail: (failure: Failure) => Error): void {
+    const crash = this.#app.failure?.error;
+    if (!(crash instanceof Error) || this.#isCrashLocated) return;
+    this.#isCrashLocated = true;
+    const { stack = '' } = fail({
+      headline: call,
+      picture: { frame: '', columns: 0, rows: 0 },
+      keys: this.#keyboard.sent,
+    });
+    Reflect.set(
+      crash,
+      'stack',
+      `${crash.stack}\nDuring ${call}. ${stack.slice(stack.indexOf('\nKeys sent') + 1)}`,
+    );
   }
 
   #afterSteps(call: string, title: string, work: () => Promise<void>): Promise<void> {
@@ -89,8 +109,10 @@ export class Steps {
         if (!this.#app.scope.isOpen) throw new GaveUp('failed: the screen is closed.');
         this.#app.scope.clock.beginStep();
         await work();
+        this.#failAtUnread = this.#keyboard.unread.length > 0 ? (this.#failAtUnread ?? fail) : undefined;
         this.#onEnd(title);
       } catch (error) {
+        this.#locateCrash(call, fail);
         this.throwIfCrashed();
         if (!(error instanceof GaveUp)) throw error;
         const { sent: keys, unread } = this.#keyboard;

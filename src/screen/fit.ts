@@ -19,8 +19,7 @@ export function describeMisfit(picture: Picture): string | undefined {
       `> ${wrapped.length === 1 ? `Row ${listed} is` : `Rows ${listed} are`} wider than ${columns} columns.`,
     );
   }
-  if (above > 0)
-    faults.push(`^ ${above === 1 ? '1 row is' : `${above} rows are`} above the top of ${rows} rows.`);
+  if (above > 0) faults.push(`^ ${above === 1 ? '1 row has' : `${above} rows have`} scrolled off the top.`);
 
   const mark = (row: number): string | undefined => {
     if (wrapped.includes(row)) return '>';

@@ -343,3 +343,29 @@ describe('a slip in the test', () => {
     expect(await screen.press('entr').catch((error) => error.stack)).toContain('real-apps.test.tsx');
   });
 });
+
+describe("a failure points at the test's step", () => {
+  test('for a crash, which stays the same error', async () => {
+    const error = new Error('boom');
+    error.stack = 'Error: boom';
+    function Fragile() {
+      useInput((input) => {
+        if (input === 'b') throw error;
+      });
+      return <Text>fragile</Text>;
+    }
+    const screen = await renderScreen(<Fragile />);
+    await screen.press('a');
+    await expect(screen.press('b')).rejects.toBe(error);
+    expect(error.stack).toMatch(
+      /^Error: boom\nDuring press\("b"\)\. Keys sent: a, b\n.*real-apps\.test\.tsx/s,
+    );
+  });
+
+  test('for a key that was never read', async () => {
+    const screen = await renderScreen(<Text>deaf</Text>);
+    const pressInVain = () => screen.press('a');
+    await pressInVain();
+    expect(await screen.close().catch((error) => error.stack)).toContain('pressInVain');
+  });
+});

@@ -166,7 +166,7 @@ test('a screen that is too tall loses its title and does not fit', () => {
   expect(result.frame.split('\n')).toHaveLength(31);
   expect(result.viewport.split('\n')[0]).toBe('row 7');
   expect(() => expect(result).toFit()).toThrow(
-    /\^ │ TITLE[^]*\^ │ row 6\n {2}│ row 7[^]*7 rows are above the top of 24 rows/,
+    /\^ │ TITLE[^]*\^ │ row 6\n {2}│ row 7[^]*7 rows have scrolled off the top/,
   );
   expect(renderSnapshot(<TooTall />, { rows: 31 })).toFit();
 });
