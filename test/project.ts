@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export const root = join(import.meta.dirname, '..');
+const root = join(import.meta.dirname, '..');
 export const vitestBin = join(root, 'node_modules/vitest/vitest.mjs');
 export const pluginConfig = (test = {}) =>
   `import { inkproof } from 'inkproof/plugin';\nexport default { plugins: [inkproof()], test: ${JSON.stringify(test)} };\n`;

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPackages } from './installed.js';
 
-export const FILES = 20;
+const FILES = 20;
 
 export interface AppKind {
   tool: 'inkproof' | 'peer';

@@ -198,16 +198,16 @@ test('the shortcuts still apply, and the one for emoji loses none', () => {
   const singles = Array.from({ length: 0x20000 }, (_, point) => String.fromCodePoint(point)).filter((text) =>
     /\p{Emoji}/u.test(text),
   );
-  const emoji = [
-    ...singles.flatMap((text) => [
+  const emoji = singles
+    .flatMap((text) => [
       text,
       `${text}\uFE0F`,
       `${text}\uFE0F\u20E3`,
       `${text}🏽`,
       `🇯${text}`,
       `👩\u200D${text}`,
-    ]),
-  ].filter((text) => isEmoji.test(text));
+    ])
+    .filter((text) => isEmoji.test(text));
   expect(emoji.length).toBeGreaterThan(1500);
   expect(emoji.filter((text) => !passes.test(text))).toEqual([]);
   // This copy is the bundled one.

@@ -88,7 +88,14 @@ describe('without the plugin', () => {
 
   test('node:test gets colour from inkproof/register', async () => {
     const project = createProject({ 'a.test.js': `import { test } from 'node:test';${body}` });
-    const args = ['--import', 'inkproof/register', '--test', '--test-name-pattern=styled', 'a.test.js'];
+    const args = [
+      '--import',
+      'inkproof/register',
+      '--test',
+      '--test-reporter=tap',
+      '--test-name-pattern=styled',
+      'a.test.js',
+    ];
     expect((await runNode(args, { cwd: project.folder, env: hosts[0] })).output).toMatch(/pass 1\n. fail 0/);
   });
 });

@@ -135,7 +135,7 @@ class Graph {
   }
 
   /** An optional package that is not installed fails at run time, if at all, as it would have. */
-  learnFromFailure({ errors = [] }: BuildFailure): void {
+  learnFromFailure({ errors = [] }: Partial<BuildFailure>): void {
     for (const { text, location } of errors) {
       const specifier = /^Could not resolve "([^./].*)"$/.exec(text)?.[1];
       if (specifier && location) this.#leave(resolve('/', location.file), specifier, specifier);
