@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { spawn as spawnPty } from '@lydell/node-pty';
 import { runCli, spawnScreen } from 'inkproof/process';
 import type { Contenders, Row } from '../row.js';
+import { installPackages } from '../suite/installed.js';
 
 const root = join(import.meta.dirname, '../..');
 const peerModules = join(root, 'bench/peers/tui-test/node_modules');
@@ -85,11 +86,9 @@ function wholeRuns(
   installPeer();
   const app = JSON.stringify(writeApp(scratch, inkApp));
   const [options, statement] = start(app);
-  const ours = writeProject(
-    join(scratch, 'ours'),
-    {
-      'vitest.config.js': `import { inkproof } from 'inkproof/plugin'; export default { plugins: [inkproof()] };`,
-      'keys.test.js': `import { spawnScreen } from 'inkproof/process';
+  const ours = writeProject(join(scratch, 'ours'), {
+    'vitest.config.js': `import { inkproof } from 'inkproof/plugin'; export default { plugins: [inkproof()] };`,
+    'keys.test.js': `import { spawnScreen } from 'inkproof/process';
         import { test } from 'vitest';
         test('ten keys', async () => {
           const screen = await spawnScreen('node', [${app}]);
@@ -98,9 +97,8 @@ function wholeRuns(
             await screen.waitFor('item ' + at + '.');
           }
         }, 30_000);`,
-    },
-    { inkproof: root, vitest: join(root, 'node_modules/vitest') },
-  );
+  });
+  installPackages(ours);
   const peer = writeProject(
     join(scratch, 'peer'),
     {
@@ -177,7 +175,7 @@ function pipedRuns(script: string): Contenders {
 function writeProject(
   folder: string,
   files: Record<string, string>,
-  packages: Record<string, string>,
+  packages: Record<string, string> = {},
 ): string {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
