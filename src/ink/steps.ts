@@ -78,7 +78,7 @@ export class Steps {
     const { unread, sent } = this.#keyboard;
     if (app.failure || unread.length <= this.#hasReported.unread) return;
     throw (this.#failAtUnread ?? fail)({
-      headline: `The app never read ${unread.join(', ')}: nothing was listening for input.`,
+      headline: `Nothing was listening for input, so the app never read these keys: ${unread.join(', ')}`,
       picture: app.canvas,
       keys: sent,
     });

@@ -16,7 +16,7 @@ export function parseYaml(text: string, file?: string): YamlDocument {
     return { file, line, column: col };
   };
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw new InputError(fault.message, placeAt(fault.pos[0]));
+  if (fault) throw new InputError(reword(fault.message), placeAt(fault.pos[0]));
 
   function locate(path: readonly (string | number)[]): Place {
     let node: unknown = document.contents;
@@ -38,6 +38,13 @@ export function parseYaml(text: string, file?: string): YamlDocument {
     return { value: document.toJS(), locate };
   } catch (error) {
     // An alias that names no anchor, or that expands past the parser's limit.
-    throw new InputError((error as Error).message, { file });
+    throw new InputError(reword((error as Error).message), { file });
   }
+}
+
+/** Two of the parser's messages speak to a programmer. */
+function reword(message: string): string {
+  if (message.includes('parseAllDocuments'))
+    return 'a second document starts here, and the file may hold only one.';
+  return message.includes('call stack') ? 'this is nested too deeply.' : message;
 }

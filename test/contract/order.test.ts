@@ -192,6 +192,13 @@ describe('constant', () => {
     ]);
   });
 
+  test('a field that no event has is a finding only if it looks misspelled', () => {
+    expect(judge({ constant: 'sesion_id' }, { type: 'start', session_id: 'a' })).toEqual([
+      '1 order/constant: no event has sesion_id, so its "constant" rule checks nothing. Did you mean "session_id"?',
+    ]);
+    expect(judge({ constant: 'session_id' }, 'start')).toEqual([]);
+  });
+
   test('64-bit integers are compared by all their digits', () => {
     const stream = '{"type":"start","id":9007199254740992}\n{"type":"done","id":9007199254740993}\n';
     expect(check({ events, order: [{ constant: 'id' }] }, stream)).toEqual([

@@ -118,7 +118,9 @@ describe('a key that nothing reads yet', () => {
   test('fails the test if it is never read', async () => {
     const screen = await renderScreen(<Splash />);
     await screen.press('down');
-    await expect(screen.close()).rejects.toThrow('The app never read down: nothing was listening for input.');
+    await expect(screen.close()).rejects.toThrow(
+      'Nothing was listening for input, so the app never read these keys: down',
+    );
   });
 });
 

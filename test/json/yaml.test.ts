@@ -14,3 +14,8 @@ test('a BOM and CRLF change nothing', () => {
 test('a repeated key is an error with its position', () => {
   expect(() => parseYaml('a: 1\na: 2\n', 'f.yaml')).toThrow('f.yaml:2:1: Map keys must be unique');
 });
+
+test('a second document and runaway nesting are named', () => {
+  expect(() => parseYaml('a: 1\n---\nb: 2\n', 'f.yaml')).toThrow('f.yaml:2:1: a second document starts here');
+  expect(() => parseYaml('['.repeat(20_000) + ']'.repeat(20_000), 'f.yaml')).toThrow('nested too deeply');
+});

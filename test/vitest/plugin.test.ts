@@ -60,7 +60,7 @@ test('screens close after their test or file, and what went wrong unseen fails i
   expect(
     Array.from(output.matchAll(/([✓×]) life.test.tsx > (.*) \d+ms/g), ([, mark, name]) => `${mark} ${name}`),
   ).toEqual(['✓ opens', '✓ closed', '× lost key', '× late crash', "✓ the test's own rejection"]);
-  expect(output).toContain('The app never read x');
+  expect(output).toContain('never read these keys: x');
   expect(output).toMatch(/Unhandled Rejection[^]*not the app/);
 });
 

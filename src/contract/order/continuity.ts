@@ -1,4 +1,6 @@
-import { pathReader } from '../../json/selector.js';
+import { pathReader, valueAt } from '../../json/selector.js';
+import { nearest } from '../../json/suggest.js';
+import { isObject } from '../../json/value.js';
 import { toMilliseconds } from '../duration.js';
 import { matchesEvent } from '../event-name.js';
 import { identityReader, type Occurrence, shownAt } from '../occurrence.js';
@@ -51,9 +53,12 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
   const shown = (occurrence: Occurrence): string => shownAt(occurrence, path, show);
   let first: { identity: unknown; occurrence: Occurrence } | undefined;
   let change: Occurrence | undefined;
+  let misspelling: { occurrence: Occurrence; meant: string } | undefined;
   let count = 0;
   const listener = (occurrence: Occurrence): void => {
     const identity = identify(occurrence);
+    if (identity === undefined && !first && occurrence.line <= 100)
+      misspelling ??= findMisspelling(path, occurrence);
     if (identity === undefined || !qualifies(occurrence)) return;
     first ??= { identity, occurrence };
     if (identity === first.identity) return;
@@ -63,6 +68,12 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
   return {
     listenTo: (name) => (matchesEvent(rule.event ?? '*', name) ? listener : undefined),
     end() {
+      // A short run may lack the field. One that has only a near miss would pass without being checked.
+      if (!first && misspelling) {
+        const { occurrence, meant } = misspelling;
+        const message = `no event has ${path}, so its "constant" rule checks nothing. Did you mean "${meant}"?`;
+        report({ rule: 'order/constant', ...at(occurrence), path, message, expected: path, seen: meant });
+      }
       if (!first || !change) return;
       const [expected, seen] = [shown(first.occurrence), shown(change)];
       const message = `${path} should never change, but is ${seen} here and ${expected} on line ${first.occurrence.line}.`;
@@ -77,6 +88,18 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
       });
     },
   };
+}
+
+function findMisspelling(
+  path: string,
+  occurrence: Occurrence,
+): { occurrence: Occurrence; meant: string } | undefined {
+  const cut = path.lastIndexOf('.') + 1;
+  const parent = cut === 0 ? occurrence.event : valueAt(occurrence.event, path.slice(0, cut - 1));
+  // Short names are all near each other.
+  const key =
+    isObject(parent) && path.length - cut > 4 ? nearest(path.slice(cut), Object.keys(parent)) : undefined;
+  return key === undefined ? undefined : { occurrence, meant: path.slice(0, cut) + key };
 }
 
 /** A date as text, or seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size. */
