@@ -59,7 +59,7 @@ const inkApp = `import { render, Text, useInput } from 'ink';
   import { createElement, useEffect, useState } from 'react';
   render(createElement(function App() {
     const [at, setAt] = useState();
-    useInput((_, key) => key.downArrow && setAt(at + 1));
+    useInput((_, key) => key.downArrow && setAt((last) => last + 1));
     useEffect(() => setAt(0), []);
     return createElement(Text, null, 'item ' + at + '.');
   }));`;
@@ -145,10 +145,15 @@ async function casesAlone(app: string): Promise<Contenders> {
     },
     // The app's own time: its start-up and, with Ink, a 34 ms paint throttle for each key.
     floor: () =>
-      new Promise((resolve) => {
+      new Promise((resolve, reject) => {
         const pty = spawnPty(process.execPath, [app], { env: { FORCE_COLOR: '3' } });
         let [at, output] = [0, ''];
-        pty.onExit(resolve);
+        const timer = setTimeout(() => pty.kill('SIGKILL'), 30_000);
+        pty.onExit(() => {
+          clearTimeout(timer);
+          if (at > 10) resolve(at);
+          else reject(new Error(`No item ${at}.`));
+        });
         pty.onData((text) => {
           if (!(output += text).includes(`item ${at}.`)) return;
           if (at++ < 10) pty.write('\x1b[B');
