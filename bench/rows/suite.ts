@@ -7,6 +7,7 @@ import { type AppKind, writeApp } from '../suite/app.js';
 
 const vitest = join(import.meta.dirname, '../../node_modules/vitest/vitest.mjs');
 const PLAIN = 'vitest, ink-testing-library';
+const TUNED = 'with threads, both cores, caches and Ink pre-bundled';
 
 /** Everything that configuration alone can do for the peer, short of giving up isolation. */
 const tuned = {
@@ -72,7 +73,11 @@ export const rows: Row[] = [
   suiteRow('heavy imports', PLAIN, true),
   suiteRow('lean app, one worker each', PLAIN, false, { ours: oneWorker, peer: oneWorker }),
   suiteRow('heavy imports, one worker each', PLAIN, true, { ours: oneWorker, peer: oneWorker }),
-  suiteRow('lean app, against a tuned peer', 'with threads, both cores, caches and Ink pre-bundled', false, {
+  suiteRow('lean app, against a tuned peer', TUNED, false, {
+    peer: tuned,
+  }),
+  suiteRow('lean app, in threads, against a tuned peer', TUNED, false, {
+    ours: { pool: 'threads' },
     peer: tuned,
   }),
   {

@@ -50,7 +50,10 @@ const scenarios = [
   },
 ];
 
-describe.each(scenarios)('$name', ({ scripts, abortAt, shows, events, readme, exitCode }) => {
+// vitest 4 would put quotes round a `$name` and vitest 5 would not, and the title names the snapshot.
+describe.each(scenarios.map((each) => [each.name, each] as const))('%s', (_, scenario) => {
+  const { scripts, abortAt, shows, events, readme, exitCode } = scenario;
+
   function prepare() {
     const sandbox = createSandbox();
     const { driver, calls } = createScriptedDriver({ 'messages[]': scripts });
