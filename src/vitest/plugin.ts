@@ -63,8 +63,7 @@ export function inkproof(options: PluginOptions = {}): Plugin {
       // V8's coverage is wrong for code from a compile cache.
       if (!vitest.config.coverage.enabled && !process.env['NODE_COMPILE_CACHE'])
         config.env = { NODE_COMPILE_CACHE: join(cacheFolder(config.root), 'compiled'), ...config.env };
-      // vitest keeps a core for its main process, which idles through a run. Of two, as in most CI, that is half.
-      if (availableParallelism() === 2 && !vitest.config.watch) vitest.config.maxWorkers ||= 2;
+      useBothCores(project);
 
       vitest.config.reporters.push({
         onTestRunStart: (specifications) => prepareRun(project, specifications),
@@ -72,4 +71,16 @@ export function inkproof(options: PluginOptions = {}): Plugin {
       addReviewReporter(vitest);
     },
   };
+}
+
+/** vitest keeps a core for its main process, which idles through a run. Of two, as in most CI, that is half. */
+function useBothCores({ config, vitest }: TestProject): void {
+  // vitest 4 leaves the default unset. vitest 5 fills it in, and notes what the user gave.
+  const given = config as { providedOptions?: { maxWorkers?: boolean }; fileParallelism?: boolean };
+  const isChosen =
+    given.providedOptions?.maxWorkers ?? Boolean(config.maxWorkers || vitest.config.maxWorkers);
+  const isSerial = given.fileParallelism === false || vitest.config.watch || vitest.config.inspector.enabled;
+  // Projects that run together have to agree on the number.
+  if (availableParallelism() !== 2 || isChosen || isSerial || vitest.projects.length > 1) return;
+  config.maxWorkers = vitest.config.maxWorkers = 2;
 }

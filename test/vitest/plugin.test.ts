@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProject, pluginConfig } from '../project.js';
@@ -72,4 +73,15 @@ test("the project's set-up file sees the pinned environment, and its own variabl
       test('own', () => expect(renderSnapshot(<Text color="#ff8800">{figures.tick} {process.env.CI ?? 'no CI'}</Text>).styled).toBe('┃ √ no CI\\n┆ ^^^^^^^ #ff8800'));`,
   });
   expect(await project.vitest([], { CI: 'true' })).toMatchObject({ status: 0 });
+});
+
+test.runIf(availableParallelism() === 2).for([
+  [[], 2],
+  [['--maxWorkers=1'], 1],
+  [['--no-file-parallelism'], 1],
+] as const)('on two cores, %j runs %i workers', async ([args, workers]) => {
+  const body =
+    "import { test } from 'vitest'; test('slot', () => console.log('slot', process.env.VITEST_POOL_ID));";
+  const { stdout } = await createProject({ 'a.test.js': body, 'b.test.js': body }).vitest([...args]);
+  expect(new Set(stdout.match(/^slot \d+/gm)).size).toBe(workers);
 });
