@@ -21,7 +21,7 @@ export interface StyledRun {
   style: Style;
 }
 
-export const attributes = [
+const attributes = [
   'bold',
   'dim',
   'italic',
