@@ -21,7 +21,7 @@ export function activityFromProc(pid: number, terminal: string): Activity | unde
       for (const path of threadsOf(owner)) {
         const schedule = readProc(`${path}/schedstat`);
         const state: string | undefined = areAsleep ? readStat(path)[0] : undefined;
-        areAsleep = /[STtZ]/.test(state ?? '');
+        areAsleep = isAsleep(state);
         threads.push({ path, schedule, state });
         processes.push(...(readProc(`${path}/children`)?.split(' ').filter(Boolean).map(Number) ?? []));
         const [worked, queued] = schedule?.split(' ').map((nanoseconds) => Number(nanoseconds) / 1e6) ?? [];
@@ -65,12 +65,17 @@ function confirmRest(look: Look, threads: Thread[], terminal: string): Look {
   for (const { path, schedule, state } of threads) {
     if (state === 'Z') continue;
     const sleep = readSleep(path, terminal);
-    if (!sleep || readProc(`${path}/schedstat`) !== schedule) return look;
+    // A thread that is being woken has not run yet and still shows its system call. Only its state tells.
+    if (!sleep || !isAsleep(readStat(path)[0]) || readProc(`${path}/schedstat`) !== schedule) return look;
     sleeps.push(sleep);
   }
   const { bytesRead, worked, queued } = look;
   const shortestSleep = Math.min(...sleeps.map(({ timeout }) => timeout));
   return { resting: true, reading: readingOf(sleeps), shortestSleep, bytesRead, worked, queued };
+}
+
+function isAsleep(state: string | undefined): boolean {
+  return /[STtZ]/.test(state ?? '');
 }
 
 function readingOf(sleeps: (Sleep | undefined)[]): Look['reading'] {

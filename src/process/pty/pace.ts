@@ -49,6 +49,12 @@ export class Pace {
     });
   }
 
+  /** An app that rests before it has printed anything may be between two steps of its start-up, so it must stay at rest. */
+  async start(): Promise<void> {
+    await this.settle();
+    if (this.app.received === 0) await this.settle({ leastSleep: 50 });
+  }
+
   /** Waits until the app rests, with no timer due soon. One that animates gets that much time asleep. */
   async settle(reaction: Reaction = {}): Promise<void> {
     await this.#untilReacted(reaction);

@@ -58,7 +58,7 @@ export class SpawnedScreen implements Screen {
   /** @internal */
   static async start(launch: Launch, settings: Settings): Promise<SpawnedScreen> {
     const screen = new SpawnedScreen(launch, settings);
-    await screen.#step(SpawnedScreen.start, 'spawnScreen', () => screen.#pace.settle());
+    await screen.#step(SpawnedScreen.start, 'spawnScreen', () => screen.#pace.start());
     // node-pty has forked by the time that it finds this out, so it can only print it.
     const failure =
       screen.#app.exit?.exitCode === 1 && /^(execvp\(3\)|chdir\(2\)) failed.*/.exec(screen.frame);
