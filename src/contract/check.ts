@@ -1,4 +1,4 @@
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { didYouMeanOutput, rejectUnknownOptions } from '../json/suggest.js';
 import type { Finding } from '../ndjson/finding.js';
 import type { Chunk } from '../ndjson/lines.js';
 import { Checker } from './checker.js';
@@ -57,6 +57,5 @@ async function drain(stream: AsyncIterable<Chunk>, checker: Checker): Promise<Ch
 
 function adviceFor(stream: unknown): string {
   if (Array.isArray(stream)) return ' Give the raw output, not parsed or redacted events.';
-  if (stream instanceof Promise) return ' Is an await missing?';
-  return 'stdout' in Object(stream) ? ' Did you mean its stdout?' : '';
+  return didYouMeanOutput(stream);
 }

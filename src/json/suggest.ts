@@ -26,3 +26,9 @@ export function rejectUnknownOptions(caller: string, options: object, known: rea
     `${caller}: unknown option "${unknown}".${didYouMean(unknown, known)} The options are ${known.join(', ')}.`,
   );
 }
+
+/** A sentence to append where a stream was wanted and a run's result, or a promise of one, was given. */
+export function didYouMeanOutput(given: unknown): string {
+  if (given instanceof Promise) return ' Is an await missing?';
+  return 'stdout' in Object(given) ? ' Did you mean its stdout?' : '';
+}

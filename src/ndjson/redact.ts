@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { createCanonicalWriter } from '../json/canonical.js';
 import { InputError } from '../json/input-error.js';
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { didYouMeanOutput, rejectUnknownOptions } from '../json/suggest.js';
 import { Layouts } from './layouts.js';
 import { type Chunk, createLineReader, type LineReader, type MalformedLine } from './lines.js';
 import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
@@ -142,11 +142,7 @@ export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: Ev
     const advice =
       Symbol.asyncIterator in Object(input)
         ? ' For a stream, use redactNdjsonEvents.'
-        : 'stdout' in Object(input)
-          ? ' Did you mean its stdout?'
-          : input instanceof Promise
-            ? ' Is an await missing?'
-            : '';
+        : didYouMeanOutput(input);
     throw new TypeError(
       `Expected NDJSON as a string, bytes or an array of events, not ${typeof input}.${advice}`,
     );
