@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import semver from 'semver';
+import { supported } from '../json/supported.js';
 import type { Installer } from './installer.js';
-import { findInstalled, type Project, readManifest } from './project.js';
+import { findInstalled, type Project } from './project.js';
 
 export interface Requirements {
   /** A sentence for each package that is missing or unsupported. */
@@ -12,14 +12,13 @@ export interface Requirements {
 }
 
 export function checkRequirements(project: Project, installer: Installer): Requirements {
-  const supported = readManifest(fileURLToPath(new URL('../..', import.meta.url))).peerDependencies!;
   const problems: string[] = [];
   const upgrades = new Set<string>();
   const additions = { runtime: [] as string[], development: [] as string[] };
   let needsInstall = false;
 
   for (const [name, { title, spec, kind }] of Object.entries(needed)) {
-    const range = supported[name];
+    const range = supported[name as keyof typeof supported]?.range;
     const unfit = range === undefined ? undefined : findUnfit(project, name, range);
     if (unfit) {
       const verdict = semver.gtr(unfit, range!) ? 'too new' : 'too old';

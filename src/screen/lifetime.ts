@@ -8,8 +8,8 @@ export interface TestOutcome {
 type Close = (test: TestOutcome) => void | Promise<void>;
 
 // Held on globalThis because a bundler or a linked install can load this module twice.
-const shared = globalThis as { [key: symbol]: AsyncLocalStorage<Set<Close>> | undefined };
-const open = (shared[Symbol.for('inkproof.lifetime')] ??= new AsyncLocalStorage());
+const shared = globalThis as { [key: symbol]: AsyncLocalStorage<Lifetime> | undefined };
+const current = (shared[Symbol.for('inkproof.lifetime')] ??= new AsyncLocalStorage());
 
 /**
  * Has the runner call `close` when the current test ends, or the current file if no test is running.
@@ -17,23 +17,48 @@ const open = (shared[Symbol.for('inkproof.lifetime')] ??= new AsyncLocalStorage(
  * Without the vitest plugin nothing calls it, and the caller closes the resource.
  */
 export function closeAfterTest(close: Close): () => void {
-  const owned = open.getStore();
-  owned?.add(close);
-  return () => void owned?.delete(close);
+  return current.getStore()?.add(close) ?? ((): void => {});
 }
 
-/** Runs a test or a file, then closes what it left open, newest first. */
-export async function runThenClose(run: () => Promise<void>, outcome: () => TestOutcome): Promise<void> {
-  const owned = new Set<Close>();
-  const errors: unknown[] = [];
-  await open.run(owned, run).catch((error: unknown) => errors.push(error));
-  for (const close of [...owned].reverse()) {
-    const { name, failed } = outcome();
-    try {
-      if (owned.has(close)) await close({ name, failed: failed || errors.length > 0 });
-    } catch (error) {
-      errors.push(error);
-    }
+/** What a test, a file or a fixture has opened and not yet closed. */
+export class Lifetime {
+  readonly #open = new Set<Close>();
+
+  /** The returned function withdraws `close`. */
+  add(close: Close): () => void {
+    this.#open.add(close);
+    return () => void this.#open.delete(close);
   }
-  if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
+
+  /** Whatever `work` opens, at once or in its promises and callbacks, belongs to this lifetime. */
+  run<T>(work: () => T): T {
+    return current.run(this, work);
+  }
+
+  /** Closes all that is open, newest first, and then throws what went wrong. */
+  async end({ name, failed }: TestOutcome): Promise<void> {
+    const errors: unknown[] = [];
+    for (const close of [...this.#open].reverse()) {
+      try {
+        if (this.#open.delete(close)) await close({ name, failed: failed || errors.length > 0 });
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
+  }
+}
+
+/** Runs a test or a file, then closes what it left open. */
+export async function runThenClose(run: () => Promise<void>, outcome: () => TestOutcome): Promise<void> {
+  const lifetime = new Lifetime();
+  try {
+    await lifetime.run(run);
+  } catch (error) {
+    await lifetime.end({ ...outcome(), failed: true }).catch((another: unknown) => {
+      throw new AggregateError([error, another]);
+    });
+    throw error;
+  }
+  await lifetime.end(outcome());
 }
