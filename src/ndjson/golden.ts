@@ -8,9 +8,11 @@ import { type NdjsonInput, redactLocated, redactToText } from './redact.js';
 import { maskSecretsIn } from './secrets.js';
 import type { Located } from './stream-rules.js';
 
+export type UpdateMode = 'none' | 'new' | 'all';
+
 export interface GoldenOptions extends DiffOptions {
   /** Which goldens may be written: `new` is the missing ones, and `all` the changed ones too. Default: `none`. */
-  update?: 'none' | 'new' | 'all' | undefined;
+  update?: UpdateMode | undefined;
 }
 
 export interface GoldenResult {

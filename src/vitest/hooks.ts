@@ -8,7 +8,8 @@ import { runningTest } from './to-match-ndjson.js';
 
 /** Runs before each test file, and before anything of the app's has loaded. */
 export function prepareFile(settings: RunSettings | undefined): void {
-  if (settings) process.env['INKPROOF_RUN_ID'] = settings.runId;
+  if (settings)
+    Object.assign(process.env, { INKPROOF_RUN_ID: settings.runId, INKPROOF_PROJECT_ROOT: settings.root });
   pinEnvironment(settings?.ownVariables);
 
   // vitest reads the first parameter's source for fixture names, so it has to be a pattern.

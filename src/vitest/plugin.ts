@@ -20,6 +20,8 @@ export interface PluginOptions {
 export interface RunSettings {
   /** New for each run, watch mode's reruns included. */
   runId: string;
+  /** The root of the project that the test file belongs to. */
+  root: string;
   /** The names in the project's own `test.env`, which win over the pinned ones. */
   ownVariables: string[];
   bundle: BundlePlan | undefined;
@@ -38,6 +40,7 @@ export function inkproof(options: PluginOptions = {}): Plugin {
     const needsBundle = options.bundle !== false && files.length > 0 && !project.vitest.config.mergeReports;
     const settings: RunSettings = {
       runId: randomUUID(),
+      root: project.config.root,
       ownVariables,
       bundle: needsBundle ? await planBundle(project, files) : undefined,
     };

@@ -1,8 +1,16 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { expect, type MatcherState, type RunnerTestCase } from 'vitest';
 import type { DiffOptions } from '../ndjson/diff.js';
-import type { GoldenRecord } from './match-golden.js';
+import type { Finding } from '../ndjson/finding.js';
+
+/** One call of `toMatchNdjson`, for reporters. */
+export interface GoldenRecord {
+  /** Absolute. */
+  path: string;
+  findings: Finding[];
+}
 
 declare module 'vitest' {
   interface Matchers {
@@ -38,15 +46,24 @@ function toMatchNdjson(
   if (task) (task.meta.inkproofGoldens ??= []).push(record);
 
   // Every test file loads this module, and few of them call the matcher.
-  const verdict = import('./match-golden.js').then(({ matchGolden }) =>
-    matchGolden(stream, record, options, this.snapshotState, task?.id ?? ''),
-  );
+  const verdict = import('../assert/golden.js').then(async ({ judgeGolden }) => {
+    const snapshots = this.snapshotState;
+    const existed = existsSync(path);
+    const policy = { update: snapshots.snapshotUpdateState, acceptWith: 'vitest -u' };
+    const result = await judgeGolden('toMatchNdjson', stream, path, options, policy);
+    record.findings = result.findings;
+    if (result.status === 'written')
+      (existed ? snapshots.updated : snapshots.added).increment(task?.id ?? '');
+    if (!result.pass && !result.findings[0]!.rule.startsWith('stream/'))
+      snapshots.unmatched.increment(task?.id ?? '');
+    return result;
+  });
   // If the test forgets to await, it still ends after the comparison, so that a failure fails the run.
   if (task) (task.promises ??= []).push(verdict.catch(() => {}));
   // An error from after the import has no frame in the test file.
   const caller = new Error();
   return verdict.then(
-    (failure) => ({ pass: failure === undefined, message: () => failure ?? '' }),
+    ({ pass, message }) => ({ pass, message }),
     (error: Error) => {
       error.stack = caller.stack?.replace(/^.*/, () => String(error));
       throw error;

@@ -1,0 +1,84 @@
+import { AssertionError } from 'node:assert';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { CheckOptions } from '../contract/check.js';
+import type { DiffOptions } from '../ndjson/diff.js';
+import type { UpdateMode } from '../ndjson/golden.js';
+import type { Chunk } from '../ndjson/lines.js';
+import type { NdjsonInput } from '../ndjson/redact.js';
+import type { Picture } from '../screen/screen.js';
+// Not loaded on first use: the check is synchronous, and Jest cannot require() an ES module.
+import { type ContractSource, judgeContract } from './contract.js';
+import { judgeFit } from './fit.js';
+import { defaultUpdatePolicy } from './update-mode.js';
+import type { Verdict } from './verdict.js';
+
+export interface GoldenOptions extends DiffOptions {
+  /**
+   * Which goldens may be written: `new` is the missing ones, and `all` the changed ones too.
+   * Default: `new`, and `none` in CI.
+   */
+  update?: UpdateMode | undefined;
+}
+
+/** Throws if a screen or a `renderSnapshot` result is wider or taller than its terminal. */
+export function assertFits(screen: Picture): void {
+  throwUnlessPassed(assertFits)(judgeFit('assertFits', screen));
+}
+
+/**
+ * Redacts NDJSON (text, bytes, a stream or events) and rejects unless it equals the golden.
+ * A relative path starts at the working folder.
+ */
+export async function assertMatchesGolden(
+  stream: NdjsonInput | AsyncIterable<unknown>,
+  golden: string | URL,
+  { update, ...options }: GoldenOptions = {},
+): Promise<void> {
+  const conclude = throwUnlessPassed(assertMatchesGolden);
+  if (!golden || (typeof golden !== 'string' && !golden.href))
+    throw new TypeError("assertMatchesGolden needs a golden's path or URL, such as 'goldens/run.ndjson'.");
+  if (update !== undefined && !['none', 'new', 'all'].includes(update))
+    throw new TypeError(`assertMatchesGolden: update must be "none", "new" or "all", not ${update}.`);
+  const name = String(golden);
+  const path = typeof golden !== 'string' || name.startsWith('file:') ? fileURLToPath(name) : resolve(name);
+  const policy = { ...defaultUpdatePolicy(), ...(update && { update }) };
+  const { judgeGolden } = await import('./golden.js');
+  conclude(await judgeGolden('assertMatchesGolden', stream, path, options, policy));
+}
+
+/**
+ * Throws unless the stream keeps the contract: a loaded one, `builtin:NAME`, a URL or a path from the
+ * working folder. It is synchronous for a string or bytes. Await it for an async stream.
+ */
+export function assertSatisfiesContract(
+  stream: Chunk,
+  contract: ContractSource,
+  options?: CheckOptions,
+): void;
+export function assertSatisfiesContract(
+  stream: AsyncIterable<Chunk>,
+  contract: ContractSource,
+  options?: CheckOptions,
+): Promise<void>;
+export function assertSatisfiesContract(
+  stream: Chunk | AsyncIterable<Chunk>,
+  contract: ContractSource,
+  options?: CheckOptions,
+): void | Promise<void> {
+  const conclude = throwUnlessPassed(assertSatisfiesContract);
+  const verdict = judgeContract('assertSatisfiesContract', stream, contract, options);
+  return verdict instanceof Promise ? verdict.then(conclude) : conclude(verdict);
+}
+
+/** Call it before any `await`: the failure then points at the test's own line. */
+function throwUnlessPassed(check: (...args: never[]) => unknown): (verdict: Verdict) => void {
+  const caller: { stack?: string } = {};
+  Error.captureStackTrace(caller, check);
+  return ({ pass, message }) => {
+    if (pass) return;
+    const error = new AssertionError({ message: message(), operator: 'fail' });
+    error.stack = `AssertionError: ${error.message}${caller.stack?.replace(/^.*/, '') ?? ''}`;
+    throw error;
+  };
+}
