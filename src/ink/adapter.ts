@@ -1,9 +1,10 @@
-import { render, renderToString, Text } from 'ink';
-import { createElement, type ReactNode } from 'react';
+import { render } from 'ink';
+import type { ReactNode } from 'react';
+import { type CursorRequest, Differences } from './differences.js';
+import { catchInstance, type InkInstance, type InkNode, someNode } from './instance.js';
+import type { Root } from './react-work.js';
 
 /*
- * Everything that inkproof knows of Ink's internals, for Ink 6.8, 7 and 8.
- *
  * Ink runs in debug mode, the one mode that paints the same in and out of CI. Left alone it would paint on every
  * commit and on unmount, so its instance is caught before the first render and told to paint only when asked.
  */
@@ -15,7 +16,7 @@ export interface InkHost {
   screenReader: boolean;
   exitOnCtrlC: boolean;
   /** Gets React's root before anything renders. */
-  onRoot(root: { current: unknown }): void;
+  onRoot(root: Root): void;
   beforeLayout: (() => void) | undefined;
   onCommit(): void;
   /** The app is about to unmount itself. */
@@ -30,7 +31,8 @@ export interface Paint {
   /** New `<Static>` rows, each with its newline. */
   scrolled: string;
   live: string;
-  cursor: { x: number; y: number } | undefined;
+  /** An error, if the app has placed the cursor and this Ink does not say where. */
+  cursor: CursorRequest | Error | undefined;
 }
 
 /** One `<Text>` with all that is nested in it. */
@@ -42,8 +44,11 @@ export interface TextBlock {
 }
 
 export class InkAdapter {
-  readonly #ink: Ink;
-  readonly #paint: () => void;
+  readonly #ink: InkInstance;
+  readonly #differences: Differences;
+  readonly #paint: InkInstance['onRender'];
+  readonly #unmount: InkInstance['unmount'];
+  #isUnmounting = false;
   #written: string | undefined;
 
   constructor(host: InkHost) {
@@ -59,35 +64,34 @@ export class InkAdapter {
       isScreenReaderEnabled: host.screenReader,
     };
     const ink = (this.#ink = catchInstance(stdout, () => render(null, options)));
-    const { calculateLayout, handleAppExit, rootNode } = ink;
-    this.#paint = ink.onRender;
+    const { calculateLayout, rootNode } = ink;
+    [this.#paint, this.#unmount] = [ink.onRender, ink.unmount];
+    const isShowing = (): boolean => !this.#isUnmounting && !this.#differences.isSuspended;
+    const committed = (): void => void (isShowing() && host.onCommit());
 
-    host.onRoot(ink.container);
-    ink.unsubscribeResize?.();
-    // Debug mode turns off the pace that `useAnimation` keeps in a real terminal.
-    if ('renderThrottleMs' in ink) ink.renderThrottleMs = Math.ceil(1000 / 30);
+    // We tell Ink of a resize ourselves, since Ink in CI doesn't listen.
+    stdout.off('resize', ink.resized);
     ink.calculateLayout = rootNode.onComputeLayout = (): void => {
-      if (ink.isUnmounting) return;
+      if (this.#isUnmounting) return;
       host.beforeLayout?.();
       calculateLayout();
     };
-    ink.onRender =
-      rootNode.onRender =
-      rootNode.onImmediateRender =
-        (): void => {
-          if (!ink.isUnmounting && !ink.isSuspended) host.onCommit();
-        };
-    ink.writeToStdout = ink.writeToStderr = (text): void => {
-      if (!ink.isUnmounting && !ink.isSuspended) host.print(text);
-    };
-    ink.log.clear = (): void => {
-      if (ink.isSuspended) host.erase();
-    };
-    ink.handleAppExit = (result): void => {
-      if (ink.isUnmounting) return;
+    ink.onRender = rootNode.onRender = rootNode.onImmediateRender = committed;
+    ink.writeToStdout = ink.writeToStderr = (text): void => void (isShowing() && host.print(text));
+    ink.log.clear = (): void => void (this.#differences.isSuspended && host.erase());
+    ink.unmount = (result): void => {
+      if (this.#isUnmounting) return;
       host.onExit(result);
-      this.#muted(() => handleAppExit(result));
+      this.unmount();
     };
+    try {
+      this.#differences = new Differences(ink, host.screenReader, committed);
+      host.onRoot(ink.container);
+    } catch (error) {
+      // Left mounted, Ink would write a last frame when the process ends.
+      this.unmount();
+      throw error;
+    }
   }
 
   render(element: ReactNode): void {
@@ -111,20 +115,21 @@ export class InkAdapter {
 
   /** Whether painting runs code of the app's, a `<Transform>`, or looks up a border that may not exist. */
   get paintCanThrow(): boolean {
-    return canThrow(this.#ink.rootNode);
+    return someNode(this.#ink.rootNode, canThrow);
   }
 
   /** `undefined` once Ink has unmounted, or while it is suspended. */
   paint(): Paint | undefined {
     this.#ink.fullStaticOutput = '';
-    const written = this.#muted(this.#paint);
+    let result: unknown;
+    const written = this.#muted(() => void (result = this.#paint()));
     const scrolled = this.#ink.fullStaticOutput;
-    if (written === undefined) return undefined;
-    // Ink 6.8 and 7 lay a tab out as one cell and then send it as it is, which would move the row's border.
+    if (written === undefined) return void this.#differences.throwIfPaintFailed(result);
+    // Before version 8, Ink lays a tab out as one cell and then sends it as it is, which would move the row's border.
     const [above, live] = [scrolled, written.slice(scrolled.length)].map((text) =>
       text.replaceAll('\t', ' '),
     ) as [string, string];
-    return { scrolled: above, live, cursor: this.#ink.cursorPosition };
+    return { scrolled: above, live, cursor: this.#differences.cursor };
   }
 
   textBlocks(): TextBlock[] {
@@ -140,7 +145,9 @@ export class InkAdapter {
   }
 
   unmount(): void {
-    this.#muted(() => this.#ink.unmount());
+    if (this.#isUnmounting) return;
+    this.#isUnmounting = true;
+    this.#muted(() => this.#unmount());
   }
 
   /** Call it once React has finished unmounting. Before version 8, Ink never frees its root's WebAssembly memory. */
@@ -170,115 +177,17 @@ export class InkAdapter {
       work();
     } finally {
       // An exit from an effect finishes unmounting later, and Ink in CI then writes its last frame again.
-      if (!this.#ink.isUnmounting) options.stdout = stdout;
+      if (!this.#isUnmounting) options.stdout = stdout;
     }
     return this.#written;
   }
 }
 
-/** Whether Ink's chalk writes full colour. It decides that once, at import, from the environment. */
-export function paintsInColor(): boolean {
-  return renderToString(createElement(Text, { color: '#ff8800' }, 'x')).includes('38;2;255;136;0');
-}
-
-interface InkNode {
-  nodeName: string;
-  nodeValue: string;
-  childNodes: InkNode[];
-  style: { textWrap?: string; borderStyle?: unknown };
-  internal_transform?: unknown;
-  yogaNode?: { getComputedHeight(): number; markDirty(): void; free(): void } | undefined;
-}
-
-interface Ink {
-  options: { stdout: { columns: number; rows: number; [member: string]: unknown } };
-  container: { current: unknown };
-  rootNode: InkNode & {
-    staticNode?: InkNode;
-    onComputeLayout: () => void;
-    onRender: () => void;
-    onImmediateRender: () => void;
-  };
-  log: { clear: () => void };
-  fullStaticOutput: string;
-  cursorPosition: Paint['cursor'];
-  isUnmounting: boolean;
-  isSuspended?: boolean;
-  renderThrottleMs?: number;
-  unsubscribeResize?: () => void;
-  render: (element: ReactNode) => void;
-  unmount: () => void;
-  resized: () => void;
-  onRender: () => void;
-  calculateLayout: () => void;
-  handleAppExit: (result: unknown) => void;
-  writeToStdout: (text: string) => void;
-  writeToStderr: (text: string) => void;
-}
-
-const expectedShape: Record<string, string[]> = {
-  function: [
-    'render',
-    'unmount',
-    'resized',
-    'onRender',
-    'calculateLayout',
-    'handleAppExit',
-    'writeToStdout',
-    'writeToStderr',
-    'log.clear',
-    'rootNode.onComputeLayout',
-    'rootNode.onRender',
-    'rootNode.onImmediateRender',
-    'rootNode.yogaNode.markDirty',
-  ],
-  object: ['options.stdout', 'container.current', 'rootNode.childNodes'],
-  string: ['fullStaticOutput'],
-  boolean: ['isUnmounting'],
-};
-
-/** `render` files its new instance in a WeakMap under stdout, and then renders. Nothing else exposes the instance. */
-function catchInstance(stdout: object, start: () => void): Ink {
-  // oxlint-disable-next-line typescript/unbound-method
-  const { set } = WeakMap.prototype;
-  let ink: Ink | undefined;
-  let renderElement: Ink['render'] | undefined;
-  WeakMap.prototype.set = function (key: object, value: Ink): WeakMap<object, Ink> {
-    if (key !== stdout) return set.call(this, key, value);
-    [ink, renderElement] = [value, value.render];
-    value.render = (): void => {};
-    return this;
-  };
-  try {
-    start();
-  } finally {
-    WeakMap.prototype.set = set;
-  }
-  if (ink && renderElement) ink.render = renderElement;
-  return checkShape(ink);
-}
-
-export function checkShape(ink: unknown): Ink {
-  for (const [type, paths] of Object.entries(expectedShape)) {
-    for (const path of paths) {
-      const member = path.split('.').reduce((owner, key) => Reflect.get(Object(owner), key), ink);
-      if (typeof member === type) continue;
-      throw new Error(
-        `inkproof does not know this version of Ink: its instance has no ${type} "${path}". ` +
-          "It supports Ink 6.8, 7 and 8, and needs Ink's real render().",
-      );
-    }
-  }
-  return ink as Ink;
-}
-
 const borderStyles = /^(single|double|round|bold|singleDouble|doubleSingle|classic|arrow)$/;
 
 function canThrow(node: InkNode): boolean {
-  if (node.nodeName === '#text') return false;
+  const { textWrap, borderStyle } = node.style;
   // <Text> always sets `textWrap`, and <Transform> never does.
-  if (node.internal_transform && node.style.textWrap === undefined) return true;
-  const { borderStyle } = node.style;
-  if (borderStyle && !(typeof borderStyle === 'string' && borderStyles.test(borderStyle))) return true;
-  return node.childNodes.some(canThrow);
+  if (node.internal_transform && textWrap === undefined) return true;
+  return Boolean(borderStyle) && !(typeof borderStyle === 'string' && borderStyles.test(borderStyle));
 }

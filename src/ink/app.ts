@@ -4,6 +4,7 @@ import type { Exit } from '../screen/screen.js';
 import { Activity } from './activity.js';
 import { InkAdapter } from './adapter.js';
 import { Boundary } from './boundary.js';
+import { renderCanary } from './canary.js';
 import { Canvas } from './canvas.js';
 import { Clock } from './clock.js';
 import { closeScope, openScope, runInScope } from './open-scope.js';
@@ -14,6 +15,7 @@ import type { Scope, ScopedApp } from './scope.js';
 import { takeExitCode } from './scoped-process.js';
 import { takeOriginOf } from './store.js';
 import { createOutput, Input } from './streams.js';
+import { refuseOldVersions } from './versions.js';
 
 export const MOST_COMMITS_IN_A_ROW = 1000;
 const APP_SEED = 1;
@@ -35,6 +37,7 @@ export class App implements ScopedApp {
   #stretch = { turn: -1, commits: 0, since: 0 };
 
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
+    refuseOldVersions();
     this.#settings = settings;
     const reply = (answer: string): void => void (this.input.hasReader && this.input.push(answer));
     const canvas = (this.canvas = new Canvas(settings, (work) => this.#guarded(work), reply));
@@ -49,6 +52,7 @@ export class App implements ScopedApp {
     if (origin) origin.heir = scope;
     if (watchesIo) scope.activity = new Activity(origin?.activity);
     try {
+      renderCanary();
       this.#ink = canvas.ink = new InkAdapter({
         stdin: this.stdin,
         stdout: this.stdout,

@@ -2,13 +2,11 @@ import { createRequire } from 'node:module';
 import type wrapAnsi from 'wrap-ansi';
 import type { InputModes } from '../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../screen/screen.js';
-import { type InkAdapter, paintsInColor } from './adapter.js';
+import type { InkAdapter } from './adapter.js';
+import { renderCanary } from './canary.js';
 import { Display } from './display.js';
 import type { Settings } from './options.js';
-import { outsideScope } from './scope.js';
 import { TextRedaction } from './text-redaction.js';
-
-let hasColor: boolean | undefined;
 
 /** Decides when Ink paints onto the display. Painting costs the most, so it waits until someone looks. */
 export class Canvas implements Picture {
@@ -19,6 +17,7 @@ export class Canvas implements Picture {
   readonly #isScreenReader: boolean;
   readonly #inApp: (work: () => void) => void;
   #isStale = false;
+  #cursorError: Error | undefined;
   #state: 'live' | 'released' | 'frozen' = 'live';
 
   constructor(settings: Settings, inApp: (work: () => void) => void, reply: (data: string) => void) {
@@ -49,7 +48,9 @@ export class Canvas implements Picture {
   }
 
   get cursor(): Cursor {
-    return this.#current().picture.cursor;
+    const { cursor } = this.#current().picture;
+    if (this.#cursorError) throw this.#cursorError;
+    return cursor;
   }
 
   get overflow(): Overflow {
@@ -57,7 +58,7 @@ export class Canvas implements Picture {
   }
 
   get styled(): string {
-    if ((hasColor ??= outsideScope(paintsInColor))) return this.#current().styled;
+    if (renderCanary().hasColor) return this.#current().styled;
     throw new Error(
       'styled needs full colour, and Ink was loaded without it, so styles would be missing or changed.\n\n' +
         'In vitest, add `plugins: [inkproof()]` from inkproof/plugin to the config. ' +
@@ -131,7 +132,8 @@ export class Canvas implements Picture {
     if (!paint) return;
     const finish = (text: string): string => this.redaction?.links(text) ?? text;
     const live = this.#isScreenReader ? wrapForScreenReader(paint.live, this.columns) : paint.live;
-    const area = { live: finish(live), cursor: paint.cursor };
+    this.#cursorError = paint.cursor instanceof Error ? paint.cursor : undefined;
+    const area = { live: finish(live), cursor: paint.cursor instanceof Error ? undefined : paint.cursor };
     if (withStatic && paint.scrolled !== '') this.#display.print(finish(paint.scrolled), () => {});
     this.#display.paint(area);
   }

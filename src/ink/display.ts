@@ -3,10 +3,13 @@ import { Emulator, MAX_SCROLLBACK, tooManyRows } from '../screen/emulator.js';
 import { joinRows, trimRow } from '../screen/frame.js';
 import type { InputModes } from '../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../screen/screen.js';
-import type { Paint } from './adapter.js';
+import type { CursorRequest } from './differences.js';
 import { outsideScope } from './scope.js';
 
-type Live = Pick<Paint, 'live' | 'cursor'>;
+interface Live {
+  live: string;
+  cursor: CursorRequest | undefined;
+}
 
 /**
  * The terminal of an in-process app: rows that have scrolled, and under them the live area that Ink repaints.
@@ -129,7 +132,7 @@ export class Display {
     const cursor: Cursor = {
       x: Math.min(x, this.columns - 1),
       y: Math.max(0, Math.min(y, height) - this.#top),
-      visible: this.#isCursorShown || area?.cursor !== undefined,
+      visible: this.#isCursorShown || (area?.cursor?.visible ?? false),
     };
     return {
       frame: liveText ? this.#scrolledText + liveText : joinRows(this.#scrolledRows),
@@ -187,7 +190,7 @@ export class Display {
   #drawing(area: Live | undefined): string {
     if (!area) return '';
     const placing = area.cursor
-      ? `${'\x1b[A'.repeat(this.#cursorLift(area))}\x1b[${area.cursor.x + 1}G\x1b[?25h`
+      ? `${'\x1b[A'.repeat(this.#cursorLift(area))}\x1b[${area.cursor.x + 1}G${area.cursor.visible ? '\x1b[?25h' : ''}`
       : '';
     return area.live + '\n'.repeat(this.#rowsBelow(area)) + placing;
   }
@@ -195,7 +198,7 @@ export class Display {
   #erasing(): string {
     const area = this.#area;
     if (!area) return '';
-    const returning = area.cursor ? `\x1b[?25l${'\x1b[B'.repeat(this.#cursorLift(area))}` : '';
+    const returning = (area.cursor?.visible ? '\x1b[?25l' : '') + '\x1b[B'.repeat(this.#cursorLift(area));
     // Rows above the top edge are out of the cursor's reach.
     if (heightOf(area) > this.rows) return `${returning}\x1b[2J\x1b[3J\x1b[H${this.#scrolled}`;
     return `${returning}${'\x1b[2K\x1b[A'.repeat(heightOf(area) - 1 + this.#rowsBelow(area))}\x1b[2K\x1b[G`;

@@ -1,6 +1,7 @@
-import React from 'react';
+import { requireMembers } from '../json/members.js';
+import { findReactInternals, type ReactInternals, type Task } from './react-internals.js';
 import { realSetImmediate } from './real-time.js';
-import { outsideScope, type Scope, scopes } from './scope.js';
+import { currentScope, outsideScope, type Scope, scopes } from './scope.js';
 
 /*
  * While a screen is open, React queues its work here, as it does inside `act`. That takes its scheduler's
@@ -8,17 +9,15 @@ import { outsideScope, type Scope, scopes } from './scope.js';
  * `act` itself won't do: it can't stay open for two screens, and it leaves out updates made between steps.
  */
 
-type Task = (didTimeout: boolean) => Task | null;
-
-interface Internals {
-  actQueue: Task[] | null;
-  /** What React could give to no error boundary. */
-  thrownErrors: unknown[];
+/** React's record of one mounted tree. */
+export interface Root {
+  current: unknown;
+  /** One bit for each priority at which an update is waiting. */
+  pendingLanes: number;
 }
 
-const internals = Reflect.get(React, '__CLIENT_INTERNALS_DO_NOT_USE_OR_WARN_USERS_THEY_CANNOT_UPGRADE') as
-  | Internals
-  | undefined;
+let internals: ReactInternals | undefined;
+const roots = new Map<Root, Scope>();
 const environment = globalThis as { IS_REACT_ACT_ENVIRONMENT?: boolean | undefined };
 /** Unique, because `AsyncLocalStorage.run` only restores the store afterwards if it had to change it. */
 const noScope = { isOpen: false } as Scope;
@@ -38,31 +37,13 @@ Object.defineProperty(queue, 'push', {
 
 /** Takes React's work over. The returned function hands it back. */
 export function holdReactWork(): () => void {
-  if (!internals || !('actQueue' in internals) || !Array.isArray(internals.thrownErrors)) {
-    throw new Error(
-      `inkproof needs a development build of React 19, and found ${React.version}. Is NODE_ENV set to "production"?`,
-    );
-  }
+  const restores = (internals ??= findReactInternals()).redirect(queue, isUpdateFromOutside);
   const wasActEnvironment = environment.IS_REACT_ACT_ENVIRONMENT;
-  // A test's own `act` sets the queue to null when it ends, which must not end ours.
-  let actsQueue = internals.actQueue;
-  Object.defineProperty(internals, 'actQueue', {
-    get: () => queue,
-    set(value: Task[] | null) {
-      if (value !== queue) actsQueue = value;
-    },
-  });
   environment.IS_REACT_ACT_ENVIRONMENT = true;
-  // React takes a stack trace for each element, up to a quota, that only its browser tools show. Say that it is spent.
-  Object.defineProperty(internals, 'recentlyCreatedOwnerStacks', {
-    get: () => Infinity,
-    set() {},
-    configurable: true,
-  });
   return () => {
     flushReactWork();
-    Object.defineProperty(internals, 'actQueue', { value: actsQueue, writable: true });
-    Object.defineProperty(internals, 'recentlyCreatedOwnerStacks', { value: 0, writable: true });
+    roots.clear();
+    for (const restore of restores) restore();
     if (wasActEnvironment === undefined) delete environment.IS_REACT_ACT_ENVIRONMENT;
     else environment.IS_REACT_ACT_ENVIRONMENT = wasActEnvironment;
   };
@@ -72,7 +53,10 @@ export function holdReactWork(): () => void {
  * Makes React render this root, and run its effects, in the app's scope, even for an update made by the test
  * or by another screen. React reads `current` at the start of each such piece of work.
  */
-export function bindRoot(root: { current: unknown }, scope: Scope): void {
+export function bindRoot(root: Root, scope: Scope): void {
+  requireMembers("React's root", root, { object: ['current'], number: ['pendingLanes'] });
+  for (const [other, { isOpen }] of roots) if (!isOpen) roots.delete(other);
+  roots.set(root, scope);
   let { current } = root;
   Object.defineProperty(root, 'current', {
     get() {
@@ -108,7 +92,7 @@ export function currentStretch(): { turn: number; isFlushing: boolean } {
 
 /** Errors from effects' clean-up as an app unmounts, when its error boundary has gone. */
 export function takeUncaughtErrors(): unknown[] {
-  return internals?.thrownErrors.splice(0) ?? [];
+  return internals?.takeUncaughtErrors() ?? [];
 }
 
 function flushLater(): void {
@@ -117,6 +101,21 @@ function flushLater(): void {
 }
 
 function finish(task: Task | null): null {
-  while (task) task = task(false);
+  try {
+    while (task) task = task(false);
+  } catch (error) {
+    // React has entered the scope of the root that it was working on.
+    const app = currentScope()?.app;
+    if (!app) throw error;
+    app.crash(error);
+  }
   return null;
+}
+
+/** Whether the caller has updated an app that is not its own. Rendering at once would leave the caller in that app's scope. */
+function isUpdateFromOutside(): boolean {
+  const caller = currentScope();
+  for (const [root, scope] of roots)
+    if (scope.isOpen && scope !== caller && root.pendingLanes !== 0) return true;
+  return false;
 }

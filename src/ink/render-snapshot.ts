@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Exit, Picture } from '../screen/screen.js';
+import type { Cursor, Exit, Picture } from '../screen/screen.js';
 import { formatStoryboard } from '../screen/storyboard.js';
 import { App } from './app.js';
 import {
@@ -51,7 +51,7 @@ export function takeSnapshot<Captured>(
   if (app.failure) throw app.failure.error;
 
   const { canvas, exit } = app;
-  const { frame, viewport, cursor, overflow, columns, rows } = canvas;
+  const { frame, viewport, overflow, columns, rows } = canvas;
   if (frame === '' && !settings.allowEmpty) {
     throw (
       exit?.error ??
@@ -68,7 +68,9 @@ export function takeSnapshot<Captured>(
       return canvas.styled;
     },
     viewport,
-    cursor,
+    get cursor(): Cursor {
+      return canvas.cursor;
+    },
     overflow,
     columns,
     rows,

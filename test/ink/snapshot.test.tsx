@@ -4,7 +4,6 @@ import { normalizeFrame, renderAtWidths, renderSnapshot } from 'inkproof';
 import fc from 'fast-check';
 import { Suspense, use, useEffect, useLayoutEffect, useState } from 'react';
 import { describe, expect, test, vi } from 'vitest';
-import { checkShape } from '../../src/ink/adapter.js';
 
 const Show = ({ value }) => <Text>{String(value())}</Text>;
 const shown = (value, options?) => renderSnapshot(<Show value={value} />, options).frame;
@@ -263,12 +262,6 @@ describe('it throws', () => {
     [{ clock: 'fake' }, 'clock must be "virtual" or "real"'],
   ])('for %j', (options, message) => {
     expect(() => renderSnapshot(<Text>x</Text>, options as never)).toThrow(message);
-  });
-
-  test('for an Ink whose insides it does not know', () => {
-    expect(() => checkShape({ render() {} })).toThrow(
-      'does not know this version of Ink: its instance has no function "unmount"',
-    );
   });
 });
 
