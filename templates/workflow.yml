@@ -19,17 +19,17 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: %NODE%
           package-manager-cache: false
       %INSTALL%
       - name: The screens match their snapshots
-        run: %EXEC% vitest run
+        run: %TEST%
       - name: The stream keeps its contract
         if: ${{ !cancelled() }}
-        run: %EXEC% inkproof check --format github
+        run: %CHECK%
       - name: The contract's version covers its changes
         if: ${{ !cancelled() }}
-        run: %EXEC% inkproof compat --against HEAD^1 --format github
+        run: %COMPAT%
       - name: Keep the review page
         if: ${{ failure() }}
         uses: actions/upload-artifact@v4

@@ -4,29 +4,28 @@ import { initProject, type InitResult } from '../init/init.js';
 export function define(command: Command): void {
   command
     .description(
-      'Set up the Ink project in this folder: a vitest config with the plugin, a kit, a first snapshot test,\n' +
+      'Set up the Ink project in this folder: a first test for its own runner, or else for vitest,\n' +
         'a starter contract and a pull request workflow. It changes no file that exists and installs nothing,\n' +
         'but prints what is left to do. It exits 1 if the version of Ink, React or vitest is not supported.',
     )
     .option('--dry-run', 'print what would be created, and write nothing')
     .addHelpText('after', '\nExamples:\n  inkproof init --dry-run\n  inkproof init')
-    .action(({ dryRun }: { dryRun?: boolean }) => {
-      const result = initProject(process.cwd(), { dryRun, userAgent: process.env['npm_config_user_agent'] });
+    .action(async ({ dryRun }: { dryRun?: boolean }) => {
+      const result = await initProject(process.cwd(), { dryRun });
       console.log(describe(result, dryRun ? 'would create' : 'created'));
-      if (result.hasUnsupported) process.exitCode = 1;
+      if (result.unsupported.length > 0) process.exitCode = 1;
     });
 }
 
-function describe({ created, kept, problems, commands, advice, exec }: InitResult, verb: string): string {
-  const steps = [...commands, `${exec} vitest run`, `${exec} inkproof check`];
+function describe({ created, kept, unsupported, advice, commands }: InitResult, verb: string): string {
   const paragraphs = [
     [
       ...created.map((file) => `${verb}  ${file}`),
       ...kept.map((file) => `${'kept'.padEnd(verb.length)}  ${file}`),
     ],
-    problems,
+    unsupported,
     ...advice.map((text) => [text]),
-    ['Next, run:', ...steps.map((step) => `  ${step}`)],
+    ['Next, run:', ...commands.map((command) => `  ${command}`)],
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

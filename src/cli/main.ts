@@ -2,6 +2,7 @@
 import nodeModule, { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../json/input-error.js';
+import { describeUnsupported } from '../json/supported.js';
 
 interface CommandModule {
   /** Adds the command's arguments, options and action. An action reports findings with `process.exitCode = 1`. */
@@ -38,6 +39,9 @@ const program = new Command('inkproof')
   .exitOverride();
 
 try {
+  // This comes before any command loads, because an older Node can't parse some of their libraries.
+  const oldNode = await describeUnsupported('node', process.versions.node, '.');
+  if (oldNode) throw new InputError(oldNode);
   const chosen = process.argv[process.argv[2] === 'help' ? 3 : 2];
   for (const [name, [summary, load]] of Object.entries(commands)) {
     const command = program.command(name).summary(summary);

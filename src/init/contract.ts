@@ -1,7 +1,8 @@
 import { basename, join, relative, sep } from 'node:path';
 import { findContracts } from '../contract/find.js';
+import { findUpward } from '../json/manifest.js';
 import type { Part } from './part.js';
-import { findUpward, type Project } from './project.js';
+import type { Project } from './project.js';
 import { fillTemplate } from './template.js';
 
 export function planContract({ folder }: Project): Part {

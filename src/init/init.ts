@@ -1,38 +1,43 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../json/input-error.js';
+import { foldersUpward } from '../json/manifest.js';
+import { execCommand } from '../json/package-manager.js';
 import { planContract } from './contract.js';
-import { findInstaller } from './installer.js';
-import { foldersUpward, readProject } from './project.js';
-import { checkRequirements, type Requirements } from './requirements.js';
-import { planConfig, planFirstTest } from './screens.js';
+import { planFirstTest } from './first-test.js';
+import { formatFiles } from './format.js';
+import { readProject } from './project.js';
+import { checkRequirements } from './requirements.js';
+import { findRunner, runCommand } from './runner.js';
+import { planConfig } from './vitest-config.js';
 import { planWorkflow } from './workflow.js';
 
 export interface InitOptions {
   /** Write nothing. Default: false. */
   dryRun?: boolean | undefined;
-  /** As in `npm_config_user_agent`: names the package manager where no file does. Default: npm. */
-  userAgent?: string | undefined;
 }
 
-export interface InitResult extends Requirements {
+export interface InitResult {
   created: string[];
   kept: string[];
+  /** A sentence for each package whose version is not supported, with the command that upgrades it. */
+  unsupported: string[];
   advice: string[];
-  /** How this project runs a dependency's command, such as `npx`. */
-  exec: string;
+  /** What to run next, in order. */
+  commands: string[];
 }
 
 /** Adds what the project in `folder` lacks. It changes no file that exists, and installs nothing. */
-export function initProject(folder: string, { dryRun, userAgent }: InitOptions = {}): InitResult {
-  const project = readProject(folder);
-  const installer = findInstaller(project, userAgent);
-  const requirements = checkRequirements(project, installer);
+export async function initProject(folder: string, { dryRun }: InitOptions = {}): Promise<InitResult> {
+  const project = await readProject(folder);
+  const runner = findRunner(project);
+  const { unsupported, commands } = await checkRequirements(project, runner);
+  const firstTest = planFirstTest(project, runner);
   const parts = [
-    planConfig(project),
-    planFirstTest(project),
+    planConfig(project, runner),
+    firstTest,
     planContract(project),
-    planWorkflow(project, installer),
+    planWorkflow(project, runner),
   ];
 
   const files = parts.flatMap((part) => Object.entries(part.files ?? {}));
@@ -46,11 +51,16 @@ export function initProject(folder: string, { dryRun, userAgent }: InitOptions =
   const created = fresh.map(([file]) => file);
   const all = parts.flatMap((part) => [...(part.kept ?? []), ...Object.keys(part.files ?? {})]);
   return {
-    ...requirements,
     created,
     kept: all.filter((file) => !created.includes(file)),
+    unsupported,
     advice: parts.flatMap((part) => part.advice ?? []),
-    exec: installer.exec,
+    commands: [
+      ...commands,
+      ...(dryRun ? [] : formatFiles(project, created)),
+      runCommand(project, runner, firstTest.test),
+      execCommand(project.agent, ['inkproof', 'check']),
+    ],
   };
 }
 

@@ -1,18 +1,9 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Agent } from 'package-manager-detector';
 import { InputError } from '../json/input-error.js';
-import { isObject } from '../json/value.js';
-
-/** The parts of a package.json that `init` reads. */
-export interface Manifest {
-  version?: string;
-  type?: string;
-  packageManager?: string;
-  scripts?: Record<string, string>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  peerDependencies?: Record<string, string>;
-}
+import { declaredIn, findUpward, type Manifest, readManifest } from '../json/manifest.js';
+import { findPackageManager } from '../json/package-manager.js';
 
 export interface Project {
   folder: string;
@@ -22,52 +13,33 @@ export interface Project {
   /** The range of each dependency, of any kind. */
   declared: Record<string, string>;
   isTypeScript: boolean;
+  /** Its package manager. */
+  agent: Agent;
 }
 
-export function readProject(folder: string): Project {
+export async function readProject(folder: string): Promise<Project> {
   if (!existsSync(join(folder, 'package.json'))) {
-    throw new InputError("there is no package.json here. Run `inkproof init` in your project's folder.");
+    throw new InputError("there is no package.json here. Run this command in your project's folder.");
   }
   const manifest = readManifest(folder);
-  const declared = { ...manifest.peerDependencies, ...manifest.devDependencies, ...manifest.dependencies };
+  const declared = declaredIn(manifest);
   return {
     folder,
     repository: findUpward(folder, '.git') ?? folder,
     manifest,
     declared,
     isTypeScript: existsSync(join(folder, 'tsconfig.json')) || 'typescript' in declared,
+    agent: await findPackageManager(folder),
   };
 }
 
-export function readManifest(folder: string): Manifest {
-  const file = join(folder, 'package.json');
-  const text = new TextDecoder().decode(readFileSync(file));
-  let manifest: unknown;
-  try {
-    manifest = JSON.parse(text);
-  } catch (error) {
-    throw new InputError((error as Error).message, { file });
-  }
-  if (!isObject(manifest)) throw new InputError('it must hold an object.', { file });
-  return manifest;
+/** The first file of the project that has one of these paths and the extension of a script. */
+export function findScript({ folder }: Project, stems: string[]): string | undefined {
+  return stems
+    .flatMap((stem) => ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'tsx', 'jsx'].map((end) => `${stem}.${end}`))
+    .find((file) => existsSync(join(folder, file)));
 }
 
-/** The package that an import in `from` would load. Node's resolver would also look in NODE_PATH. */
-export function findInstalled(from: string, name: string): { folder: string; version: string } | undefined {
-  const owner = findUpward(from, `node_modules/${name}/package.json`);
-  if (owner === undefined) return undefined;
-  const folder = realpathSync(join(owner, 'node_modules', name));
-  return { folder, version: readManifest(folder).version ?? '0.0.0' };
-}
-
-/** The nearest folder, from `start` upward, that holds `path`. */
-export function findUpward(start: string, path: string): string | undefined {
-  return foldersUpward(start).find((folder) => existsSync(join(folder, path)));
-}
-
-/** From `start` to `last`, or to the top of the file system. */
-export function foldersUpward(start: string, last?: string): string[] {
-  return start === last || start === dirname(start)
-    ? [start]
-    : [start, ...foldersUpward(dirname(start), last)];
+export function readText({ folder }: Project, file: string): string {
+  return readFileSync(join(folder, file), 'utf8');
 }

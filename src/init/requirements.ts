@@ -1,74 +1,72 @@
 import semver from 'semver';
-import { supported } from '../json/supported.js';
-import type { Installer } from './installer.js';
-import { findInstalled, type Project } from './project.js';
+import { findInstalled } from '../json/manifest.js';
+import { addCommand, installCommand } from '../json/package-manager.js';
+import { describeUnsupported, supported, type SupportedName } from '../json/supported.js';
+import type { Project } from './project.js';
+import type { Runner } from './runner.js';
 
 export interface Requirements {
-  /** A sentence for each package that is missing or unsupported. */
-  problems: string[];
-  /** What puts them right, in order. */
+  /** A sentence for each package whose version is not supported, with the command that upgrades it. */
+  unsupported: string[];
+  /** The commands that install what is missing, in order. */
   commands: string[];
-  hasUnsupported: boolean;
 }
 
-export function checkRequirements(project: Project, installer: Installer): Requirements {
-  const problems: string[] = [];
-  const upgrades = new Set<string>();
-  const additions = { runtime: [] as string[], development: [] as string[] };
-  let needsInstall = false;
-
-  for (const [name, { title, spec, kind }] of Object.entries(needed)) {
-    const range = supported[name as keyof typeof supported]?.range;
-    const unfit = range === undefined ? undefined : findUnfit(project, name, range);
-    if (unfit) {
-      const verdict = semver.gtr(unfit, range!) ? 'too new' : 'too old';
-      problems.push(`${title} ${unfit.version} is ${verdict}: inkproof needs ${range}.`);
-      upgrades.add(spec);
-    } else if (!findInstalled(project.folder, name)) {
-      problems.push(`${title} is not installed.`);
-      if (name in project.declared) needsInstall = true;
-      else additions[kind].push(spec);
-    }
-  }
-  // Ink and React are peers of these, so they have to move in the same command.
-  for (const [name, { leader, major }] of Object.entries(followers)) {
-    if (upgrades.has(leader) && name in project.declared && findUnfit(project, name, `>=${major}`))
-      upgrades.add(`${name}@${major}`);
+export async function checkRequirements(project: Project, runner: Runner): Promise<Requirements> {
+  const { folder, declared, agent } = project;
+  const judged: SupportedName[] = runner.name === 'vitest' ? ['ink', 'react', 'vitest'] : ['ink', 'react'];
+  const sentences = new Map<string, string>();
+  for (const name of judged) {
+    const version = versionToJudge(project, name);
+    const sentence = version && (await describeUnsupported(name, version, folder));
+    // One command upgrades both Ink and React, and it is given once.
+    const command = sentence?.split('so run: ')[1];
+    if (sentence && command && !sentences.has(command)) sentences.set(command, sentence);
   }
 
-  const runtime = [...upgrades, ...additions.runtime];
-  const commands: string[] = [];
-  const force = installer.name === 'npm' && upgrades.size > 1 ? ['--force'] : [];
-  if (force.length > 0)
-    problems.push('npm upgrades packages that are peers of each other only with --force.');
-  if (runtime.length > 0) commands.push([installer.add, ...force, ...runtime].join(' '));
-  if (additions.development.length > 0)
-    commands.push(`${installer.add} -D ${additions.development.join(' ')}`);
-  if (needsInstall && commands.length === 0) commands.push(`${installer.name} install`);
-  return { problems, commands, hasUnsupported: upgrades.size > 0 };
+  const isMissing = (name: string): boolean => !(name in declared) && !findInstalled(folder, name);
+  const runtime = Object.entries(chooseInk(project)).filter(([name]) => isMissing(name));
+  const development = [
+    ...(runner.name === 'vitest' ? chooseVitest(project, isMissing('vitest')) : []),
+    ...(isMissing('inkproof') ? ['inkproof'] : []),
+  ];
+  const commands = [
+    ...(runtime.length > 0 ? [runtime.map(([name, range]) => `${name}@${range}`)] : []),
+    ...(development.length > 0 ? [['-D', ...development]] : []),
+  ].map((words) => addCommand(agent, words, folder));
+  const needsInstall = [...judged, 'inkproof'].some(
+    (name) => name in declared && !findInstalled(folder, name),
+  );
+  return {
+    unsupported: [...sentences.values()],
+    commands: needsInstall && commands.length === 0 ? [installCommand(agent)] : commands,
+  };
 }
 
-// These majors run on every Node that inkproof supports. The later ones need Node 22.
-const needed = {
-  ink: { title: 'Ink', spec: 'ink@6', kind: 'runtime' },
-  react: { title: 'React', spec: 'react@19', kind: 'runtime' },
-  vitest: { title: 'vitest', spec: 'vitest@4', kind: 'development' },
-  inkproof: { title: 'inkproof', spec: 'inkproof', kind: 'development' },
-} as const;
+/** Ink 4 and 5 run only on React 18, and later ones only on React 19. Ink 7 and later need Node 22. */
+function chooseInk(project: Project): { ink: string; react: string } {
+  const majorOf = (name: string): number | undefined =>
+    semver.coerce(findInstalled(project.folder, name)?.version ?? project.declared[name])?.major;
+  const isOnReact18 = (majorOf('ink') ?? 6) < 6 || (majorOf('react') ?? 19) < 19;
+  return isOnReact18 ? { ink: '^5.2.1', react: '^18.3.1' } : { ink: '^6.8.0', react: '^19.3.0' };
+}
 
-const followers = {
-  '@types/react': { leader: needed.react.spec, major: 19 },
-  'ink-testing-library': { leader: needed.ink.spec, major: 4 },
-  '@vitest/coverage-v8': { leader: needed.vitest.spec, major: 4 },
-  '@vitest/coverage-istanbul': { leader: needed.vitest.spec, major: 4 },
-  '@vitest/ui': { leader: needed.vitest.spec, major: 4 },
-};
+function chooseVitest({ folder, agent, declared }: Project, isMissing: boolean): string[] {
+  // These are the Node versions that vitest 4 and Vite 8 both run on.
+  const isMainstream = semver.satisfies(process.versions.node, '^20.19 || ^22.12 || >=24');
+  const vite = isMainstream ? 'vite@^8.0.0' : 'vite@^6.4.0';
+  if (isMissing) return isMainstream ? ['vitest@^4.1.4'] : ['vitest@^3.2.4', vite];
+  // vitest 5 has Vite only as a peer, and Yarn installs no peers.
+  const vitest = findInstalled(folder, 'vitest');
+  const lacksVite = agent.startsWith('yarn') && vitest && !findInstalled(vitest.folder, 'vite');
+  return lacksVite && !('vite' in declared) ? [vite] : [];
+}
 
-/** The installed version if it is outside `range`. Before an install, the lowest declared one if none fits. */
-function findUnfit(project: Project, name: string, range: string): semver.SemVer | null {
-  const installed = findInstalled(project.folder, name)?.version;
-  if (installed !== undefined)
-    return semver.satisfies(installed, range, { includePrerelease: true }) ? null : semver.parse(installed);
-  const declared = semver.validRange(project.declared[name]);
-  return declared === null || semver.intersects(declared, range) ? null : semver.minVersion(declared);
+/** The installed version. Before an install, the lowest declared one, if no declared one is supported. */
+function versionToJudge({ folder, declared }: Project, name: SupportedName): string | undefined {
+  const installed = findInstalled(folder, name)?.version;
+  if (installed !== undefined) return installed;
+  const range = name in declared ? semver.validRange(declared[name]) : null;
+  if (range === null || semver.intersects(range, supported[name].range)) return undefined;
+  return semver.minVersion(range)?.version;
 }

@@ -113,44 +113,137 @@ describe('files', () => {
 });
 
 describe('packages', () => {
-  const old = { dependencies: { ink: '^4.1.0', react: '^18.2.0', '@types/react': '^18.0.32' } };
+  const nextSteps = async (sandbox) => (await init(sandbox)).stdout.split('Next, run:\n')[1];
 
-  test('old Ink and React are named, with one command that upgrades them', async () => {
-    const { exitCode, stdout } = await init(project(old, {}, { ink: '4.4.1', react: '18.3.1' }));
+  test.for([
+    [
+      { ink: '^4.1.0', react: '^18.2.0' },
+      { ink: '4.4.1', react: '18.2.0', vitest: '2.1.0' },
+    ],
+    [{ ink: 'npm:@jrichman/ink@6.4.7' }, { ink: '6.4.7', vitest: '4.0.0' }],
+    [{ ink: '^8.0.0' }, { ink: '8.0.0', vitest: '5.0.0' }],
+  ] as const)('%j needs no upgrade', async ([dependencies, installed]) => {
+    const { exitCode, stdout } = await init(project({ dependencies }, {}, { ...current, ...installed }));
+    expect(exitCode).toBe(0);
+    expect(stdout).toContain('Next, run:\n  npx vitest run\n');
+  });
+
+  test('old Ink and React get one sentence, whose command upgrades both', async () => {
+    const dependencies = { ink: '^3.0.0', react: '^17.0.0' };
+    const { exitCode, stdout } = await init(project({ dependencies }, { 'pnpm-lock.yaml': '' }, {}));
     expect(exitCode).toBe(1);
-    expect(stdout).toContain('Ink 4.4.1 is too old');
-    expect(stdout).toContain('React 18.3.1 is too old');
-    expect(stdout).toContain(
-      'Next, run:\n  npm install --force ink@6 react@19 @types/react@19\n  npm install -D vitest@4 inkproof\n',
+    expect(stdout.match(/.*too old.*/g)).toEqual([
+      "Ink 3.0.0 is too old for inkproof, which needs 4.4 or later, so run: pnpm add 'ink@^4.4.1' 'react@^18.3.1'",
+    ]);
+  });
+
+  test('an old vitest is no fault where another runner runs the tests', async () => {
+    const sandbox = project({ scripts: { test: 'ava' } }, {}, { ...current, vitest: '1.6.0' });
+    expect((await init(sandbox)).exitCode).toBe(0);
+  });
+
+  test('a missing Ink is chosen to suit the React that is there', async () => {
+    expect(await nextSteps(project({}, {}, { react: '18.3.1' }))).toMatch(
+      /^ {2}npm i 'ink@\^5\.2\.1'\n {2}npm i -D 'vitest@\^4\.1\.4' inkproof\n/,
     );
   });
 
-  test('before an install, the declared ranges are judged', async () => {
-    const { stdout } = await init(project(old, { 'pnpm-lock.yaml': '' }, {}));
-    expect(stdout).toContain('Ink 4.1.0 is too old');
-    expect(stdout).toContain('  pnpm add ink@6 react@19 @types/react@19\n  pnpm add -D vitest@4 inkproof\n');
+  test('under Yarn, a vitest without its Vite gets one', async () => {
+    const sandbox = project({}, { 'yarn.lock': '__metadata:\n' }, { ...current, vitest: '5.0.0' });
+    expect(await nextSteps(sandbox)).toContain("  yarn add -D 'vite@^8.0.0'\n  yarn exec vitest run\n");
   });
 
   test('packages that are declared only need an install', async () => {
-    const dependencies = { ink: '^6.0.0', react: 'catalog:', vitest: 'latest', inkproof: 'file:..' };
-    const { exitCode, stdout } = await init(project({ dependencies }, {}, {}));
-    expect(exitCode).toBe(0);
-    expect(stdout).toContain('Next, run:\n  npm install\n  npx vitest run\n');
-  });
-
-  test('an Ink past the supported ones is too new', async () => {
-    expect((await init(project({}, {}, { ...current, ink: '99.0.0' }))).stdout).toContain(
-      '99.0.0 is too new',
+    const dependencies = { ink: '^4.1.0', react: 'catalog:', vitest: 'latest', inkproof: 'file:..' };
+    expect(await nextSteps(project({ dependencies }, {}, {}))).toMatch(
+      /^ {2}npm install\n {2}npx vitest run\n/,
     );
   });
 
-  test("another runner's tests are left to it, unless the project runs vitest too", async () => {
-    const devDependencies = { ava: '5' };
+  test('no command uses npm where devEngines names pnpm', async () => {
+    const devEngines = { packageManager: { name: 'pnpm', version: '^12.0.0' } };
+    const sandbox = project({ devEngines }, {}, {});
+    const { stdout } = await init(sandbox);
+    expect(stdout).toContain('  pnpm exec vitest run\n  pnpm exec inkproof check\n');
+    expect(stdout + sandbox.read(workflowFile)).not.toMatch(/\b(npm|npx)\b/);
+  });
+
+  test("a formatter that is not installed yet is a step of the user's", async () => {
+    const sandbox = project({ devDependencies: { prettier: '3' } });
+    expect(await nextSteps(sandbox)).toContain('  npx prettier --write ./vitest.config.js ./test/kit.js ');
+  });
+});
+
+describe('the runner', () => {
+  const ava = "import test from 'ava';";
+  test.for([
+    {
+      manifest: { scripts: { test: 'xo && ava' } },
+      files: { 'test.js': `${ava} render(<App />);` },
+      file: 'test/first.snap.test.js',
+      holds: "renderSnapshot(<Counter />);\n  t.is(frame, 'Count: 0');",
+      command: 'npx ava test/first.snap.test.js',
+    },
+    {
+      manifest: { scripts: { test: 'tsc && ava' } },
+      files: { 'source/deep/b.spec.ts': ava, 'source/a.spec.ts': ava },
+      file: 'source/first.snap.spec.ts',
+      holds: 'renderSnapshot(React.createElement(Counter))',
+      command: 'npm run test',
+    },
+    {
+      manifest: { scripts: { unit: 'tsx --test src/*.test.tsx' } },
+      files: { 'src/a.test.tsx': "import { test } from 'node:test';" },
+      file: 'src/first.snap.test.tsx',
+      holds: "assert.equal(frame, 'Count: 0');",
+      command: 'npm run unit',
+    },
+    {
+      manifest: { devDependencies: { jest: '30' } },
+      files: {},
+      file: 'test/first.snap.test.js',
+      holds: "import { expect, test } from '@jest/globals';",
+      command: 'NODE_OPTIONS=--experimental-vm-modules npx jest test/first.snap.test.js',
+    },
+    {
+      manifest: {},
+      files: { 'a.test.ts': "import { test } from 'bun:test';" },
+      file: 'first.snap.test.ts',
+      holds: '{ waitForIo: false }',
+      command: 'bun test ./first.snap.test.ts',
+    },
+  ])(
+    '$command runs a first test at $file, with no vitest',
+    async ({ manifest, files, file, holds, command }) => {
+      const sandbox = project(manifest, files, { ink: '6.8.0', react: '19.2.0', inkproof: '0.1.0' });
+      const { stdout } = await init(sandbox);
+      expect(stdout).toContain(`Next, run:\n  ${command}\n`);
+      expect(sandbox.read(file)).toContain(holds);
+      expect(sandbox.read(file)).toMatch(/^(\/\/.*\n|\n)*import 'inkproof\/register';/);
+      expect(stdout + sandbox.read(workflowFile)).not.toContain('vitest');
+      expect((await init(sandbox)).stdout).not.toContain('created');
+    },
+  );
+
+  test('where vitest takes in only some files, the first test goes beside one of them', async () => {
+    const sandbox = project(
+      {},
+      {
+        'vitest.config.js': "export default { test: { include: ['src/**/*.test.ts'] } };",
+        'src/a.test.ts': "import { test } from 'vitest';",
+      },
+    );
+    await init(sandbox);
+    expect(sandbox.read('src/first.snap.test.ts')).toContain('React.createElement(Counter)');
+  });
+
+  test("Mocha's tests are left to it, unless the project runs vitest too", async () => {
+    const devDependencies = { mocha: '11' };
     const [alone, both] = [
       project({ devDependencies }),
       project({ devDependencies, scripts: { a: 'vitest' } }),
     ];
-    expect((await init(alone)).stdout).toContain('"files": ["!**/*.snap.test.*", "!test/kit.*"]');
+    expect((await init(alone)).stdout).toContain('"ignore": ["**/*.snap.test.*", "test/kit.*"]');
     expect(alone.read('vitest.config.js')).toContain("include: ['**/*.snap.test.{js,jsx,ts,tsx}']");
     await init(both);
     expect(both.read('vitest.config.js')).not.toContain('include:');
@@ -177,10 +270,16 @@ describe('the workflow', () => {
     [
       'yarn.lock',
       { packageManager: 'yarn@4.0.0' },
-      [{ run: 'corepack enable' }, { run: 'yarn install --frozen-lockfile' }],
-      'yarn',
+      [{ run: 'corepack enable' }, { run: 'yarn install --immutable' }],
+      'yarn exec',
     ],
-    ['bun.lock', {}, [{ uses: 'oven-sh/setup-bun@v2' }, { run: 'bun install --frozen-lockfile' }], 'bunx'],
+    [
+      '',
+      { devEngines: { packageManager: { name: 'pnpm', version: '^12.1.0' } } },
+      [{ uses: pnpm, with: { version: '^12.1.0' } }, { run: 'pnpm install' }],
+      'pnpm exec',
+    ],
+    ['bun.lock', {}, [{ uses: 'oven-sh/setup-bun@v2' }, { run: 'bun install --frozen-lockfile' }], 'bun x'],
   ] as const)('suits %j with %j', async ([lock, manifest, install, exec]) => {
     const sandbox = project(manifest, lock ? { [lock]: '' } : {});
     await init(sandbox);
@@ -233,6 +332,18 @@ describe('with the real packages', () => {
       exitCode: 0,
       stdout:
         'contracts/app.contract.yaml › happy-path\n  The contract holds for 2 events. The golden matches.\n',
+    });
+  });
+
+  test("the first test passes under node:test, in the layout of the project's formatter", async () => {
+    const manifest = { scripts: { test: 'node --test' }, devDependencies: { oxfmt: '*' } };
+    const sandbox = project(manifest, { '.oxfmtrc.json': '{ "useTabs": true }' }, {});
+    symlinkSync(join(root, 'node_modules'), sandbox.path('node_modules'));
+    await init(sandbox);
+    expect(sandbox.read('test/first.snap.test.js')).toContain('\n\tassert.equal(frame, "Count: 0");');
+    expect(await runCli(process.execPath, ['--test', '--test-reporter=tap'], { sandbox })).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('# pass 2'),
     });
   });
 
