@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createSandbox, installPacked, runCli } from 'inkproof/process';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 
 const manifest = (fields) =>
   JSON.stringify({ name: 'hello', version: '1.0.0', bin: { hello: 'dist/cli.js' }, ...fields });
@@ -46,6 +46,48 @@ describe('an npm package', () => {
     expect(await run()).toBe('one\n');
     workspace.write({ 'core/index.js': 'module.exports = "two"' });
     expect(await run()).toBe('two\n');
+  });
+
+  const hello = cli('console.log("hello")');
+  const stubVariable = (name, value) => {
+    vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+  };
+
+  it.for([
+    ['a folder of commands', { bin: undefined, directories: { bin: 'dist' } }, { 'dist/hello': hello }],
+    [
+      'a build in prepack, though scripts are ignored',
+      { scripts: { build: 'cp -r src dist', prepack: 'npm run build' } },
+      { 'src/cli.js': hello, '.npmrc': 'ignore-scripts=true' },
+    ],
+    [
+      'devEngines that shut npm out',
+      { devEngines: { packageManager: { name: 'deno' } }, scripts: { build: 'cp -r src dist' } },
+      { 'src/cli.js': hello },
+    ],
+  ] as const)('may have %s', async ([, fields, files]) => {
+    const project = createSandbox({ files: { 'package.json': manifest(fields), ...files } }).cwd;
+    expect(await output((await installPacked({ project })).bin.hello)).toBe('hello\n');
+  });
+
+  it('is installed though `npm publish --dry-run` started the tests', async () => {
+    stubVariable('npm_config_dry_run', 'true');
+    const project = createSandbox({ files: { 'package.json': manifest(), 'dist/cli.js': hello } }).cwd;
+    expect(await output((await installPacked({ project })).bin.hello)).toBe('hello\n');
+  });
+
+  it("is by default the one that holds the root of the test's vitest project", async () => {
+    const files = { 'package.json': manifest(), 'dist/cli.js': hello, 'e2e/a.test.js': '' };
+    stubVariable('INKPROOF_PROJECT_ROOT', createSandbox({ files }).path('e2e'));
+    expect(await output((await installPacked()).bin.hello)).toBe('hello\n');
+  });
+
+  it('is not left to npm if npm would pack something else than its own package manager', async () => {
+    const fields = { packageManager: 'pnpm@10.0.0', publishConfig: { bin: 'other.js' } };
+    const project = createSandbox({ files: { 'package.json': manifest(fields), 'dist/cli.js': hello } }).cwd;
+    stubVariable('PATH', project);
+    await expect(installPacked({ project })).rejects.toThrow('only pnpm can pack publishConfig.bin');
   });
 
   it('fails if its bin is not there', async () => {

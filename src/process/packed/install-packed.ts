@@ -1,6 +1,7 @@
 import { copyFileSync, cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { findUpward } from '../../json/manifest.js';
 import { rejectUnknownOptions } from '../../json/suggest.js';
 import { runBuildStep } from './build-step.js';
 import { installPackage, packageInputs } from './npm-package.js';
@@ -8,7 +9,7 @@ import { oncePerRun, type Packed } from './once-per-run.js';
 import { listSources } from './sources.js';
 
 export interface PackedOptions {
-  /** The folder to build. Default: this process's. */
+  /** The folder to build. Default: the package that the test belongs to. */
   project?: string | URL | undefined;
   /** The build command as argv, or `false` for none. Default: the package's `build` script, if it has one. */
   build?: readonly string[] | false | undefined;
@@ -22,8 +23,8 @@ export interface PackedOptions {
 export async function installPacked(options: PackedOptions = {}): Promise<Packed> {
   rejectUnknownOptions('installPacked', options, ['project', 'build', 'bin', 'timeout']);
   const { build, bin, timeout = 600_000 } = options;
-  const project =
-    options.project instanceof URL ? fileURLToPath(options.project) : resolve(options.project ?? '.');
+  const given = options.project ?? findOwnProject(bin !== undefined);
+  const project = given instanceof URL ? fileURLToPath(given) : resolve(given);
   if (build && !Array.isArray(build)) {
     throw new TypeError(
       `installPacked: build is argv, such as ["go", "build"], not ${JSON.stringify(build)}.`,
@@ -44,6 +45,12 @@ export async function installPacked(options: PackedOptions = {}): Promise<Packed
         ? buildBinaries(project, build, bin, folder, timeout)
         : installPackage(project, build, folder, timeout),
   });
+}
+
+/** Under vitest's `projects`, the working folder is the top of the workspace, so the plugin names each one's root. */
+function findOwnProject(hasBinaries: boolean): string {
+  const root = resolve(process.env['INKPROOF_PROJECT_ROOT'] ?? '.');
+  return hasBinaries ? root : (findUpward(root, 'package.json') ?? root);
 }
 
 function binaryInputs(project: string, bin: Record<string, string>, isBuilt: boolean): string[] {

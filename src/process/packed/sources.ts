@@ -24,28 +24,35 @@ export function enclosingFolders(project: string): string[] {
   return folders.slice(1, Math.max(1, root + 1));
 }
 
+/** Copies the sources as `copySources` does, and lets the copy use the packages that the project has installed. */
+export function stageSources(project: string, sources: string[], stage: string): string {
+  const staged = copySources(project, sources, stage);
+  for (const manifest of sources.filter((file) => basename(file) === 'package.json')) {
+    const packages = join(dirname(manifest), 'node_modules');
+    link(packages, join(staged, relative(project, packages)));
+  }
+  return staged;
+}
+
 /**
  * Copies the sources to where a build can't disturb tests that use the project's own output.
  * What surrounds the project is linked, so that `../../tsconfig.json` and hoisted packages are still found.
  */
-export function stageSources(project: string, sources: string[], stage: string): string {
+export function copySources(project: string, sources: string[], stage: string): string {
   const above = enclosingFolders(project);
   const staged = (path: string): string => join(stage, relative(above.at(-1) ?? project, path));
-  const link = (path: string): void => {
-    if (existsSync(path)) symlinkSync(path, staged(path), statSync(path).isDirectory() ? 'junction' : 'file');
-  };
   mkdirSync(staged(project), { recursive: true });
-  for (const file of sources)
-    cpSync(file, staged(file), { verbatimSymlinks: true, preserveTimestamps: true });
-  const packages = sources.filter((file) => basename(file) === 'package.json').map((file) => dirname(file));
-  for (const folder of packages) link(join(folder, 'node_modules'));
-  link(join(project, '.git'));
-  for (const folder of above) {
-    for (const name of readdirSync(folder)) {
-      if (!existsSync(staged(join(folder, name)))) link(join(folder, name));
-    }
+  for (const file of new Set(sources))
+    cpSync(file, staged(file), { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  link(join(project, '.git'), staged(join(project, '.git')));
+  for (const path of above.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))) {
+    if (!existsSync(staged(path))) link(path, staged(path));
   }
   return staged(project);
+}
+
+function link(target: string, path: string): void {
+  if (existsSync(target)) symlinkSync(target, path, statSync(target).isDirectory() ? 'junction' : 'file');
 }
 
 const neverSources: string[] = ['node_modules', '.git', '.inkproof'];
