@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
+import { requireMembers } from '../json/members.js';
 import { realNow } from './real-time.js';
 
 /** How each kind of real work is recognised, and what it holds back. */
@@ -28,7 +29,8 @@ export function activeRequests(): object[] {
 export function describeResource(type: string, resource: object): Probe | undefined {
   const label = requestLabels[type];
   if (label) return (active) => (active.has(resource) ? { label, hold: 'step' } : 'done');
-  if (type === 'Immediate')
+  // Before Ink 6.5, React also hands its queued work to its own scheduler, which is no work of the app's.
+  if (type === 'Immediate' && Reflect.get(resource, '_onImmediate')?.name !== 'performWorkUntilDeadline')
     return () => (Reflect.get(resource, '_destroyed') ? 'done' : { label: 'setImmediate', hold: 'turn' });
   // An HTTP agent reports a connection that it reuses inside a wrapper.
   if (type === 'TCPWRAP' || type === 'PIPEWRAP')
@@ -79,16 +81,25 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
 /** vitest loads a dynamic import through its main process, which no hook here can see. */
 export function loadingModules(): string[] {
   const worker = Reflect.get(globalThis, '__vitest_worker__') as VitestWorker | undefined;
-  const ids = [...(worker?.resolvingModules ?? [])];
-  worker?.evaluatedModules?.idToModuleMap.forEach(
-    (module, id) => module.promise && !module.evaluated && ids.push(id),
-  );
+  if (!worker) return [];
+  // vitest 2 and 3 keep all of this in one map.
+  const { moduleCache, evaluatedModules, resolvingModules = [] } = worker;
+  if (!moduleCache)
+    requireMembers("vitest's worker", worker, {
+      object: ['resolvingModules', 'evaluatedModules.idToModuleMap'],
+    });
+  const ids = [...resolvingModules];
+  for (const [id, module] of moduleCache ?? evaluatedModules!.idToModuleMap)
+    if (module.resolving || (module.promise && !module.evaluated)) ids.push(id);
   return ids;
 }
 
+type VitestModules = Map<string, { promise?: unknown; evaluated?: boolean; resolving?: boolean }>;
+
 interface VitestWorker {
+  moduleCache?: VitestModules;
   resolvingModules?: Set<string>;
-  evaluatedModules?: { idToModuleMap: Map<string, { promise?: unknown; evaluated: boolean }> };
+  evaluatedModules?: { idToModuleMap: VitestModules };
 }
 
 interface FetchRequest {

@@ -1,4 +1,5 @@
 import type { IBufferCell, IBufferLine } from '@xterm/headless';
+import type { Members } from '../json/members.js';
 import { colorNames, formatStyle, type Style, type StyledRun } from './styled.js';
 
 /** The styled stretches of one of xterm's rows. `linkOf` gives the target for one of xterm's link IDs. */
@@ -32,6 +33,7 @@ interface InternalCell extends IBufferCell {
   hasExtendedAttrs(): number;
   extended: { urlId: number };
 }
+export const cellMembers: Members = { number: ['fg', 'extended.urlId'], function: ['hasExtendedAttrs'] };
 const UNDERLINE_BIT = 0x10000000;
 
 function readStyle(cell: InternalCell, linkOf: (id: number) => string | undefined): Style {

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Xterm from '@xterm/headless';
-import { readRuns } from './cell-styles.js';
+import { requireMembers } from '../json/members.js';
+import { cellMembers, readRuns } from './cell-styles.js';
 import { createWidthProvider } from './cell-widths.js';
 import { joinRows, trimRow } from './frame.js';
 import type { InputModes } from './keys.js';
@@ -43,6 +44,11 @@ export class Emulator implements Picture {
       logLevel: 'off',
     });
     this.#core = (this.xterm as unknown as { _core: Core })._core;
+    requireMembers("xterm's core", this.#core, {
+      function: ['_writeBuffer.writeSync', '_oscLinkService.getLinkData'],
+      boolean: ['coreService.isCursorHidden'],
+    });
+    requireMembers("xterm's cell", this.xterm.buffer.active.getNullCell(), cellMembers);
     const widths = createWidthProvider();
     this.xterm.unicode.register(widths);
     this.xterm.unicode.activeVersion = widths.version;

@@ -6,6 +6,7 @@ import PlainInput from 'ink-text-input';
 import { renderScreen } from 'inkproof';
 import { useEffect, useState } from 'react';
 import { describe, expect, test } from 'vitest';
+import { inkIs } from './stack.js';
 
 function Keys() {
   const [keys, setKeys] = useState<string[]>([]);
@@ -28,6 +29,12 @@ function Bytes() {
   return <Text>{JSON.stringify(chunks)}</Text>;
 }
 
+test.runIf(inkIs('>=6.6'))('Ink reads Home and End', async () => {
+  const screen = await renderScreen(<Keys />);
+  await screen.press('home', 'end');
+  expect(screen.frame).toBe('home end');
+});
+
 test('Ink reads each key as the one that was pressed', async () => {
   const screen = await renderScreen(<Keys />, { columns: 200 });
   await screen.press(
@@ -37,8 +44,6 @@ test('Ink reads each key as the one that was pressed', async () => {
     'tab',
     'shift+tab',
     'pageup',
-    'home',
-    'end',
     'ctrl+a',
     'shift+b',
     'alt+x',
@@ -47,7 +52,7 @@ test('Ink reads each key as the one that was pressed', async () => {
     'é',
   );
   expect(screen.frame).toBe(
-    'upArrow leftArrow return tab shift+tab pageUp home end ctrl+a shift+B meta+x rightArrow+ctrl + é',
+    'upArrow leftArrow return tab shift+tab pageUp ctrl+a shift+B meta+x rightArrow+ctrl + é',
   );
 });
 

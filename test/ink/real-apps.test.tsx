@@ -304,12 +304,12 @@ describe('output', () => {
       const { styled } = renderSnapshot(
         <>
           <Static items={[dir]}>{(item) => <Text key={item}>made {item}</Text>}</Static>
-          <Text wrap="truncate-middle">{dir}/src/components/app.tsx</Text>
+          <Text wrap="truncate">{dir}/src/components/app.tsx</Text>
           <Link url={`file://${dir}/a`}>{dir}</Link>
         </>,
         { columns: 20, paths: { DIR: dir } },
       );
-      expect(styled).toBe('┃ made <DIR>\n┃ <DIR>/src/…s/app.tsx\n┃ <DIR>\n┆ ^^^^^ link=file://<DIR>/a');
+      expect(styled).toBe('┃ made <DIR>\n┃ <DIR>/src/component…\n┃ <DIR>\n┆ ^^^^^ link=file://<DIR>/a');
     },
   );
 });

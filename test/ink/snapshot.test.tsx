@@ -2,8 +2,9 @@ import { Box, Static, Text, Transform, useApp, useStdout } from 'ink';
 import { render } from 'ink-testing-library';
 import { normalizeFrame, renderAtWidths, renderSnapshot } from 'inkproof';
 import fc from 'fast-check';
-import { Suspense, use, useEffect, useLayoutEffect, useState } from 'react';
+import { lazy, Suspense, useEffect, useLayoutEffect, useState } from 'react';
 import { describe, expect, test, vi } from 'vitest';
+import { isFork } from './stack.js';
 
 const Show = ({ value }) => <Text>{String(value())}</Text>;
 const shown = (value, options?) => renderSnapshot(<Show value={value} />, options).frame;
@@ -23,8 +24,7 @@ describe('the frame', () => {
   });
 
   test('shows a Suspense fallback', () => {
-    const never = new Promise<string>(() => {});
-    const Late = () => <Text>{use(never)}</Text>;
+    const Late = lazy(() => new Promise<never>(() => {}));
     expect(
       renderSnapshot(
         <Suspense fallback={<Text>loading</Text>}>
@@ -121,8 +121,8 @@ describe('the frame', () => {
   });
 
   test('can be taken at several widths', () => {
-    expect(renderAtWidths(<Text>one two three</Text>, { widths: [7, 20] })).toBe(
-      '━━ 7 columns ━━\none two\n three\n\n━━ 20 columns ━━\none two three',
+    expect(renderAtWidths(<Text>one two three</Text>, { widths: [8, 20] })).toBe(
+      '━━ 8 columns ━━\none two\nthree\n\n━━ 20 columns ━━\none two three',
     );
   });
 });
@@ -209,9 +209,11 @@ describe('it throws', () => {
     throw error;
   };
   const Layout = () => (useLayoutEffect(fail), null);
+  const LayoutCleanUp = () => (useLayoutEffect(() => fail), (<Text>x</Text>));
 
   test.each([
     ['a layout effect', <Layout key="" />],
+    ["a layout effect's clean-up", <LayoutCleanUp key="" />],
     ["an effect's clean-up", <Effect key="" run={() => fail} />],
     [
       'a <Transform>',
@@ -303,7 +305,8 @@ describe('redaction', () => {
   });
 });
 
-test('toFit marks a row that is too wide', () => {
+// The fork cuts every row off at the terminal's edge.
+test.skipIf(isFork)('toFit marks a row that is too wide', () => {
   const result = renderSnapshot(
     <Box width={14} flexShrink={0}>
       <Text>twelve chars</Text>

@@ -4,6 +4,7 @@ import { renderScreen } from 'inkproof';
 import { useState } from 'react';
 import { expect, test } from 'vitest';
 import { Display } from '../../src/ink/display.js';
+import { inkIs } from './stack.js';
 
 function Counter({ onKey }) {
   const [count, setCount] = useState(0);
@@ -52,7 +53,7 @@ test('the viewport and cursor follow the scroll, and a long log still fits', asy
   expect(screen).toFit();
 });
 
-test('useCursor places the cursor', async () => {
+test.runIf(useCursor)('useCursor places the cursor', async () => {
   function Field() {
     useCursor().setCursorPosition({ x: 4, y: 1 });
     return (
@@ -77,7 +78,7 @@ test('a resize rewraps what has scrolled', async () => {
   expect(screen).toMatchObject({ frame: '0123456789\nabc\ncount 2', columns: 10, rows: 5 });
 });
 
-test("the screen reader gets Ink's roles and states", async () => {
+test.skipIf(inkIs('<6.2'))("the screen reader gets Ink's roles and states", async () => {
   const element = (
     <Box aria-role="checkbox" aria-state={{ checked: true }} borderStyle="round">
       <Text>Accept the terms</Text>
@@ -123,7 +124,9 @@ test('joining rows gives what xterm gives', () => {
     fc.record({ print: rows(3) }),
     fc.record({
       live: rows(4),
-      cursor: fc.option(fc.record({ x: fc.nat(5), y: fc.constant(0) }), { nil: undefined }),
+      cursor: fc.option(fc.record({ x: fc.nat(5), y: fc.constant(0), visible: fc.boolean() }), {
+        nil: undefined,
+      }),
     }),
   );
   fc.assert(

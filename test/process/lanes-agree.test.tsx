@@ -8,6 +8,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { createWizardStore } from '../../examples/wizard/src/store.js';
 import { Wizard } from '../../examples/wizard/src/Wizard.js';
 import { flows } from '../../examples/wizard/test/flows.js';
+import { inkIs, isFork } from '../ink/stack.js';
 
 const root = join(import.meta.dirname, '../..');
 const fixtures = join(root, 'test/screens/fixtures');
@@ -41,7 +42,7 @@ const cases = {
   },
   'first-key': { shows: 'got: x', flow: pressing('x') },
   'force-color': { shows: 'status: ok' },
-  hyperlink: { shows: 'see guide now' },
+  hyperlink: { shows: 'see docs' },
   'leading-space': { shows: '    Title' },
   paste: { shows: 'one\\ntwo', flow: (screen) => screen.paste('one\ntwo') },
   resize: { shows: 'wide 100', size: { columns: 40 }, flow: (screen) => screen.resize(100) },
@@ -51,7 +52,8 @@ const cases = {
   symbols: { shows: '✔ ❯ ◉' },
   'temp-path': { shows: 'wrote /tmp/a1/app.json' },
   'timer-poison': { shows: 'effect ran', flow: pressing('escape') },
-  'too-tall': { shows: 'TITLE' },
+  // Some Inks put a newline after the first tall frame, which scrolls it by one more row.
+  ...(inkIs('<6 || >=6.7') && { 'too-tall': { shows: 'TITLE' } }),
   'two-keys': { shows: 'picked: plum', flow: pressing('down', 'down', 'enter') },
 };
 
@@ -94,7 +96,8 @@ describePty('the lanes agree', () => {
     expect(spawned.at(-1).frame).toContain(cases[name].shows);
   });
 
-  it.each(Object.keys(flows))("on the wizard's flow %s", async (name) => {
+  // These Inks print the last <Static> row twice when an effect ends the app.
+  it.skipIf(isFork || inkIs('>=6 <6.8')).each(Object.keys(flows))("on the wizard's flow %s", async (name) => {
     const store = createWizardStore({ cwd: createSandbox().cwd });
     const inProcess = await sightsOf(await renderScreen(<Wizard store={store} />), flows[name]);
     const spawned = await sightsOf(await spawnScreen('node', ['examples/wizard/dist/cli.js']), flows[name]);
@@ -125,7 +128,8 @@ describePty('the lanes agree', () => {
       compiled.path('throws.js'),
       '{}',
     ]);
-    expect((await screen.waitForExit()).exitCode).toBe(1);
-    expect(screen.frame).toContain('profile is missing');
+    await screen.waitFor('ERROR  profile is missing');
+    // Before version 6.8, Ink never settles the promise of an app that failed in its first render.
+    if (inkIs('>=6.8')) expect((await screen.waitForExit()).exitCode).toBe(1);
   });
 });

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { requireMembers } from '../../json/members.js';
 
 /**
  * The binding under node-pty's class. That class drops output that is unread at exit, and reports
@@ -22,11 +23,21 @@ export interface NativePty {
   resize(fd: number, columns: number, rows: number, pixelWidth: number, pixelHeight: number): void;
 }
 
+interface Pty {
+  native: NativePty;
+  macOsHelper: string;
+}
+
 /** Throws with the reason if there is no PTY to be had. */
-export function loadPty(): { native: NativePty; macOsHelper: string } {
+export function loadPty(): Pty {
   if (process.platform === 'win32')
     throw new Error('inkproof has no PTY on Windows. Use WSL, or renderScreen.');
-  const host = `${process.platform}-${process.arch}`;
+  const pty = requirePty(`${process.platform}-${process.arch}`);
+  requireMembers('node-pty', pty, { function: ['native.fork', 'native.resize'] });
+  return pty;
+}
+
+function requirePty(host: string): Pty {
   try {
     const require = createRequire(createRequire(import.meta.url).resolve('@lydell/node-pty'));
     const entry = require.resolve(`@lydell/node-pty-${host}`);

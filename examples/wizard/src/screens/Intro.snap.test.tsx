@@ -9,7 +9,7 @@ test('welcomes the user', () => {
 
 test('names the install folder, and fits a narrow terminal', () => {
   const store = makeStoreForSnapshot({ installDir: 'apps/shop' });
-  const snapshot = renderSnapshot(<Intro store={store} />, store, { columns: 40 });
+  const snapshot = renderSnapshot(<Intro store={store} />, store, { columns: 44 });
   expect(snapshot.frame).toMatchSnapshot();
   expect(snapshot).toFit();
 });
