@@ -1,12 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
 const root = join(import.meta.dirname, '..');
 export const vitestBin = join(root, 'node_modules/vitest/vitest.mjs');
+const [major, minor] = JSON.parse(
+  readFileSync(join(root, 'node_modules/vitest/package.json'), 'utf8'),
+).version.split('.');
+/** Whether the checkout's vitest is at least this version, for a case that needs one of its later features. */
+export const hasVitest = (version: number) => Number(`${major}.${minor}`) >= version;
 export const pluginConfig = (test = {}) =>
   `import { inkproof } from 'inkproof/plugin';\nexport default { plugins: [inkproof()], test: ${JSON.stringify(test)} };\n`;
 
@@ -46,6 +51,19 @@ export function createProject(files) {
     folder,
     write,
     read: (name) => readFileSync(join(folder, name), 'utf8'),
+    has: (name) => existsSync(join(folder, name)),
+    /** Runs vitest, and gives each test's failures by its title. A test that passes has none. */
+    async results(args: string[] = [], env = {}) {
+      const reporters = ['--reporter=default', '--reporter=json', '--outputFile.json=results.json'];
+      const run = await this.vitest([...reporters, ...args], env);
+      if (!this.has('results.json')) throw new Error(run.output);
+      const tests = JSON.parse(this.read('results.json')).testResults.flatMap(
+        (file) => file.assertionResults,
+      );
+      const failed = tests.filter(({ status }) => status === 'failed');
+      const failures = Object.fromEntries(failed.map((one) => [one.title, one.failureMessages.join('\n')]));
+      return { ...run, failures, passed: tests.filter(({ status }) => status === 'passed').length };
+    },
     vitest: (args: string[] = [], env = {}) => runNode([vitestBin, 'run', ...args], { cwd: folder, env }),
   };
 }

@@ -3,7 +3,7 @@ import { InputError } from '../json/input-error.js';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import { DIFF_OPTIONS, type DiffOptions, summarizeDiff } from '../ndjson/diff.js';
 import type { Finding } from '../ndjson/finding.js';
-import { compareGolden, type GoldenResult } from '../ndjson/golden.js';
+import { compareGolden, type GoldenOptions, type GoldenResult } from '../ndjson/golden.js';
 import type { NdjsonInput } from '../ndjson/redact.js';
 import type { UpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
@@ -16,13 +16,13 @@ export async function judgeGolden(
   stream: unknown,
   path: string,
   options: DiffOptions,
-  { update, acceptWith }: UpdatePolicy,
+  { update, acceptWith, onAccept }: UpdatePolicy & Pick<GoldenOptions, 'onAccept'>,
 ): Promise<GoldenVerdict> {
   rejectUnknownOptions(caller, options, DIFF_OPTIONS);
   const input = Symbol.asyncIterator in Object(stream) ? await readAll(stream) : (stream as NdjsonInput);
   let findings: Finding[];
   try {
-    const result = compareGolden(input, path, { ...options, update });
+    const result = compareGolden(input, path, { ...options, update, onAccept });
     if (result.status !== 'failed') return { ...result, pass: true, message: () => '' };
     findings = result.findings;
   } catch (error) {

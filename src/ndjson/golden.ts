@@ -13,6 +13,17 @@ export type UpdateMode = 'none' | 'new' | 'all';
 export interface GoldenOptions extends DiffOptions {
   /** Which goldens may be written: `new` is the missing ones, and `all` the changed ones too. Default: `none`. */
   update?: UpdateMode | undefined;
+  /** Gets a stream that passes, and takes over the writing of its golden. Default: a change is written at once. */
+  onAccept?: ((stream: AcceptedStream) => void) | undefined;
+}
+
+export interface AcceptedStream {
+  /** What the golden has to hold. */
+  text: string;
+  /** The golden does not hold that yet. */
+  isChange: boolean;
+  /** Whether the stream would also pass against a golden with this text. */
+  matches: (text: string) => boolean;
 }
 
 export interface GoldenResult {
@@ -27,19 +38,29 @@ export function compareGolden(
   golden: string,
   options: GoldenOptions = {},
 ): GoldenResult {
-  const { update = 'none' } = options;
+  const { update = 'none', onAccept } = options;
   const text = redactToText(stream, options);
   // Its golden would go on matching a command that crashed before its first line.
   if (text === '') return fail({ rule: 'stream/empty', message: 'The stream has no events.' });
 
-  const stored = existsSync(golden) ? readFileSync(golden) : undefined;
-  if (stored?.equals(Buffer.from(text))) return { status: 'matched', findings: [] };
-  const result = stored
-    ? compareStored(stored, redactLocated(stream, options), golden, options)
-    : fail({ rule: 'golden/missing', file: golden, message: 'The golden does not exist yet.' });
-  if (result.status === 'matched' || update === 'none' || (update === 'new' && stored)) return result;
+  const compare = (bytes: Buffer): GoldenResult =>
+    bytes.equals(Buffer.from(text))
+      ? { status: 'matched', findings: [] }
+      : compareStored(bytes, redactLocated(stream, options), golden, options);
+  const matches = (other: string): boolean => compare(Buffer.from(other)).status === 'matched';
 
-  writeFileSync(golden, text);
+  const stored = existsSync(golden) ? readFileSync(golden) : undefined;
+  const result = stored
+    ? compare(stored)
+    : fail({ rule: 'golden/missing', file: golden, message: 'The golden does not exist yet.' });
+  if (result.status === 'matched') {
+    onAccept?.({ text: String(stored), isChange: false, matches });
+    return result;
+  }
+  if (update === 'none' || (update === 'new' && stored)) return result;
+
+  if (onAccept) onAccept({ text, isChange: true, matches });
+  else writeFileSync(golden, text);
   return { status: 'written', findings: [] };
 }
 

@@ -48,17 +48,3 @@ export class Lifetime {
     if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
   }
 }
-
-/** Runs a test or a file, then closes what it left open. */
-export async function runThenClose(run: () => Promise<void>, outcome: () => TestOutcome): Promise<void> {
-  const lifetime = new Lifetime();
-  try {
-    await lifetime.run(run);
-  } catch (error) {
-    await lifetime.end({ ...outcome(), failed: true }).catch((another: unknown) => {
-      throw new AggregateError([error, another]);
-    });
-    throw error;
-  }
-  await lifetime.end(outcome());
-}

@@ -1,6 +1,7 @@
-import { aroundAll, beforeAll, describe, type SuiteFactory } from 'vitest';
+import { beforeAll, describe, type SuiteFactory } from 'vitest';
 import { rejectUnknownOptions } from '../json/suggest.js';
 import { liveSuite } from '../process/live.js';
+import { aroundSuite } from './lifetimes/around.js';
 
 export interface LiveOptions {
   /** Commands that have to be on the PATH. Default: none. */
@@ -19,7 +20,7 @@ export function describeLive(name: string, ...rest: [SuiteFactory] | [LiveOption
   const { commands = [], timeout = 300_000 }: LiveOptions = options;
 
   describe.runIf(process.env['LIVE'] === '1')(name, { timeout }, (test) => {
-    aroundAll((runSuite) => withoutNesting(() => liveSuite.run({ timeout }, runSuite)));
+    aroundSuite((runSuite) => withoutNesting(() => liveSuite.run({ timeout }, runSuite)));
     beforeAll(async () => {
       const { findOnPath } = await import('../process/executable.js');
       const missing = commands.filter((command) => !findOnPath(command, process.env['PATH'] ?? '', '.'));

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
-import { expect, type RunnerTestCase } from 'vitest';
+import { expect } from 'vitest';
 import type { CheckOptions } from '../contract/check.js';
 import type { Contract } from '../contract/document.js';
+import { endAfter, testOfMatcher } from './internals.js';
+import { runningAttempt } from './lifetimes/attempt.js';
 
 declare module 'vitest' {
   interface Matchers {
@@ -25,10 +27,7 @@ expect.extend({
       const beside = resolve(dirname(this.testPath ?? '.'), path);
       return existsSync(beside) ? beside : path;
     });
-    if (!(result instanceof Promise)) return result;
-    // If the test forgets to await, it still ends after the check, so that a failure fails the run.
-    const task = this.task as RunnerTestCase | undefined;
-    if (task) (task.promises ??= []).push(result.catch(() => {}));
+    if (result instanceof Promise) endAfter(runningAttempt.getStore()?.test ?? testOfMatcher(this), result);
     return result;
   },
 });

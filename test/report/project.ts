@@ -13,11 +13,13 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { hasVitest } from '../project.js';
 
 const checkout = join(import.meta.dirname, '../..');
 
 /** A throwaway project with the plugin, which lasts until the test ends. Each test file gets vitest's names, and `NEW`. */
-export function createProject(files, config = '{}') {
+export function createProject(files, projects?: unknown[]) {
+  const own = hasVitest(3.2) ? { projects } : {};
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'review-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const write = (file, text) => {
@@ -29,10 +31,9 @@ export function createProject(files, config = '{}') {
   write(
     'vitest.config.js',
     `import { inkproof } from 'inkproof/plugin';
-    const base = () => ({ plugins: [inkproof()], test: { server: { deps: { external: [/dist/] } } } });
-    const own = ${config};
-    export default { ...base(), test: { ...base().test, ...own } };`,
+    export default { plugins: [inkproof()], test: { ...${JSON.stringify(own)}, server: { deps: { external: [/dist/] } } } };`,
   );
+  if (projects && !own.projects) write('vitest.workspace.js', `export default ${JSON.stringify(projects)};`);
   for (const [file, text] of Object.entries(files)) write(file, text);
   mkdirSync(join(root, 'node_modules/.bin'), { recursive: true });
   symlinkSync(checkout, join(root, 'node_modules/inkproof'));

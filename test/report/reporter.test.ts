@@ -91,7 +91,7 @@ test('each command accepts its own test alone, whatever its name, file or projec
   const source = `describe('-s > t', () => { ${changing(name)} ${changing(`${name} too`)} });`;
   const project = createProject(
     { 'one/a b.test.js': source, 'one/data b.test.js': source, 'two/a b.test.js': source },
-    `{ projects: ['one', 'two'].map((name) => ({ ...base(), test: { ...base().test, name: name + ' app', root: name } })) }`,
+    ['one', 'two'].map((name) => ({ test: { name: `${name} app`, root: name } })),
   );
   await project.run('vitest run');
   const { stderr } = await project.run('vitest run', NEW);
@@ -121,6 +121,25 @@ test("the command keeps the run's root and config, and leaves out files with a l
   expect((await project.run(`cd docs; ${project.onPage(COMMANDS)[0]}`, NEW)).status).toBe(0);
   expect(project.read('__snapshots__/a.test.js.snap')).toContain('"new"');
   expect(project.read('__snapshots__/data.test.js.snap')).toContain('"old"');
+});
+
+test("commands use the project's package manager", async () => {
+  const project = createProject({
+    'a.test.js': changing('a') + golden('b', 'b.ndjson'),
+    'pnpm-lock.yaml': '',
+  });
+  const { stderr } = await project.run('vitest run', { CI: 'true' });
+  expect(stderr).toMatch(/as in CI. Write it with: pnpm exec vitest -u\./);
+  expect(stderr).toMatch(/^ *Write it with: pnpm exec vitest -u\./m);
+  expect(stderr).toContain('If all the changes are meant: pnpm exec vitest run a.test.js -u');
+  expect(stderr + project.read(PAGE)).not.toContain('npx');
+});
+
+test('a merge of reports has a page when the plugin is at the root of projects', async () => {
+  const project = createProject({ 'one/a.test.js': changing('a') }, [{ test: { name: 'one', root: 'one' } }]);
+  await project.run('vitest run --reporter=blob --outputFile=blobs/1.json', { CI: 'true' });
+  await project.run('rm -r .inkproof');
+  expect((await project.run('vitest run --merge-reports=blobs')).stderr).toContain('Review 1 frame');
 });
 
 test('after a filtered run, accepting all keeps the filter', async () => {

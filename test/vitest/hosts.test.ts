@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createProject, runNode, vitestBin } from '../project.js';
+import { createProject, hasVitest, runNode, vitestBin } from '../project.js';
 
 const hosts = [
   {
@@ -29,7 +29,7 @@ test.for(matrix)(
   async ([pool, , env]) => {
     const suite = ['test/screens/', 'test/ink/', 'examples/wizard/src/', 'examples/wizard/test/flows'];
     const { status, output } = await runNode(
-      [vitestBin, 'run', `--pool=${pool}`, '--update=none', ...suite],
+      [vitestBin, 'run', `--pool=${pool}`, ...(hasVitest(4.1) ? ['--update=none'] : []), ...suite],
       { env },
     );
     expect(status, output).toBe(0);

@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { inkproof } from 'inkproof/plugin';
 import { expect, test } from 'vitest';
-import { createProject, pluginConfig } from '../project.js';
+import { createProject, pluginConfig, runNode } from '../project.js';
 
 const imports = `import { Text, useInput } from 'ink'; import { useEffect } from 'react'; import { expect, test, beforeAll } from 'vitest';
 import { renderScreen, renderSnapshot } from 'inkproof';\n`;
@@ -56,11 +57,8 @@ test('screens close after their test or file, and what went wrong unseen fails i
         await screen.advance(1);
       });`,
   });
-  const { status, output } = await project.vitest(['--reporter=verbose']);
-  expect(status).toBe(1);
-  expect(
-    Array.from(output.matchAll(/([✓×]) life.test.tsx > (.*) \d+ms/g), ([, mark, name]) => `${mark} ${name}`),
-  ).toEqual(['✓ opens', '✓ closed', '× lost key', '× late crash', "✓ the test's own rejection"]);
+  const { status, output, failures, passed } = await project.results();
+  expect([status, passed, Object.keys(failures)]).toEqual([1, 3, ['lost key', 'late crash']]);
   expect(output).toContain('never read these keys: x');
   expect(output).toMatch(/Unhandled Rejection[^]*not the app/);
 });
@@ -84,4 +82,44 @@ test.runIf(availableParallelism() === 2).for([
     "import { test } from 'vitest'; test('slot', () => console.log('slot', process.env.VITEST_POOL_ID));";
   const { stdout } = await createProject({ 'a.test.js': body, 'b.test.js': body }).vitest([...args]);
   expect(new Set(stdout.match(/^slot \d+/gm)).size).toBe(workers);
+});
+
+test('the option that is gone says what to do', () => {
+  expect(() => inkproof({ bundle: false })).toThrow(
+    'inkproof() no longer bundles packages. Remove "bundle".',
+  );
+});
+
+test("coverage and stack traces point at the project's own lines", async () => {
+  const project = createProject({
+    'App.tsx':
+      "import { Text } from 'ink';\nexport function App({ isBroken }) {\n  if (isBroken)\n    throw new Error('broken');\n  return <Text>ok</Text>;\n}\n",
+    'a.test.tsx': `${imports}import { App } from './App.js'; test('crash', () => renderSnapshot(<App isBroken />));`,
+  });
+  const { output } = await project.vitest([
+    '--coverage',
+    '--coverage.reportOnFailure',
+    '--coverage.reporter=text',
+  ]);
+  expect(output).toContain('App.tsx:4:11');
+  expect(output).toMatch(/App\.tsx +\|.*\| 5(-6)? *\n/);
+});
+
+test("the matchers' types come with the plugin's", async () => {
+  const project = createProject({
+    'tsconfig.json':
+      '{ "compilerOptions": { "strict": true, "module": "nodenext", "skipLibCheck": true, "noEmit": true } }',
+    'vitest.config.ts': `import { inkproof } from 'inkproof/plugin'; import { defineConfig } from 'vitest/config';
+      export default defineConfig({ plugins: [inkproof()] });`,
+    'a.test.ts': `import { expect } from 'vitest';
+      expect({}).not.toFit();
+      expect('').toSatisfyContract('builtin:x');
+      await expect(Promise.resolve('')).resolves.toMatchNdjson('a.ndjson');
+      await expect('').toMatchNdjson(1);`,
+  });
+  // A package of its own would not find this checkout by its name.
+  rmSync(join(project.folder, 'package.json'));
+  const tsc = join(import.meta.dirname, '../../node_modules/typescript/bin/tsc');
+  const { output } = await runNode([tsc, '--pretty', 'false'], { cwd: project.folder });
+  expect(output).toMatch(/^a\.test\.ts\(5,\d+\): error TS2345: .*\n$/);
 });

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { TestModule } from 'vitest/node';
+import { relativePathOf } from '../internals.js';
 
 /** The test file on this machine. A merged report holds the paths of the machine that ran it. */
 export function localFileOf(module: TestModule): string {
-  return resolve(module.project.config.root, module.relativeModuleId);
+  return resolve(module.project.config.root, relativePathOf(module));
 }
 
 /** A path that a test recorded, on this machine. */

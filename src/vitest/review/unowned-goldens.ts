@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { TestModule, Vitest } from 'vitest/node';
-import { counted } from '../json/counted.js';
-import { visible } from '../json/visible.js';
+import { counted } from '../../json/counted.js';
+import { visible } from '../../json/visible.js';
+import { globTestFiles, namePatternOf } from '../internals.js';
 import { goldenFoldersOf, localFileOf, localPath, shownPath } from './test-paths.js';
 
 /** For a run that passed: the lines that list goldens which no test used. Nothing is ever deleted. */
@@ -66,14 +67,10 @@ async function isFullRun(vitest: Vitest, modules: readonly TestModule[]): Promis
   const { shard, project, tagsFilter, cliExclude } = vitest.config as Vitest['config'] & {
     cliExclude?: string[];
   };
-  if (
-    shard ||
-    vitest.getGlobalTestNamePattern() ||
-    [project, tagsFilter, cliExclude].some((list) => list?.length)
-  )
+  if (shard || namePatternOf(vitest) || [project, tagsFilter, cliExclude].some((list) => list?.length))
     return false;
   const ran = new Set(modules.map(localFileOf));
-  return (await vitest.globTestSpecifications()).every(({ moduleId }) => ran.has(resolve(moduleId)));
+  return (await globTestFiles(vitest)).every(({ moduleId }) => ran.has(resolve(moduleId)));
 }
 
 /** Whether a skipped test could own a golden whose name is not written in its file. */

@@ -1,8 +1,11 @@
 import { basename, dirname, resolve } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { TestCase, TestSuite, Vitest } from 'vitest/node';
-import { formatCommand } from '../json/shell.js';
+import { globTestFiles, namePatternOf, viteConfigOf } from '../internals.js';
 import { localFileOf, shownPath } from './test-paths.js';
+
+/** Gives the command that runs vitest with these arguments, through the project's package manager. */
+export type VitestCommand = (words: string[]) => string;
 
 /** Commands to type in the folder where vitest was started. */
 export interface AcceptCommands {
@@ -11,12 +14,15 @@ export interface AcceptCommands {
   all(tests: readonly TestCase[]): string;
 }
 
-export async function createAcceptCommands(vitest: Vitest): Promise<AcceptCommands> {
-  const everyFile = (await vitest.globTestSpecifications()).map(({ moduleId }) => resolve(moduleId));
+export async function createAcceptCommands(
+  vitest: Vitest,
+  vitestCommand: VitestCommand,
+): Promise<AcceptCommands> {
+  const everyFile = (await globTestFiles(vitest)).map(({ moduleId }) => resolve(moduleId));
+  // No member shows how `-t` joins the names of a suite and its test.
   const separator = Number.parseInt(vitest.version) >= 5 ? ' > ' : ' ';
   // `-u` takes a value, so it goes last.
-  const command = (words: string[]): string =>
-    formatCommand(['npx', 'vitest', 'run', ...words, ...settingsOf(vitest), '-u']);
+  const command = (words: string[]): string => vitestCommand(['run', ...words, ...settingsOf(vitest), '-u']);
   const selections = new Map<unknown, string[]>();
   return {
     one(test) {
@@ -29,10 +35,9 @@ export async function createAcceptCommands(vitest: Vitest): Promise<AcceptComman
     },
     all(tests) {
       // After a filtered run, a bare `-u` would accept changes that nobody has seen.
-      const ranAll =
-        vitest.state.getTestModules().length >= everyFile.length && vitest.config.project.length === 0;
+      const ranAll = vitest.state.getFiles().length >= everyFile.length && !vitest.config.project?.length;
       const needsFiles = !ranAll || new Set(tests.map(({ module }) => module)).size <= MOST_FILES;
-      const pattern = vitest.getGlobalTestNamePattern();
+      const pattern = namePatternOf(vitest);
       return command([
         ...(needsFiles ? select(tests, everyFile) : []),
         ...(pattern ? [`--testNamePattern=${pattern.source}`] : []),
@@ -43,9 +48,10 @@ export async function createAcceptCommands(vitest: Vitest): Promise<AcceptComman
 
 const MOST_FILES = 5;
 
-function settingsOf({ config, vite }: Vitest): string[] {
+function settingsOf(vitest: Vitest): string[] {
+  const { config } = vitest;
   const root = shownPath(config.root);
-  const file = vite.config.configFile;
+  const file = viteConfigOf(vitest).configFile;
   const isUsual =
     !file ||
     (resolve(dirname(file)) === resolve(config.root) && /^vite(st)?\.config\.\w+$/.test(basename(file)));
@@ -66,7 +72,7 @@ function select(tests: readonly TestCase[], everyFile: readonly string[]): strin
       const path = shownPath(other, root);
       if (
         !files.has(other) &&
-        !path.startsWith('../') &&
+        !path.startsWith('../../') &&
         filters.some((filter) => path.toLowerCase().includes(filter))
       )
         words.add(`--exclude=${escapePath(path)}`);

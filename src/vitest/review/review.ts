@@ -1,21 +1,22 @@
 import { writeFileSync } from 'atomically';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
-import { makeOutputFolder } from '../json/output-folder.js';
-import { isTooLarge } from '../report/cells.js';
-import { compareFrames } from '../report/comparison.js';
-import { type Change, reviewPage, summarize } from '../report/page/review.js';
-import { nameOfKey } from '../report/snapshot-text.js';
-import { spellOut } from '../report/spell-out.js';
-import { type AcceptCommands, createAcceptCommands } from './accept-command.js';
+import { makeOutputFolder } from '../../json/output-folder.js';
+import { isTooLarge } from '../../report/cells.js';
+import { compareFrames } from '../../report/comparison.js';
+import { type Change, reviewPage, summarize } from '../../report/page/review.js';
+import { nameOfKey } from '../../report/snapshot-text.js';
+import { spellOut } from '../../report/spell-out.js';
+import { type AcceptCommands, createAcceptCommands, type VitestCommand } from './accept-command.js';
 import { failedFramesOf } from './failed-frames.js';
 import { localFileOf, localPath, shownPath } from './test-paths.js';
 
 /** Adds to vitest's message what its diff shows badly: spaces, styles, or that nothing is stored. */
-export function explainFailures(modules: readonly TestModule[]): void {
+export function explainFailures(modules: readonly TestModule[], vitestCommand: VitestCommand): void {
+  const notStored = `No snapshot is stored, and this run may not write one, as in CI. Write it with: ${vitestCommand(['-u'])}. Then commit it.`;
   for (const { error, expected, actual } of failedTests(modules).flatMap(failedFramesOf)) {
     // Watch mode and merged shards bring errors that were explained before.
     if (!error.message.endsWith('` mismatched')) continue;
-    const explanation = expected === undefined ? NOT_STORED : explain(expected, actual);
+    const explanation = expected === undefined ? notStored : explain(expected, actual);
     if (explanation === undefined) continue;
     const message = `${error.message}\n\n${explanation}`;
     // The JSON reporter prints only the stack.
@@ -29,8 +30,9 @@ export async function writeReview(
   vitest: Vitest,
   modules: readonly TestModule[],
   page: string,
+  vitestCommand: VitestCommand,
 ): Promise<string | undefined> {
-  const commands = await createAcceptCommands(vitest);
+  const commands = await createAcceptCommands(vitest, vitestCommand);
   const found = failedTests(modules)
     .map((test) => ({ test, changes: changesOf(test, commands) }))
     .filter(({ changes }) => changes.length > 0);
@@ -47,9 +49,6 @@ export async function writeReview(
       : '';
   return `Review ${summarize(changes)}: ${shownPath(page)}\n${next}`;
 }
-
-const NOT_STORED =
-  'No snapshot is stored, and this run may not write one, as in CI. Write it with: vitest -u. Then commit it.';
 
 function explain(expected: string, actual: string): string | undefined {
   if (isTooLarge(expected) || isTooLarge(actual)) return undefined;
@@ -70,8 +69,13 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
   const file = shownPath(localFileOf(module)) + (project.name && ` [${project.name}]`);
   // Each retry adds its own records, and the last one counts.
   const frames = new Map(failedFramesOf(test).map((frame) => [frame.key, frame]));
-  const records = (test.meta().inkproofGoldens ?? []).filter(({ findings }) => findings.length > 0);
-  const goldens = new Map(records.map((record) => [record.path, record]));
+  const records = (test.meta().inkproofGoldens ?? []).filter(
+    ({ findings, isReadOnly }) => findings.length > 0 || isReadOnly,
+  );
+  // So does each turn of `expect.poll`, whose last may have passed.
+  const goldens = [...new Map(records.map((record) => [record.path, record])).values()].filter(
+    ({ findings }) => findings.length > 0,
+  );
   const accept = commands.one(test);
   return [
     ...Array.from(frames.values(), ({ key, expected, actual }) => ({
@@ -81,10 +85,10 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
       expected,
       actual,
     })),
-    ...Array.from(goldens.values(), ({ path, findings }) => ({
+    ...goldens.map(({ path, findings, isReadOnly }) => ({
       file,
       name: fullName,
-      accept: findings[0]!.rule.startsWith('stream/') ? undefined : accept,
+      accept: isReadOnly || findings[0]!.rule.startsWith('stream/') ? undefined : accept,
       golden: shownPath(localPath(module, path)),
       findings,
     })),

@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
+import { writeFileSync } from 'atomically';
+import type { MatcherState, RunnerTestCase } from 'vitest';
+import { judgeGolden } from '../../assert/golden.js';
+import type { Verdict } from '../../assert/verdict.js';
+import { execCommand, findPackageManager } from '../../json/package-manager.js';
+import type { DiffOptions } from '../../ndjson/diff.js';
+import type { Finding } from '../../ndjson/finding.js';
+import type { AcceptedStream } from '../../ndjson/golden.js';
+import { countSnapshot, updateModeOf } from '../internals.js';
+import { Attempt } from '../lifetimes/attempt.js';
+import { claimGolden } from './claims.js';
+
+/** One call of `toMatchNdjson`, for reporters. */
+export interface GoldenRecord {
+  /** Absolute. */
+  path: string;
+  findings: Finding[];
+  /** Set if `-u` would not write the golden. */
+  isReadOnly?: true;
+}
+
+declare module 'vitest' {
+  interface TaskMeta {
+    inkproofGoldens?: GoldenRecord[];
+  }
+}
+
+/** Where `toMatchNdjson` was called. There is no attempt without the plugin, and no test in `beforeAll`. */
+interface Call {
+  state: MatcherState;
+  test: RunnerTestCase | undefined;
+  attempt: Attempt | undefined;
+}
+
+/** Compares a stream with its golden, fills in the record, and writes the golden where vitest would write a snapshot. */
+export async function matchGolden(
+  stream: unknown,
+  record: GoldenRecord,
+  options: DiffOptions,
+  call: Call,
+): Promise<Verdict> {
+  const { state, test } = call;
+  // A poll sees a stream before it is whole, and `test.fails` says that the stream is wrong.
+  const guard = state.poll ? 'expect.poll' : test?.fails ? 'test.fails' : undefined;
+  const update = guard ? 'none' : updateModeOf(state);
+  const command = execCommand(await findPackageManager('.'), ['vitest', '-u']);
+  const acceptWith = guard ? `${command}, after you take the check out of ${guard}` : command;
+
+  let accepted: AcceptedStream | undefined;
+  const { pass, message, findings } = await judgeGolden('toMatchNdjson', stream, record.path, options, {
+    update,
+    acceptWith,
+    onAccept: (result) => (accepted = result),
+  });
+  Object.assign(record, { findings }, guard && { isReadOnly: true });
+  if (!pass && !guard && !findings[0]!.rule.startsWith('stream/')) countSnapshot(state, 'unmatched', test);
+  // Under -u, a golden that matches is claimed too: a later test must not rewrite it.
+  if (accepted && (accepted.isChange || update === 'all')) {
+    const store = storeGolden.bind(undefined, record.path, accepted, call);
+    if (test && mayRetry(test)) (call.attempt ?? followAttempt(test)).onceItPasses.push(store);
+    else store();
+  }
+  return { pass, message };
+}
+
+function storeGolden(path: string, { text, isChange, matches }: AcceptedStream, { state, test }: Call): void {
+  const file = relative('.', test?.file.filepath ?? state.testPath ?? '.');
+  const earlier = claimGolden(path, { test: test ? `"${test.name}" in ${file}` : file, text });
+  if (earlier && !matches(earlier.text)) {
+    throw new Error(
+      `${relative('.', path)} cannot hold this stream: ${earlier.test} has matched it with another. Give each stream a golden of its own.`,
+    );
+  }
+  if (earlier || !isChange) return;
+  countSnapshot(state, existsSync(path) ? 'updated' : 'added', test);
+  writeFileSync(path, text);
+}
+
+function mayRetry({ retry }: RunnerTestCase): boolean {
+  return ((typeof retry === 'object' ? retry.count : retry) ?? 0) > 0;
+}
+
+/** Does for one check what the plugin does for a whole attempt. */
+function followAttempt(test: RunnerTestCase): Attempt {
+  const attempt = new Attempt(test);
+  test.context.onTestFinished(() => attempt.conclude());
+  return attempt;
+}

@@ -1,0 +1,29 @@
+import module from 'node:module';
+import { type RunnerTask, test } from 'vitest';
+import { aroundSuite, aroundTest } from './around.js';
+import { Attempt, runningAttempt } from './attempt.js';
+import { giveFixturesLifetimes } from './fixtures.js';
+import { runThenClose } from './run-then-close.js';
+
+/** Closes what each test, each fixture and the file itself leave open. Call it before the file is collected. */
+export function closeAfterEach(): void {
+  giveFixturesLifetimes(test);
+
+  aroundSuite(async (runFile, file) => {
+    await runThenClose(runFile, () => ({ name: file.name, failed: false }));
+    // vitest 4 stops a worker before Node has written its compile cache.
+    (module as { flushCompileCache?: () => void }).flushCompileCache?.();
+  });
+
+  aroundTest(async (runTest, task) => {
+    const attempt = new Attempt(task);
+    await runningAttempt.run(attempt, () =>
+      runThenClose(runTest, () => ({ name: fullNameOf(task), failed: attempt.failed })),
+    );
+    attempt.conclude();
+  });
+}
+
+function fullNameOf(task: RunnerTask): string {
+  return task === task.file ? task.name : `${fullNameOf(task.suite ?? task.file)} > ${task.name}`;
+}

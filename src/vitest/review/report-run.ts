@@ -1,0 +1,58 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { TestModule, Vitest } from 'vitest/node';
+import { moduleOf } from '../internals.js';
+import type { VitestCommand } from './accept-command.js';
+import { goldenFoldersOf } from './test-paths.js';
+
+/** Reviews the failures of a run, or lists its unowned goldens. Every run loads this file, so the rest loads only when it has work. */
+export async function reportRun(
+  vitest: Vitest,
+  modules: readonly TestModule[],
+  passed: boolean,
+  vitestCommand: VitestCommand,
+): Promise<void> {
+  // Standard output may hold a JSON or JUnit report.
+  const print = (text: string | undefined): void => void (text && vitest.logger.error(text));
+  try {
+    // A rerun in watch mode has only some files, and a merge lacks those that ran in another folder.
+    const { watch, mergeReports } = vitest.config;
+    const known =
+      watch || mergeReports ? vitest.state.getFiles().map((file) => moduleOf(vitest, file)) : modules;
+    const failed = known.filter((module) => !module.children.allTests('failed').next().done);
+    // Not import(): the other reporters start at this function's first await.
+    const review =
+      failed.length > 0 && (createRequire(import.meta.url)('./review.js') as typeof import('./review.js'));
+    if (review) review.explainFailures(failed, vitestCommand);
+    await Promise.resolve();
+
+    const page = clearPages(vitest);
+    if (review) print(await review.writeReview(vitest, failed, page, vitestCommand));
+    else if (passed && mayHaveGoldens(modules))
+      print(await (await import('./unowned-goldens.js')).describeUnownedGoldens(vitest, modules));
+  } catch (error) {
+    // A read-only folder must not change the run's verdict, or cut another reporter short.
+    print(`inkproof could not finish its report: ${(error as Error).message}`);
+  }
+}
+
+/** Removes the pages that this run outdates, and gives the path for its own. Shards may share a folder. */
+function clearPages({ config: { root, shard } }: Vitest): string {
+  const folder = join(root, '.inkproof');
+  const own = shard ? `review-${shard.index}-of-${shard.count}.html` : 'review.html';
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const isOtherShard = shard && name !== own && name.endsWith(`-of-${shard.count}.html`);
+    if (/^review(-\d+-of-\d+)?\.html$/.test(name) && !isOtherShard)
+      rmSync(join(folder, name), { force: true });
+  }
+  return join(folder, own);
+}
+
+function mayHaveGoldens(modules: readonly TestModule[]): boolean {
+  return modules.some(
+    (module) =>
+      goldenFoldersOf(module).length > 0 ||
+      [...module.children.allTests()].some((test) => test.meta().inkproofGoldens),
+  );
+}

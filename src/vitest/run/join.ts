@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { RunnerTestFile } from 'vitest';
+import type { Reporter, TestModule, Vitest } from 'vitest/node';
+import { execCommand, findPackageManager } from '../../json/package-manager.js';
+import { addReporter, moduleOf } from '../internals.js';
+import { reportRun } from '../review/report-run.js';
+import { prepareProjects, type Run } from './projects.js';
+
+/** Adds the plugin's reporter, once however many projects ask. The reporter prepares and reviews each run. */
+export async function joinRun(vitest: Vitest, { isStarted }: { isStarted: boolean }): Promise<void> {
+  if (vitest.config.reporters.some((reporter) => MARK in reporter)) return;
+  const reporter = new RunReporter(vitest);
+  // First, so that the others print the messages that it has added to.
+  addReporter(vitest, reporter, isStarted);
+  if (isStarted) await reporter.onTestRunStart();
+}
+
+/** Projects may each have their own copy of this module. */
+const MARK = Symbol.for('inkproof.reporter');
+
+class RunReporter implements Reporter {
+  readonly [MARK] = true;
+  readonly #vitest: Vitest;
+  /** vitest 2.1 has only the two hooks at the end of this class, and vitest 3 calls both pairs. */
+  readonly #hasRunHooks: boolean;
+  #run: Run | undefined;
+  #agent: Parameters<typeof execCommand>[0] = 'npm';
+
+  constructor(vitest: Vitest) {
+    this.#vitest = vitest;
+    this.#hasRunHooks = 'globTestSpecifications' in vitest;
+  }
+
+  async onTestRunStart(): Promise<void> {
+    const id = randomUUID();
+    this.#run = { id, claims: join(tmpdir(), `inkproof-goldens-${id}`) };
+    prepareProjects(this.#vitest, this.#run);
+    this.#agent = await findPackageManager('.');
+  }
+
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    errors: readonly unknown[],
+    reason: string,
+  ): Promise<void> {
+    if (this.#run) rmSync(this.#run.claims, { recursive: true, force: true });
+    const passed = reason === 'passed' && errors.length === 0;
+    await reportRun(this.#vitest, modules, passed, (words) => execCommand(this.#agent, ['vitest', ...words]));
+  }
+
+  async onSpecsCollected(): Promise<void> {
+    if (!this.#hasRunHooks) await this.onTestRunStart();
+  }
+
+  async onFinished(files: RunnerTestFile[], errors: unknown[]): Promise<void> {
+    if (this.#hasRunHooks) return;
+    const modules = files.map((file) => moduleOf(this.#vitest, file));
+    const ended = files.every(({ result }) => result?.state === 'pass' || result?.state === 'skip');
+    await this.onTestRunEnd(modules, errors, ended ? 'passed' : 'failed');
+  }
+}
