@@ -103,7 +103,7 @@ type Meet = (vitest: Vitest) => unknown;
 
 /**
  * vitest 2.1 hands its instance to no plugin and no global set-up. Each run starts by serializing its
- * specifications for the reporters, and a specification knows its project.
+ * specifications for the reporters, and a specification's first item is its project.
  */
 export async function meetThroughSpecifications(meet: Meet): Promise<void> {
   const node = await import('vitest/node');
@@ -111,8 +111,8 @@ export async function meetThroughSpecifications(meet: Meet): Promise<void> {
   if (!('TestSpecification' in node)) return;
   requireMembers('vitest/node', node, { function: ['TestSpecification.prototype.toJSON'] });
   callBefore((node.TestSpecification as { prototype: object }).prototype, 'toJSON', function (this: unknown) {
-    requireMembers("vitest's specification", this, { object: ['project.ctx'] });
-    void meet((this as { project: { ctx: Vitest } }).project.ctx);
+    requireMembers("vitest's specification", this, { object: ['0.ctx'] });
+    void meet((this as [{ ctx: Vitest }])[0].ctx);
   });
 }
 

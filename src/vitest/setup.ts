@@ -11,4 +11,4 @@ if (settings) {
   process.env['INKPROOF_PROJECT_ROOT'] = settings.root;
 }
 pinEnvironment(settings?.ownVariables);
-closeAfterEach();
+closeAfterEach(settings?.lateFailures);

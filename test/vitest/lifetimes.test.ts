@@ -16,12 +16,12 @@ const imports = `
 `;
 const logOf = (project) => project.read('log.txt').trim().split('\n');
 
-describe.for([
+describe.each([
   ['forks', { pool: 'forks' }],
   ['threads without isolation', { pool: 'threads', isolate: false, fileParallelism: false }],
   ['hooks in a list', { sequence: { hooks: 'list' } }],
   ['hooks in parallel', { sequence: { hooks: 'parallel' } }],
-] as const)('with %s', ([, config]) => {
+] as const)('with %s', (_, config) => {
   test('what a hook opens outlives the hooks that clean up after it, in each file', async () => {
     const source = `${imports}
       beforeAll(async () => { await open('file'); return async () => { await new Promise(setImmediate); log('clean-up sees ' + mounted()); }; });

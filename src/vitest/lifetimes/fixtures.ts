@@ -1,7 +1,8 @@
 // vitest sets a file's or a worker's fixture up inside the first test that uses it, and has no hook for
 // that. So that what the fixture opens outlives that test, `test.extend` wraps each fixture's function.
 import type { RunnerTestCase } from 'vitest';
-import { Lifetime } from '../../screen/lifetime.js';
+import { Lifetime, type TestOutcome } from '../../screen/lifetime.js';
+import { noteLateFailure } from '../run/late-failures.js';
 import { runningAttempt } from './attempt.js';
 import { runThenClose } from './run-then-close.js';
 
@@ -28,6 +29,24 @@ export function giveFixturesLifetimes<Test extends object>(test: Test): Test {
   return test;
 }
 
+let lateFailures: string | undefined;
+
+/** While a test file runs, a fixture that fails to close throws. After it, the failure has to go to this file. */
+export function sendFixtureFailuresTo(file: string | undefined): void {
+  lateFailures = file;
+}
+
+class FixtureLifetime extends Lifetime {
+  override async end(outcome: TestOutcome): Promise<void> {
+    try {
+      await super.end(outcome);
+    } catch (error) {
+      if (lateFailures === undefined) throw error;
+      noteLateFailure(lateFailures, outcome.name, error);
+    }
+  }
+}
+
 function wrapArguments(args: unknown[]): unknown[] {
   const [first] = args;
   if (typeof first === 'string')
@@ -52,6 +71,7 @@ function wrapFixture(name: string, fixture: Fixture): Fixture {
       : runThenClose(
           () => fixture(context, use),
           () => outcomeOf(name, context),
+          new FixtureLifetime(),
         ),
   );
 }
@@ -59,7 +79,7 @@ function wrapFixture(name: string, fixture: Fixture): Fixture {
 function wrapBuilder(name: string, builder: Builder): Builder {
   return showing(builder, async (context, tools) => {
     if (belongsToTest(context)) return builder(context, tools);
-    const lifetime = new Lifetime();
+    const lifetime = new FixtureLifetime();
     const cleanUps: CleanUp[] = [];
     const close = (): Promise<void> =>
       runThenClose(
@@ -87,8 +107,8 @@ function belongsToTest({ task }: Context): boolean {
   return task !== undefined && runningAttempt.getStore()?.test === task;
 }
 
-function outcomeOf(name: string, { task }: Context): { name: string; failed: boolean } {
-  return { name: `fixture ${name}`, failed: task?.result?.state === 'fail' };
+function outcomeOf(name: string, { task }: Context): TestOutcome {
+  return { name: `fixture "${name}"`, failed: task?.result?.state === 'fail' };
 }
 
 /** vitest reads a fixture's source for the names of those that it needs. */

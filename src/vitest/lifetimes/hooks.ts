@@ -2,15 +2,20 @@ import module from 'node:module';
 import { type RunnerTask, test } from 'vitest';
 import { aroundSuite, aroundTest } from './around.js';
 import { Attempt, runningAttempt } from './attempt.js';
-import { giveFixturesLifetimes } from './fixtures.js';
+import { giveFixturesLifetimes, sendFixtureFailuresTo } from './fixtures.js';
 import { runThenClose } from './run-then-close.js';
 
 /** Closes what each test, each fixture and the file itself leave open. Call it before the file is collected. */
-export function closeAfterEach(): void {
+export function closeAfterEach(lateFailures: string | undefined): void {
   giveFixturesLifetimes(test);
 
   aroundSuite(async (runFile, file) => {
-    await runThenClose(runFile, () => ({ name: file.name, failed: false }));
+    sendFixtureFailuresTo(undefined);
+    try {
+      await runThenClose(runFile, () => ({ name: file.name, failed: false }));
+    } finally {
+      sendFixtureFailuresTo(lateFailures);
+    }
     // vitest 4 stops a worker before Node has written its compile cache.
     (module as { flushCompileCache?: () => void }).flushCompileCache?.();
   });

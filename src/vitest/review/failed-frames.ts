@@ -18,7 +18,9 @@ export function failedFramesOf(test: TestCase): FailedFrame[] {
     const key = /Snapshot `([^]*?)` mismatched/.exec(error.message)?.[1];
     const { expected, actual } = error as { expected?: unknown; actual?: unknown };
     if (key === undefined || typeof actual !== 'string') return [];
-    const frames = readFrames(typeof expected === 'string' ? expected : undefined, actual);
+    // Old versions give an empty text where nothing is stored. Only a file snapshot can really be empty.
+    const isStored = typeof expected === 'string' && (expected !== '' || !isPrinted(actual));
+    const frames = readFrames(isStored ? expected : undefined, actual);
     return frames ? [{ error, key, ...frames }] : [];
   });
 }
@@ -29,11 +31,15 @@ function readFrames(
   actual: string,
 ): Pick<FailedFrame, 'expected' | 'actual'> | undefined {
   const sides = expected === undefined ? [actual] : [expected, actual];
-  if (sides.some((side) => unquote(side) === undefined && !isPrintedValue(side))) return { expected, actual };
+  if (!sides.every(isPrinted)) return { expected, actual };
   const [before, after] = [expected === undefined ? undefined : frameIn(expected), frameIn(actual)];
   // No frame is in it, or what changed is a value beside the frames.
   if (before === after) return undefined;
   return { expected: before ?? expected, actual: after ?? actual };
+}
+
+function isPrinted(snapshot: string): boolean {
+  return unquote(snapshot) !== undefined || isPrintedValue(snapshot);
 }
 
 function frameIn(snapshot: string): string | undefined {

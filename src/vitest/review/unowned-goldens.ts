@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { TestModule, Vitest } from 'vitest/node';
+import type { TestCase, TestModule, Vitest } from 'vitest/node';
 import { counted } from '../../json/counted.js';
 import { visible } from '../../json/visible.js';
 import { globTestFiles, namePatternOf } from '../internals.js';
@@ -75,7 +75,10 @@ async function isFullRun(vitest: Vitest, modules: readonly TestModule[]): Promis
 
 /** Whether a skipped test could own a golden whose name is not written in its file. */
 function mayOwnMore(module: TestModule, source: string): boolean {
-  if (![...module.children.allTests('skipped')].some((test) => test.options.mode !== 'todo')) return false;
+  // In vitest 2.1 a test that never started has no result, so it is not among the skipped ones.
+  const isSkipped = (test: TestCase): boolean =>
+    test.options.mode !== 'todo' && test.result()?.state !== 'passed';
+  if (![...module.children.allTests()].some(isSkipped)) return false;
   const calls = source.match(/toMatchNdjson\(\s*((['"])[^'"\n]*\2\s*[,)])?/g);
   return calls ? calls.some((call) => !/[,)]$/.test(call)) : goldensOf(module).length > 0;
 }

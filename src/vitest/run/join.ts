@@ -7,6 +7,7 @@ import type { Reporter, TestModule, Vitest } from 'vitest/node';
 import { execCommand, findPackageManager } from '../../json/package-manager.js';
 import { addReporter, moduleOf } from '../internals.js';
 import { reportRun } from '../review/report-run.js';
+import { reportLateFailures } from './late-failures.js';
 import { prepareProjects, type Run } from './projects.js';
 
 /** Adds the plugin's reporter, once however many projects ask. The reporter prepares and reviews each run. */
@@ -26,17 +27,20 @@ class RunReporter implements Reporter {
   readonly #vitest: Vitest;
   /** vitest 2.1 has only the two hooks at the end of this class, and vitest 3 calls both pairs. */
   readonly #hasRunHooks: boolean;
+  readonly #lateFailures = join(tmpdir(), `inkproof-failures-${randomUUID()}`);
   #run: Run | undefined;
   #agent: Parameters<typeof execCommand>[0] = 'npm';
 
   constructor(vitest: Vitest) {
     this.#vitest = vitest;
     this.#hasRunHooks = 'globTestSpecifications' in vitest;
+    process.once('exit', () => reportLateFailures(this.#lateFailures));
   }
 
   async onTestRunStart(): Promise<void> {
+    reportLateFailures(this.#lateFailures);
     const id = randomUUID();
-    this.#run = { id, claims: join(tmpdir(), `inkproof-goldens-${id}`) };
+    this.#run = { id, claims: join(tmpdir(), `inkproof-goldens-${id}`), lateFailures: this.#lateFailures };
     prepareProjects(this.#vitest, this.#run);
     this.#agent = await findPackageManager('.');
   }

@@ -14,6 +14,8 @@ export interface Run {
   id: string;
   /** A temporary folder, in which the workers note what each golden has to hold. */
   claims: string;
+  /** A temporary file, for what fails after vitest has stopped listening. */
+  lateFailures: string;
 }
 
 /** What the plugin hands to each worker. */
