@@ -38,6 +38,11 @@ export function endAfter(test: RunnerTestCase | undefined, check: Promise<unknow
   if (test) (test.promises ??= []).push(check.catch(() => {}));
 }
 
+/** The lists that `onTestFinished` and `onTestFailed` add to. Each exists only once it has a function. */
+export function lastHooksOf(task: RunnerTask): ((...args: never[]) => unknown)[][] {
+  return task.type === 'suite' ? [] : [task.onFinished ?? [], task.onFailed ?? []];
+}
+
 /** The path of a test file from its project's root. */
 export function relativePathOf(module: TestModule): string {
   if (module.relativeModuleId) return module.relativeModuleId;

@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import * as vitest from 'vitest';
 import type { RunnerTask, RunnerTestCase, RunnerTestSuite, TestContext } from 'vitest';
-import { importOldEntry } from '../internals.js';
+import { importOldEntry, lastHooksOf } from '../internals.js';
 
 /** It has to call `run` before its first `await`. */
 type Wrapper<Task> = (run: () => Promise<void>, task: Task) => Promise<void>;
@@ -83,14 +83,14 @@ function within<T>(task: RunnerTask, work: () => T): T {
 
 function onSuiteStart(api: Collected, listener: (suite: RunnerTestSuite) => void): void {
   const hook = (suite: RunnerTestSuite): void => {
-    if (!boundFiles.has(suite.file)) bindSuite(api, suite.file);
-    boundFiles.add(suite.file);
+    if (!bound.has(suite.file)) bindSuite(api, suite.file);
+    bound.add(suite.file);
     listener(suite);
   };
   // These versions pass the suite as the first argument.
   vitest.beforeAll(hook as Hook as () => void);
 }
-const boundFiles = new WeakSet<RunnerTestSuite>();
+const bound = new WeakSet<RunnerTestSuite | Hook>();
 
 function bindSuite(api: Collected, suite: RunnerTestSuite): void {
   const { beforeAll, afterAll, beforeEach, afterEach } = api.getHooks(suite);
@@ -112,13 +112,20 @@ function bindTest(api: Collected, test: RunnerTestCase): void {
     );
 }
 
-/** A hook may return its clean-up, which belongs to the same task. */
+/** A hook may return its clean-up or call `onTestFinished`, and those functions belong to the same task. */
 function bind(hook: Hook, taskOf: (first: unknown) => RunnerTask): Hook {
-  return async (...args) => {
+  const inTask: Hook = async (...args) => {
     const task = taskOf(args[0]);
-    const result = await within(task, () => hook(...args));
-    return typeof result === 'function' ? bind(result as Hook, () => task) : result;
+    try {
+      const result = await within(task, () => hook(...args));
+      return typeof result === 'function' ? bind(result as Hook, () => task) : result;
+    } finally {
+      for (const hooks of lastHooksOf(task))
+        replaceEach(hooks, (last) => (bound.has(last) ? last : bind(last, () => task)));
+    }
   };
+  bound.add(inTask);
+  return inTask;
 }
 
 /** Calls `end` after the last `afterAll` hook or `beforeAll` clean-up, in whichever order vitest runs them. */
