@@ -40,7 +40,7 @@ export function endAfter(test: RunnerTestCase | undefined, check: Promise<unknow
 
 /** The lists that `onTestFinished` and `onTestFailed` add to. Each exists only once it has a function. */
 export function lastHooksOf(task: RunnerTask): ((...args: never[]) => unknown)[][] {
-  return task.type === 'suite' ? [] : [task.onFinished ?? [], task.onFailed ?? []];
+  return ['onFinished', 'onFailed'].map((name) => Reflect.get(task, name) ?? []);
 }
 
 /** The path of a test file from its project's root. */
