@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { hasVitest } from '../project.js';
 import { createProject } from './project.js';
 
 const NEW = { NEW: '1' };
@@ -19,7 +20,6 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
       test('spaces', () => expect(NEW ? 'a\n  b' : 'a\n b').toMatchSnapshot());
       test('styles', () => expect('┃ ok\n┆ ^^ ' + (NEW ? 'red' : 'green')).toMatchInlineSnapshot());
       test('file', () => expect(NEW ? 'x\u00a0y' : 'x y').toMatchFileSnapshot('frame.txt'));
-      test('soft', { retry: 1 }, () => { for (const n of [1, 2]) expect.soft((NEW ?? 0) + '/' + n).toMatchSnapshot(); });
       test('long', () => expect('row\n'.repeat(5000) + (NEW ? 'after' : 'before')).toMatchSnapshot());
       test('list', () => expect(['a\nb', NEW ? 'c\nd' : 'c\ne']).toMatchSnapshot());
       test('object', () => expect({ n: NEW }).toMatchSnapshot());
@@ -40,23 +40,13 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
   );
   expect(stderr).toContain('    - x·y\n    + x<U+00A0>y\n');
   expect(stderr.split('\n').slice(-4)).toEqual([
-    'Review 7 frames and 2 goldens: .inkproof/review.html',
+    'Review 5 frames and 2 goldens: .inkproof/review.html',
     'If all the changes are meant: npx vitest run a.test.js -u',
     '',
     '',
   ]);
-  expect(project.onPage(NAMES)).toEqual([
-    'spaces',
-    'styles',
-    'file',
-    'soft',
-    'soft (snapshot 2)',
-    'long',
-    'list',
-    'broken',
-    'stream',
-  ]);
-  expect(project.onPage(COMMANDS)).toHaveLength(8);
+  expect(project.onPage(NAMES)).toEqual(['spaces', 'styles', 'file', 'long', 'list', 'broken', 'stream']);
+  expect(project.onPage(COMMANDS)).toHaveLength(6);
   expect(project.onPage(/>(\.\.\. \d+ unchanged rows|before|after)</g)).toEqual([
     '... 4994 unchanged rows',
     'before',
@@ -69,6 +59,16 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
 
   expect((await project.run('vitest run')).status).toBe(0);
   expect(project.has(PAGE)).toBe(false);
+});
+
+// Earlier versions stop a test at its first snapshot that fails, even under `expect.soft`.
+test.runIf(hasVitest(4.1))('each soft snapshot of a retried test is on the page once', async () => {
+  const project = createProject({
+    'a.test.js': `test('soft', { retry: 1 }, () => { for (const n of [1, 2]) expect.soft((NEW ?? 0) + '/' + n).toMatchSnapshot(); });`,
+  });
+  await project.run('vitest run');
+  await project.run('vitest run', NEW);
+  expect(project.onPage(NAMES)).toEqual(['soft', 'soft (snapshot 2)']);
 });
 
 test('a snapshot that is missing in CI says so, and reports on standard output stay whole', async () => {

@@ -18,8 +18,8 @@ export function failedFramesOf(test: TestCase): FailedFrame[] {
     const key = /Snapshot `([^]*?)` mismatched/.exec(error.message)?.[1];
     const { expected, actual } = error as { expected?: unknown; actual?: unknown };
     if (key === undefined || typeof actual !== 'string') return [];
-    // Old versions give an empty text where nothing is stored. Only a file snapshot can really be empty.
-    const isStored = typeof expected === 'string' && (expected !== '' || !isPrinted(actual));
+    // Before vitest 4, the error says "undefined" where nothing is stored.
+    const isStored = typeof expected === 'string' && expected !== 'undefined';
     const frames = readFrames(isStored ? expected : undefined, actual);
     return frames ? [{ error, key, ...frames }] : [];
   });
