@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { extname, join, posix } from 'node:path';
+import semver from 'semver';
 import { globSync } from 'tinyglobby';
+import { findInstalled } from '../json/manifest.js';
+import { adviseOnTest } from './advice.js';
 import type { Part } from './part.js';
 import { findScript, type Project, readText } from './project.js';
-import { JEST_FLAG, loadsModulesInJest, type Runner, type RunnerName, settingsOf } from './runner.js';
+import { loadsModulesInJest, type Runner, type RunnerName, settingsOf } from './runner.js';
 import { fillTemplate } from './template.js';
-import { findConfig } from './vitest-config.js';
+import { narrowsFiles } from './vitest-config.js';
 
 export function planFirstTest(project: Project, runner: Runner): Part & { test: string } {
   const [existing] = globSync('**/first.snap.{test,spec}.{js,jsx,mjs,ts,tsx,mts}', {
@@ -14,8 +17,8 @@ export function planFirstTest(project: Project, runner: Runner): Part & { test: 
     followSymbolicLinks: false,
   }).filter((file) => !isInOtherPackage(project, file));
   const { test, hasJsx } = placeTest(project, runner);
-  const advice = [...adviseOnRival(project, runner), ...adviseOnJest(project, runner)];
-  if (existing) return { test: existing, kept: [existing], advice };
+  if (existing)
+    return { test: existing, kept: [existing], advice: adviseOnTest(project, runner, existing, false) };
 
   // Other runners take every file in test/ for a test. A kit of the project's own may wrap every screen.
   const getsKit =
@@ -39,7 +42,7 @@ export function planFirstTest(project: Project, runner: Runner): Part & { test: 
   return {
     test,
     files: { ...(getsKit ? { [kit]: fillTemplate('kit.ts') } : {}), [test]: text },
-    advice: [...advice, ...adviseOnBuild(project, runner, test), ...adviseOnInclude(project, runner, test)],
+    advice: adviseOnTest(project, runner, test, true),
   };
 }
 
@@ -78,6 +81,9 @@ function preamble(project: Project, runner: Runner): string[] {
   const sample = '// A sample. Copy it, and render a component of yours in place of Counter';
   if (runner.name === 'vitest') return [`${sample}.`, '// `vitest -u` then fills in the frames.'];
   const hasXo = 'xo' in project.declared;
+  // Before 0.56, xo took the subpath of a package for a file that lacks its extension.
+  const xo = findInstalled(project.folder, 'xo')?.version ?? semver.coerce(project.declared['xo']);
+  const waiver = xo && semver.lt(xo, '0.56.0') ? ' // eslint-disable-line n/file-extension-in-import' : '';
   const checksTypes = runner.name === 'ava' && /ts-node\/esm(?!\/)/.test(settingsOf(project, runner));
   return [
     `${sample}.`,
@@ -90,7 +96,7 @@ function preamble(project: Project, runner: Runner): string[] {
       : []),
     '',
     '// This import comes first, because it pins the environment that Ink reads as it loads.',
-    `import 'inkproof/register';${hasXo ? ' // eslint-disable-line import/no-unassigned-import' : ''}`,
+    `import 'inkproof/register';${waiver}`,
   ];
 }
 
@@ -138,43 +144,4 @@ function isInOtherPackage(project: Project, file: string): boolean {
     parent !== '.' &&
     (existsSync(join(project.folder, parent, 'package.json')) || isInOtherPackage(project, parent))
   );
-}
-
-function narrowsFiles(project: Project): boolean {
-  const config = findConfig(project);
-  return config !== undefined && /\b(include|dir)\s*:/.test(readText(project, config));
-}
-
-function adviseOnInclude(project: Project, runner: Runner, test: string): string[] {
-  if (runner.name !== 'vitest' || runner.tests.length > 0 || !narrowsFiles(project)) return [];
-  return [
-    `See that test.include in ${findConfig(project)} matches ${test}, or add:\n  '**/*.snap.test.{jsx,tsx}'`,
-  ];
-}
-
-/** Mocha and others would take the new files for tests of theirs. */
-function adviseOnRival({ manifest }: Project, { rival }: Runner): string[] {
-  if (!rival || JSON.stringify(manifest).includes('.snap')) return [];
-  const how =
-    rival === 'mocha' ? ', by adding to its settings:\n  "ignore": ["**/*.snap.test.*", "test/kit.*"]' : '.';
-  return [`Keep ${rival} away from *.snap.test.* and test/kit.*, which vitest runs${how}`];
-}
-
-function adviseOnJest(project: Project, { name, script }: Runner): string[] {
-  if (name !== 'jest' || script === undefined || loadsModulesInJest(project)) return [];
-  return [
-    `Jest loads Ink only as an ES module. In the "${script}" script, put this before jest:\n  ${JEST_FLAG.trim()}`,
-  ];
-}
-
-/** If tsc takes in a new file outside the sources, it puts all its output one folder deeper. */
-function adviseOnBuild(project: Project, runner: Runner, test: string): string[] {
-  const isBuiltByTsc = /\btsc\b(?! +(-p|--project|--noEmit))/.test(project.manifest.scripts?.['build'] ?? '');
-  if (runner.name !== 'vitest' || !test.startsWith('test/') || !isBuiltByTsc) return [];
-  if (!existsSync(join(project.folder, 'tsconfig.json'))) return [];
-  const tsconfig = readText(project, 'tsconfig.json');
-  const outDir = /^(?!\s*\/\/).*"outDir"\s*:\s*("[^"]*")/m.exec(tsconfig)?.[1];
-  if (!outDir || tsconfig.includes('.test.')) return [];
-  const exclude = `["node_modules", ${outDir}, "**/*.snap.test.*", "test/kit.*", "vitest.config.*"]`;
-  return [`Keep the tests out of the build, by adding to tsconfig.json:\n  "exclude": ${exclude}`];
 }

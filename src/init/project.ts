@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from 'package-manager-detector';
+import semver from 'semver';
 import { InputError } from '../json/input-error.js';
-import { declaredIn, findUpward, type Manifest, readManifest } from '../json/manifest.js';
+import { declaredIn, findInstalled, findUpward, type Manifest, readManifest } from '../json/manifest.js';
 import { findPackageManager } from '../json/package-manager.js';
 
 export interface Project {
@@ -38,6 +39,11 @@ export function findScript({ folder }: Project, stems: string[]): string | undef
   return stems
     .flatMap((stem) => ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'tsx', 'jsx'].map((end) => `${stem}.${end}`))
     .find((file) => existsSync(join(folder, file)));
+}
+
+/** The major version of a dependency as it is installed, or else as it is declared. */
+export function majorOf({ folder, declared }: Project, name: string): number | undefined {
+  return semver.coerce(findInstalled(folder, name)?.version ?? declared[name])?.major;
 }
 
 export function readText({ folder }: Project, file: string): string {

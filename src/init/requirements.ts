@@ -2,7 +2,7 @@ import semver from 'semver';
 import { findInstalled } from '../json/manifest.js';
 import { addCommand, installCommand } from '../json/package-manager.js';
 import { describeUnsupported, supported, type SupportedName } from '../json/supported.js';
-import type { Project } from './project.js';
+import { majorOf, type Project } from './project.js';
 import type { Runner } from './runner.js';
 
 export interface Requirements {
@@ -45,9 +45,7 @@ export async function checkRequirements(project: Project, runner: Runner): Promi
 
 /** Ink 4 and 5 run only on React 18, and later ones only on React 19. Ink 7 and later need Node 22. */
 function chooseInk(project: Project): { ink: string; react: string } {
-  const majorOf = (name: string): number | undefined =>
-    semver.coerce(findInstalled(project.folder, name)?.version ?? project.declared[name])?.major;
-  const isOnReact18 = (majorOf('ink') ?? 6) < 6 || (majorOf('react') ?? 19) < 19;
+  const isOnReact18 = (majorOf(project, 'ink') ?? 6) < 6 || (majorOf(project, 'react') ?? 19) < 19;
   return isOnReact18 ? { ink: '^5.2.1', react: '^18.3.1' } : { ink: '^6.8.0', react: '^19.3.0' };
 }
 

@@ -1,7 +1,7 @@
 import { globSync } from 'tinyglobby';
 import { execCommand, scriptCommand } from '../json/package-manager.js';
 import { formatCommand } from '../json/shell.js';
-import { findScript, type Project, readText } from './project.js';
+import { findScript, majorOf, type Project, readText } from './project.js';
 
 export type RunnerName = keyof typeof runners;
 
@@ -58,12 +58,18 @@ export function runCommand(project: Project, { name, script }: Runner, file?: st
   const needsFlag = name === 'jest' && !loadsModulesInJest(project);
   if (script !== undefined && !isPlain) return (needsFlag ? JEST_FLAG : '') + scriptCommand(agent, script);
   const all = [...words, ...(file === undefined ? [] : [name === 'bun' ? `./${file}` : file])];
+  if (name === 'jest' && file && isHiddenFromJest(project, file)) all.push('--testMatch', '**/*.mjs');
   if (name === 'node' || name === 'bun') return formatCommand(all);
   return (name === 'jest' ? JEST_FLAG : '') + execCommand(agent, all);
 }
 
 /** Ink is an ES module, which Jest loads only when Node has this flag. */
 export const JEST_FLAG = 'NODE_OPTIONS=--experimental-vm-modules ';
+
+/** Before version 30, Jest's default `testMatch` leaves out .mjs files. */
+export function isHiddenFromJest(project: Project, file: string): boolean {
+  return file.endsWith('.mjs') && (majorOf(project, 'jest') ?? 30) < 30;
+}
 
 export function loadsModulesInJest({ manifest }: Project): boolean {
   return JSON.stringify(manifest.scripts ?? {}).includes('--experimental-vm-modules');

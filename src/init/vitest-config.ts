@@ -42,3 +42,9 @@ function jsxInJs({ folder, declared, isTypeScript }: Project): string[] {
       : `oxc: { lang: 'jsx', ${files} },`,
   ];
 }
+
+/** Whether the project's config may keep vitest from a test file that its defaults would take in. */
+export function narrowsFiles(project: Project): boolean {
+  const config = findConfig(project);
+  return config !== undefined && /\b(include|dir)\s*:/.test(readText(project, config));
+}
