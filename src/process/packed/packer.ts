@@ -20,17 +20,19 @@ export async function findPacker(project: string, timeout: number): Promise<Pack
   const agent = await findPackageManager(project);
   if (agent === 'npm') return { run: ['npm', 'run'], pack: (folder) => npmPack(folder) };
   const own = packers[agent];
+  if (!own) return npmAsStandIn;
+  const name = own.run[0]!;
   try {
-    if (own) await runBuildStep([own.run[0]!, '--version'], project, timeout);
-  } catch (error) {
+    // `pnpm --version` succeeds even if pnpm can't fetch the version that the project asks for.
+    await runBuildStep([name, name === 'pnpm' ? 'root' : '--version'], project, timeout);
+    return own;
+  } catch (cause) {
     const field = findFieldThatNpmIgnores(project);
     if (!field) return npmAsStandIn;
-    const name = own!.run[0]!;
     throw new Error(`installPacked: only ${name} can pack ${field}, and ${name} does not run here.`, {
-      cause: error,
+      cause,
     });
   }
-  return own ?? npmAsStandIn;
 }
 
 const npmPack = (folder: string, ...flags: string[]): string[] => [
