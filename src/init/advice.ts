@@ -43,7 +43,10 @@ function adviseOnJest(project: Project, runner: Runner, test: string): string[] 
 /** If tsc takes in a new file outside the sources, it puts all its output one folder deeper. */
 function adviseOnBuild(project: Project, runner: Runner, test: string): string[] {
   const isBuiltByTsc = /\btsc\b(?! +(-p|--project|--noEmit))/.test(project.manifest.scripts?.['build'] ?? '');
-  if (runner.name !== 'vitest' || !test.startsWith('test/') || !isBuiltByTsc) return [];
+  // A test beside the project's own is treated as they are.
+  const isAlone =
+    runner.name === 'vitest' ? test.startsWith('test/') : runner.tests.every((file) => file === test);
+  if (!isAlone || !isBuiltByTsc) return [];
   if (!existsSync(join(project.folder, 'tsconfig.json'))) return [];
   const tsconfig = readText(project, 'tsconfig.json');
   const outDir = /^(?!\s*\/\/).*"outDir"\s*:\s*("[^"]*")/m.exec(tsconfig)?.[1];
