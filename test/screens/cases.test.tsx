@@ -99,8 +99,8 @@ test('colour is kept in full', () => {
   });
 });
 
-// Before version 6, Ink itself drops a link that ends in ST, and mismeasures emoji sequences.
-test.skipIf(inkIs('<6'))('links show their text, and their targets in styled', () => {
+// Before version 6.2, Ink itself drops a link that ends in ST, and mismeasures emoji sequences.
+test.skipIf(inkIs('<6.2'))('links show their text, and their targets in styled', () => {
   const { frame, styled } = renderSnapshot(<Hyperlink />);
   expect(frame).toBe('see docs\nsee guide now');
   expect(styled.split('\n')).toEqual([
@@ -173,7 +173,7 @@ test('a screen that is too tall loses its title and does not fit', () => {
   expect(renderSnapshot(<TooTall />, { rows: 31 })).toFit();
 });
 
-test.runIf(inkIs('>=6'))('wide characters keep the border in column 14', () => {
+test.runIf(inkIs('>=6.2'))('wide characters keep the border in column 14', () => {
   const { frame, styled } = renderSnapshot(<WideChars />);
   expect(frame.split('\n').map((row) => stringWidth(row))).toEqual(Array(12).fill(14));
   for (const text of ['日本語', '⚠️ warn', '👩‍💻 dev', '🇯🇵 flag', '1️⃣ key', 'e\u0301 acute', 'กำลัง', 'नमस्ते'])
