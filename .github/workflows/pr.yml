@@ -30,6 +30,52 @@ jobs:
       - run: npm test
       - run: npm run typecheck && npm run lint && npm run format:check
 
+  list-stacks:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    outputs:
+      stacks: ${{ steps.list.outputs.stacks }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - id: list
+        run: echo "stacks=$(jq --null-input --raw-input --compact-output '[inputs]' .ci/stacks)" >> "$GITHUB_OUTPUT"
+
+  stack:
+    needs: list-stacks
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        stack: ${{ fromJSON(needs.list-stacks.outputs.stacks) }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          # As in .ci/matrix, only Ink 7 and 8 get the newer Node.
+          node-version: ${{ (startsWith(matrix.stack, '7') || startsWith(matrix.stack, '8')) && 24 || 20 }}
+          cache: npm
+      - run: npm ci
+      - run: bash .ci/matrix ${{ matrix.stack }}
+
+  runners:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: bash .ci/runners
+
   contract:
     runs-on: ubuntu-latest
     timeout-minutes: 10
