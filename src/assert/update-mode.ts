@@ -1,5 +1,11 @@
+import { relative } from 'node:path';
+import { getUserAgent, resolveCommand } from 'package-manager-detector';
+import { execCommand } from '../json/package-manager.js';
+import { formatCommand } from '../json/shell.js';
 import type { UpdateMode } from '../ndjson/golden.js';
 import { isCi } from '../screen/environment.js';
+import { connectRunner } from '../screen/runners/connect.js';
+import type { RunnerCommand } from '../screen/runners/test-runner.js';
 
 /** Which goldens a run may write, and how its user accepts a change. */
 export interface UpdatePolicy {
@@ -8,7 +14,30 @@ export interface UpdatePolicy {
   acceptWith: string;
 }
 
-/** The policy of `assertMatchesGolden` when no `update` option is given. */
+/**
+ * The policy of `assertMatchesGolden` when no `update` option is given. It follows the runner's own switch.
+ * `INKPROOF_UPDATE=1` stands in where there is none, as under Node 20's node:test or in a plain script.
+ */
 export function defaultUpdatePolicy(): UpdatePolicy {
-  return { update: isCi() ? 'none' : 'new', acceptWith: "{ update: 'all' }" };
+  const runner = connectRunner();
+  const { flag, writes = 'new' } = runner?.updateSwitch() ?? {};
+  const command = runner ? formatRerun(runner.command(), flag ? [flag] : []) : 'in front of the same command';
+  const acceptWith = flag ? command : `INKPROOF_UPDATE=1 ${command}`;
+  if (writes === 'all' || process.env['INKPROOF_UPDATE'] === '1') return { update: 'all', acceptWith };
+  return { update: isCi() ? 'none' : writes, acceptWith };
+}
+
+function formatRerun({ variables, words, isDependency, file }: RunnerCommand, flags: string[]): string {
+  // Bun takes a path without the dot for a filter.
+  const added = [...flags, `./${relative('.', file)}`];
+  if (!isDependency) return formatCommand([...words, ...added]);
+
+  const agent = getUserAgent() ?? 'npm';
+  const { npm_lifecycle_event: name = 'npx', npm_lifecycle_script: script = '' } = process.env;
+  // A package script that ends in the runner is preferred, since it holds the project's own flags.
+  const endsInRunner = new RegExp(`(^|[\\s/&;])${words[0]}(\\.[cm]?js)?(\\s[^&|;]*)?$`).test(script);
+  if (name === 'npx' || !endsInRunner)
+    return [variables ?? [], execCommand(agent, [...words, ...added])].flat().join(' ');
+  const { command, args } = resolveCommand(agent, 'run', [name, ...added])!;
+  return formatCommand([command, ...args]);
 }

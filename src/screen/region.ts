@@ -1,5 +1,6 @@
 import { isMainThread } from 'node:worker_threads';
 import { Overrides } from './overrides.js';
+import { hostProcess } from './runners/host.js';
 
 type Method = (...args: unknown[]) => unknown;
 type Methods = Record<string, Method>;
@@ -14,8 +15,9 @@ let isPinned = false;
 export function pinRegion(): () => void {
   if (isPinned) return () => {};
   isPinned = true;
-  const zone = process.env['TZ'];
-  if (isMainThread && zone !== 'UTC') process.env['TZ'] = 'UTC';
+  const { env } = hostProcess;
+  const zone = env['TZ'];
+  if (isMainThread && zone !== 'UTC') env['TZ'] = 'UTC';
   // Node fixes the locale at start-up, and a worker thread cannot change its time zone either.
   if (!isMainThread && !isUtc()) imitateUtc(zoneOverrides);
   hostLocale ??= new Intl.Collator().resolvedOptions().locale;
@@ -25,8 +27,8 @@ export function pinRegion(): () => void {
     isPinned = false;
     localeOverrides.restore();
     zoneOverrides.restore();
-    if (zone === undefined) delete process.env['TZ'];
-    else if (zone !== process.env['TZ']) process.env['TZ'] = zone;
+    if (zone === undefined) delete env['TZ'];
+    else if (zone !== env['TZ']) env['TZ'] = zone;
   };
 }
 
