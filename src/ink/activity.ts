@@ -1,7 +1,8 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { isPromise } from 'node:util/types';
-import { type Clock, Timer } from './clock.js';
+import { takeEarlyTimer, takeReadlineTimer } from './node-timers.js';
+import { reportsIo, requireInternals } from './node-internals.js';
 import { realClearTimeout, realNow, realSetImmediate, realSetTimeout } from './real-time.js';
 import {
   activeRequests,
@@ -31,6 +32,11 @@ export class Activity {
     if (probe) this.#probes.add(probe);
   }
 
+  /** For a runtime that does not report it. */
+  noteImmediate(immediate: object): void {
+    if (!reportsIo()) this.track(describeResource('Immediate', immediate));
+  }
+
   pending(): Pending[] {
     const requests = new Set(this.#probes.size > 0 ? activeRequests() : []);
     const pending: Pending[] = [];
@@ -41,12 +47,26 @@ export class Activity {
     }
     if (loadingModules().some((id) => !this.#loadingAtStart.has(id)))
       pending.push({ label: 'an import', hold: 'step' });
+    if (!reportsIo()) pending.push(unreported);
     return pending;
   }
 
   stop(): void {
     watched.delete(this);
     if (watched.size === 0) stopWatching();
+  }
+}
+
+/** Throws unless a step can tell when the app's work has ended, as far as it has been asked to wait for that. */
+export function checkRuntime(waitsForIo: boolean): void {
+  if (reportsIo()) {
+    for (const kind of ['process', 'Timeout', 'Immediate', 'readline'] as const) requireInternals(kind);
+  } else if (waitsForIo) {
+    throw new Error(
+      `renderScreen cannot wait for an app's I/O under ${process.versions['bun'] ? 'Bun' : 'this runtime'}, which does not report it through async_hooks. ` +
+        'Run this test under Node, or pass { waitForIo: false } and use waitFor() after a step that starts I/O. ' +
+        'renderSnapshot needs neither.',
+    );
   }
 }
 
@@ -82,12 +102,21 @@ export function nextCallback(until: number): Promise<void> {
       if (waiters.size === 0) callbacks.disable();
       resolve();
     };
-    const timer = outsideScope(() => realSetTimeout(wake, until - realNow())).unref();
+    const timer = outsideScope(() => realSetTimeout(wake, reportsIo() ? until - realNow() : POLL));
+    if (reportsIo()) timer.unref();
     ours.add(timer);
     waiters.add(wake);
     callbacks.enable();
   });
 }
+
+/** Where I/O may be under way at any time, a wait never calls the app idle, or lets a timeout overtake its I/O. */
+const unreported: Pending = {
+  label: 'any I/O, which this runtime does not report, so only advance() moves the clock',
+  hold: 'clock',
+};
+/** How often to look, in real milliseconds, where no callback is reported. */
+const POLL = 2;
 
 const watched = new Set<Activity>();
 const waiters = new Set<() => void>();
@@ -99,20 +128,10 @@ const creations = createHook({
     if (!scope) return;
     if (type === 'PROMISE') return void promiseOwners.set(resource, scope);
     if (type === 'Timeout' && scope.escapeTimers) takeReadlineTimer(resource, scope.escapeTimers);
+    if (type === 'Timeout' && !scope.realTimers) takeEarlyTimer(resource as NodeJS.Timeout, scope.clock);
     scope.activity?.track(describeResource(type, resource));
   },
 });
-
-/** Node's readline holds an Escape back on an internal timer, which no override sees. */
-function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
-  const callback = timer._onTimeout;
-  if (callback?.name !== 'triggerEscape') return;
-  const fire = (): void => {
-    realClearTimeout(timer as NodeJS.Timeout);
-    callback();
-  };
-  new Timer(escapeTimers, fire, 0, false).unref();
-}
 
 const callbacks = createHook({
   after() {
@@ -131,7 +150,7 @@ const listeners = Object.entries(channels).map(([name, describe]) => ({
 
 function startWatching(): void {
   creations.enable();
-  for (const { name, listener } of listeners) subscribe(name, listener);
+  if (reportsIo()) for (const { name, listener } of listeners) subscribe(name, listener);
 }
 
 function stopWatching(): void {

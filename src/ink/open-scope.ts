@@ -4,7 +4,13 @@ import type { Clock } from './clock.js';
 import { holdReactWork } from './react-work.js';
 import { realClearTimeout } from './real-time.js';
 import { lasting, type Scope, scopes, seededRandom } from './scope.js';
-import { claimUncaughtErrors, guardExitCode, overrideProcess, overrideRealOutput } from './scoped-process.js';
+import {
+  claimUncaughtErrors,
+  guardExitCode,
+  guardRealExit,
+  overrideProcess,
+  overrideRealOutput,
+} from './scoped-process.js';
 import { overrideTime } from './scoped-time.js';
 
 const overrides = new Overrides(lasting);
@@ -19,6 +25,7 @@ export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number):
       pinRegion(),
       claimUncaughtErrors(),
       guardExitCode(),
+      guardRealExit(),
       () => overrides.restore(),
     ];
     overrideRealOutput(overrides);

@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
 import { requireMembers } from '../json/members.js';
+import { requireInternals } from './node-internals.js';
 import { realNow } from './real-time.js';
 
 /** How each kind of real work is recognised, and what it holds back. */
@@ -37,8 +38,10 @@ export function describeResource(type: string, resource: object): Probe | undefi
     return probeSocket((Reflect.get(resource, 'handle') ?? resource) as SocketHandle);
   if (type === 'ZLIB') return probeCompression(new WeakRef(resource));
   if (type === 'WORKER')
-    return () =>
-      (resource as SocketHandle).hasRef() ? { label: 'a worker thread', hold: 'nothing' } : 'done';
+    return () => {
+      requireInternals('worker handle', resource);
+      return (resource as SocketHandle).hasRef() ? { label: 'a worker thread', hold: 'nothing' } : 'done';
+    };
   return type.endsWith('REQUEST') && !type.startsWith('HTTP') ? probeCryptoJob(resource) : undefined;
 }
 
@@ -47,6 +50,7 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
   'undici:request:create':
     ({ request }: { request: FetchRequest }) =>
     () => {
+      requireInternals('fetch request', request);
       if (request.completed || request.aborted) return 'done';
       // An upgraded request never completes. Its socket speaks for it.
       if (request.upgrade) return 'done';
@@ -62,6 +66,7 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
   'http.client.request.start':
     ({ request }: { request: ClientRequest & { res?: IncomingMessage } }) =>
     () => {
+      requireInternals('ClientRequest', request);
       if (request.destroyed || request.res?.complete) return 'done';
       return describeHttp(
         `${request.method} ${request.protocol}//${String(request.getHeader('host'))}${request.path}`,
@@ -72,6 +77,7 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
     let isClosed = false;
     child.once('close', () => (isClosed = true));
     return () => {
+      requireInternals('ChildProcess', child);
       if (isClosed || child._handle?.hasRef() === false || !child.spawnfile) return 'done';
       return { label: `the child process ${basename(child.spawnfile)}`, hold: 'step' };
     };
@@ -144,6 +150,7 @@ function probeSocket(socket: SocketHandle): Probe {
   let [read, written, until] = [0, 0, 0];
   let hold: Pending['hold'] = 'step';
   return () => {
+    requireInternals('socket handle', socket);
     const isReferenced = socket.hasRef();
     if (isReferenced === undefined) return 'done';
     if (socket.bytesRead > read) [hold, until] = ['clock', realNow() + GRACE];
@@ -159,6 +166,7 @@ function probeSocket(socket: SocketHandle): Probe {
 /** zlib keeps the chunk on its handle for as long as the thread pool works on it. */
 function probeCompression(handle: WeakRef<{ buffer?: unknown }>): Probe {
   return () => {
+    requireInternals('zlib handle');
     const zlib = handle.deref();
     if (!zlib) return 'done';
     return zlib.buffer ? { label: 'compression', hold: 'step' } : undefined;
@@ -176,5 +184,8 @@ function probeCryptoJob(job: object): Probe {
       callback = value;
     },
   });
-  return () => (callback && !isDone ? { label: 'a crypto job', hold: 'step' } : 'done');
+  return () => {
+    requireInternals('crypto job');
+    return callback && !isDone ? { label: 'a crypto job', hold: 'step' } : 'done';
+  };
 }

@@ -5,6 +5,7 @@ import { encodeKey, encodePaste, encodeTyping } from '../screen/keys.js';
 import { closeAfterTest } from '../screen/lifetime.js';
 import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen/screen.js';
 import { formatStoryboard, type Panel } from '../screen/storyboard.js';
+import { checkRuntime } from './activity.js';
 import { App } from './app.js';
 import { Keyboard } from './keyboard.js';
 import { readSettings, type RenderArguments, type Settings } from './options.js';
@@ -38,6 +39,7 @@ export async function openScreen<Captured>(
   settings: Settings,
   capture: () => Captured,
 ): Promise<InkScreen<Captured>> {
+  checkRuntime(settings.waitForIo);
   const screen = new MountedScreen(settings, capture);
   try {
     await screen.start(element);
@@ -64,7 +66,10 @@ class MountedScreen<Captured> implements InkScreen<Captured> {
     this.#keyboard = new Keyboard(this.#app);
     this.#runner = new Runner(this.#app, this.#keyboard, settings.waitForIo);
     this.#steps = new Steps(this.#app, this.#keyboard, this.#runner, (title) => this.#record(title));
-    this.#withdraw = closeAfterTest(() => this.close());
+    this.#withdraw = closeAfterTest(
+      () => this.close(),
+      () => this.#steps.closeNow(),
+    );
   }
 
   get frame(): string {

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Overrides } from '../screen/overrides.js';
+import { releaseWithJestFile } from '../screen/runners/jest.js';
 import type { Activity } from './activity.js';
 import type { Clock } from './clock.js';
 
@@ -31,8 +32,13 @@ export interface ScopedApp {
 
 export const scopes = new AsyncLocalStorage<Scope | undefined>();
 
-/** For what modules keep a reference to as they load. These are never taken back, and outside a scope they pass through. */
+/** For what modules keep a reference to as they load. These stay as long as this module does, and outside a scope they pass through. */
 export const lasting: Overrides = new Overrides();
+
+releaseWithJestFile(() => {
+  lasting.restore();
+  scopes.disable();
+});
 
 /** From Node 24, a rejection is reported in the scope of whoever rejected it, which may be the test. */
 export const promiseOwners: WeakMap<object, Scope> = new WeakMap();

@@ -1,6 +1,9 @@
 import { Console } from 'node:console';
+import { syncBuiltinESMExports } from 'node:module';
 import { Writable } from 'node:stream';
 import type { Overrides } from '../screen/overrides.js';
+import { failProcess } from '../screen/runners/exit.js';
+import { hostProcess } from '../screen/runners/host.js';
 import { fileThatCalled } from './caller.js';
 import { currentScope, lasting, outsideScope, promiseOwners, type ScopedApp, scopes } from './scope.js';
 
@@ -54,6 +57,18 @@ export function guardExitCode(): () => void {
   return () => void takeExitCode();
 }
 
+/** An app that took hold of `process.exit` before inkproof loaded ends the whole run, which must not pass. */
+export function guardRealExit(): () => void {
+  const listener = (): void => {
+    if (!currentScope()?.app) return;
+    const reason =
+      'The app ended the test run, through a reference to process.exit that is older than inkproof.';
+    failProcess(new Error(`${reason} Load inkproof/register first.`));
+  };
+  hostProcess.on('exit', listener);
+  return () => void hostProcess.off('exit', listener);
+}
+
 /** The code that an app has set, if any. */
 export function takeExitCode(): number | undefined {
   const code = process.exitCode;
@@ -67,7 +82,7 @@ export function takeExitCode(): number | undefined {
  * They are taken off meanwhile, because vitest ignores every such error once it sees a second listener.
  */
 export function claimUncaughtErrors(): () => void {
-  const emitter: NodeJS.EventEmitter = process;
+  const emitter: NodeJS.EventEmitter = hostProcess;
   const releases = ['uncaughtException', 'unhandledRejection'].map((event) => {
     const others = emitter.rawListeners(event) as AnyFunction[];
     const listener = (error: unknown, ...rest: unknown[]): void => {
@@ -75,7 +90,7 @@ export function claimUncaughtErrors(): () => void {
       const app = (owner ? scopes.run(owner, currentScope) : currentScope())?.app;
       if (app) return app.crash(error);
       if (others.length === 0 && emitter.listenerCount(event) === 1) throw error;
-      for (const other of others) other.call(process, error, ...rest);
+      for (const other of others) other.call(emitter, error, ...rest);
     };
     emitter.on(event, listener);
     for (const other of others) emitter.off(event, other);
@@ -107,6 +122,9 @@ const exitHandler: ProxyHandler<AnyFunction> = {
     return app ? app.exitProcess(Number(args[0] ?? process.exitCode ?? 0)) : outer.apply(self, args);
   },
 };
+
+wrapUnlessMocked(lasting, process, 'exit', exitHandler);
+syncBuiltinESMExports();
 
 const consoleHandlers = consoleMethods.map((name): [string, ProxyHandler<AnyFunction>] => {
   function apply(outer: AnyFunction, self: unknown, args: unknown[]): unknown {

@@ -1,7 +1,5 @@
 import { syncBuiltinESMExports } from 'node:module';
 import { performance } from 'node:perf_hooks';
-import timers from 'node:timers';
-import timerPromises from 'node:timers/promises';
 import type { Overrides } from '../screen/overrides.js';
 import { noteTestTimer } from './activity.js';
 import { fileThatCalled } from './caller.js';
@@ -10,9 +8,13 @@ import {
   RealDate,
   realClearImmediate,
   realClearTimeout,
+  realNextTick,
   realNow,
+  realQueueMicrotask,
   realSetImmediate,
   realSetTimeout,
+  timerPromises,
+  timers,
 } from './real-time.js';
 import { currentScope, lasting, type Scope } from './scope.js';
 
@@ -25,11 +27,16 @@ const LONGEST_ESCAPE_DELAY = 100;
 
 /** Routes the global timers, `Date` and `performance.now` to the calling app's clock. Other callers see no change. */
 export function overrideTime(overrides: Overrides): void {
-  overrideTimers(overrides, globalThis);
+  overrideTimers(overrides);
   overrideHrtime(overrides);
   // Fake timers would stall these, and nothing would ever run them.
-  overrides.wrap(globalThis, 'setImmediate', inScope(realSetImmediate));
-  overrides.wrap(globalThis, 'clearImmediate', inScope(realClearImmediate));
+  for (const owner of [timers, globalThis]) {
+    overrides.wrap(owner, 'setImmediate', immediateHandler);
+    overrides.wrap(owner, 'clearImmediate', inScope(realClearImmediate));
+  }
+  if (process.nextTick !== realNextTick) overrides.wrap(process, 'nextTick', inScope(realNextTick));
+  if (queueMicrotask !== realQueueMicrotask)
+    overrides.wrap(globalThis, 'queueMicrotask', inScope(realQueueMicrotask));
   overrides.wrap(globalThis, 'Date', dateHandler);
   // Libraries tell a date by `value.constructor === Date`.
   overrides.intercept(RealDate.prototype, 'constructor', () => globalThis.Date);
@@ -38,11 +45,15 @@ export function overrideTime(overrides: Overrides): void {
   overrides.wrap(AbortSignal, 'timeout', abortHandler);
 }
 
-function overrideTimers(overrides: Overrides, owner: Timers): void {
-  overrides.wrap(owner, 'setTimeout', timeoutHandler);
-  overrides.wrap(owner, 'setInterval', intervalHandler);
-  overrides.wrap(owner, 'clearTimeout', clearHandler);
-  overrides.wrap(owner, 'clearInterval', clearHandler);
+function overrideTimers(overrides: Overrides): void {
+  for (const owner of [timers, globalThis] as Timers[]) {
+    overrides.wrap(owner, 'setTimeout', timeoutHandler);
+    overrides.wrap(owner, 'setInterval', intervalHandler);
+    overrides.wrap(owner, 'clearTimeout', clearHandler);
+    overrides.wrap(owner, 'clearInterval', clearHandler);
+  }
+  overrides.wrap(timerPromises, 'setTimeout', promiseHandler(sleep));
+  overrides.wrap(timerPromises, 'setInterval', promiseHandler(ticks));
 }
 
 function overrideHrtime(overrides: Overrides): void {
@@ -53,6 +64,12 @@ function overrideHrtime(overrides: Overrides): void {
 function inScope(real: AnyFunction): ProxyHandler<AnyFunction> {
   return { apply: (outer, self, args) => Reflect.apply(currentScope() ? real : outer, self, args) };
 }
+
+const immediateHandler = inScope((...args: Parameters<typeof realSetImmediate>) => {
+  const immediate = realSetImmediate(...args);
+  currentScope()?.activity?.noteImmediate(immediate);
+  return immediate;
+});
 
 function virtualScope(): Scope | undefined {
   const scope = currentScope();
@@ -97,8 +114,7 @@ const clearHandler: ProxyHandler<AnyFunction> = {
     const scope = currentScope();
     const timer = typeof handle === 'number' ? scope?.clock.timers.find(({ id }) => id === handle) : handle;
     if (timer instanceof Timer) timer.close();
-    else if (scope && handle instanceof Object && '_onTimeout' in handle)
-      realClearTimeout(handle as NodeJS.Timeout);
+    else if (scope && '_onTimeout' in Object(handle)) realClearTimeout(handle as NodeJS.Timeout);
     else Reflect.apply(outer, self, [handle]);
   },
 };
@@ -190,8 +206,16 @@ async function* ticks(...args: Parameters<typeof sleep>): AsyncGenerator {
   for (;;) yield await sleep(...args);
 }
 
-overrideTimers(lasting, timers);
-overrideTimers(lasting, globalThis);
+function promiseHandler(virtual: (...args: Parameters<typeof sleep>) => unknown): ProxyHandler<AnyFunction> {
+  return {
+    apply(outer, self, args: [number]) {
+      const scope = virtualScope();
+      return scope ? virtual(scope, ...args) : Reflect.apply(outer, self, args);
+    },
+  };
+}
+
+overrideTimers(lasting);
 lasting.wrap(
   RealDate,
   'now',
@@ -203,15 +227,4 @@ lasting.wrap(
   readingClock(({ elapsed }) => elapsed / 1000),
 );
 overrideHrtime(lasting);
-for (const [name, virtual] of [
-  ['setTimeout', sleep],
-  ['setInterval', ticks],
-] as const) {
-  lasting.wrap(timerPromises, name, {
-    apply(outer, self, args: [number]) {
-      const scope = virtualScope();
-      return scope ? virtual(scope, ...args) : Reflect.apply(outer, self, args);
-    },
-  });
-}
 syncBuiltinESMExports();

@@ -1,3 +1,4 @@
+import { isNativeError } from 'node:util/types';
 import { type Failure, rememberCaller } from '../screen/failure.js';
 import { nextTurn } from './activity.js';
 import type { App } from './app.js';
@@ -68,11 +69,16 @@ export class Steps {
 
   /** Closes the app, and throws what the test has not heard of yet. */
   async close(): Promise<void> {
-    const app = this.#app;
-    if (!app.scope.isOpen) return;
+    if (!this.#app.scope.isOpen) return;
     const fail = rememberCaller(Reflect.get(this, 'close'));
     // A rejection is only reported as unhandled at the end of its turn.
     await nextTurn();
+    this.closeNow(fail);
+  }
+
+  /** As `close`, for a process that is exiting and has no turn left. */
+  closeNow(fail: (failure: Failure) => Error = rememberCaller(Reflect.get(this, 'closeNow'))): void {
+    const app = this.#app;
     app.close();
     if (!this.#hasReported.crash) this.throwIfCrashed();
     const { unread, sent } = this.#keyboard;
@@ -87,7 +93,7 @@ export class Steps {
   /** The app's error stays the very same object, and its stack gains the step, the keys and the test's line. */
   #locateCrash(call: string, fail: (failure: Failure) => Error): void {
     const crash = this.#app.failure?.error;
-    if (!(crash instanceof Error) || this.#isCrashLocated) return;
+    if (!(isNativeError(crash) || crash instanceof Error) || this.#isCrashLocated) return;
     this.#isCrashLocated = true;
     const { stack = '' } = fail({
       headline: call,
