@@ -32,7 +32,9 @@ export function connectAva(): TestRunner | undefined {
   if (!process.features.require_module)
     throw new Error(`Under AVA, inkproof needs Node 20.19, or 22.12 or later. This is ${process.version}.`);
   const require = createRequire(entry);
-  wrapRunner((require('../runner.js') as { default: { prototype: AvaRunner } }).default.prototype);
+  wrapRunner(
+    (require(join(entry, '../../runner.js')) as { default: { prototype: AvaRunner } }).default.prototype,
+  );
   endFileAtExit();
 
   const readOptions = (): AvaOptions => {

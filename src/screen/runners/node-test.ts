@@ -28,12 +28,15 @@ interface NodeTest extends AsyncResource {
 
 // Taken at import, before a test can mock it.
 const { setImmediate } = globalThis;
+const NODE_TEST = /^NativeModule test$/;
+/** node:test loads its reporter when the first test is declared, and not for a script that only mocks. */
+const REPORTER = /test_runner\/reporter\/(spec|tap|dot|junit)$/;
 const UPDATE_FLAG = '--test-update-snapshots';
 
 export function connectNodeTest(): TestRunner | undefined {
   // A test's own child processes inherit the variable, so a script that has it may never declare a test.
   const isRunnersChild = process.env['NODE_TEST_CONTEXT'] !== undefined;
-  if (!isRunnersChild && !isLoaded()) return undefined;
+  if (!isRunnersChild && !hasLoaded(NODE_TEST)) return undefined;
   endFileAtExit();
 
   let isWrapped = false;
@@ -49,7 +52,8 @@ export function connectNodeTest(): TestRunner | undefined {
   return {
     findLifetime() {
       // Every test was declared before inkproof was imported. A hook is of the same class.
-      if (!isWrapped && isRunnersChild && isLoaded()) process.getBuiltinModule('node:test').after(() => {});
+      const isRunning = (): boolean => hasLoaded(isRunnersChild ? NODE_TEST : REPORTER);
+      if (!isWrapped && isRunning()) process.getBuiltinModule('node:test').after(() => {});
       return undefined;
     },
     updateSwitch() {
@@ -61,9 +65,9 @@ export function connectNodeTest(): TestRunner | undefined {
   };
 }
 
-function isLoaded(): boolean {
+function hasLoaded(builtin: RegExp): boolean {
   const loaded = Reflect.get(process, 'moduleLoadList') as string[] | undefined;
-  return loaded?.includes('NativeModule test') ?? false;
+  return loaded?.some((name) => builtin.test(name)) ?? false;
 }
 
 /** The flags that decide how the file loads. Node 24 passes some thirty defaults along with them. */
