@@ -10,13 +10,14 @@ import type { Picture } from '../screen/screen.js';
 // Not loaded on first use: the check is synchronous, and Jest cannot require() an ES module.
 import { type ContractSource, judgeContract } from './contract.js';
 import { judgeFit } from './fit.js';
+import { runnerGoldenCheck } from './runner-check.js';
 import { defaultUpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
 
 export interface GoldenOptions extends DiffOptions {
   /**
    * Which goldens may be written: `new` is the missing ones, and `all` the changed ones too.
-   * Default: `new`, and `none` in CI.
+   * Default: what the runner does with snapshots, which is `new`, and `none` in CI.
    */
   update?: UpdateMode | undefined;
 }
@@ -42,6 +43,8 @@ export async function assertMatchesGolden(
     throw new TypeError(`assertMatchesGolden: update must be "none", "new" or "all", not ${update}.`);
   const name = String(golden);
   const path = typeof golden !== 'string' || name.startsWith('file:') ? fileURLToPath(name) : resolve(name);
+  const runnerCheck = update === undefined && runnerGoldenCheck();
+  if (runnerCheck) return conclude(await runnerCheck(stream, path, options));
   const policy = { ...defaultUpdatePolicy(), ...(update && { update }) };
   const { judgeGolden } = await import('./golden.js');
   conclude(await judgeGolden('assertMatchesGolden', stream, path, options, policy));

@@ -1,6 +1,5 @@
 // Every private member of vitest's that inkproof uses. Both the main process and the workers load this
 // file, so it imports only types from vitest.
-import { pathToFileURL } from 'node:url';
 import type { MatcherState, RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest';
 import type { Reporter, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node';
 import { requireMembers } from '../json/members.js';
@@ -93,15 +92,16 @@ export function addReporter(vitest: Vitest, reporter: Reporter, isStarted: boole
 }
 
 /**
- * Puts a set-up file first in a project whose config is already resolved. vitest has to evaluate the file
- * itself: left to Node, it would run once in a worker, and not once for each test file.
+ * Has vitest evaluate the files that match, in a project whose config is already resolved. Left to Node,
+ * a set-up file would run once in a worker, and not once for each test file.
  */
-export function addSetupFile(project: TestProject, file: string): void {
-  project.config.setupFiles.unshift(file);
-  const path = 'vitenode' in project ? 'vitenode.options.deps.inlineFiles' : '_resolver.options.inlineFiles';
-  requireMembers("vitest's project", project, { function: [`${path}.push`] });
-  const inlined = path.split('.').reduce<unknown>((value, key) => Reflect.get(Object(value), key), project);
-  (inlined as string[]).push(file, pathToFileURL(file).href);
+export function inlineFiles(project: TestProject, pattern: RegExp): void {
+  const path = 'vitenode' in project ? 'vitenode.options.deps' : '_resolver.options';
+  requireMembers("vitest's project", project, { object: [path, `${path}.moduleDirectories`] });
+  const deps = path.split('.').reduce<unknown>((value, key) => Reflect.get(Object(value), key), project) as {
+    inline?: true | unknown[];
+  };
+  if (deps.inline !== true) deps.inline = [...(deps.inline ?? []), pattern];
 }
 
 type Meet = (vitest: Vitest) => unknown;

@@ -2,7 +2,7 @@ import type { Plugin } from 'vitest/config';
 import type { Vitest } from 'vitest/node';
 import { meetThroughReporters, meetThroughSpecifications } from './internals.js';
 import { joinRun } from './run/join.js';
-import { GLOBAL_SETUP_FILE, PLUGIN_NAME, SETUP_FILE } from './run/projects.js';
+import { allowOwnFiles, GLOBAL_SETUP_FILE, PLUGIN_NAME, SETUP_FILE } from './run/projects.js';
 import { requireSupportedVersions } from './versions.js';
 
 // Brings the matchers' types to every project whose config is type-checked.
@@ -33,6 +33,7 @@ export function inkproof(options: Record<string, never> = {}): Plugin {
       if (process.argv.some((word) => /^--merge-?reports/i.test(word)))
         await meetThroughReporters(joinStarted);
     },
+    configResolved: allowOwnFiles,
     configureVitest: ({ vitest }) => void joinRun(vitest, { isStarted: false }),
   };
 }

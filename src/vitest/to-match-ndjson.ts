@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { expect, type MatcherState } from 'vitest';
+import { setRunnerGoldenCheck } from '../assert/runner-check.js';
 import type { Verdict } from '../assert/verdict.js';
 import type { DiffOptions } from '../ndjson/diff.js';
 import type { GoldenRecord } from './goldens/match.js';
@@ -17,6 +18,8 @@ declare module 'vitest' {
 }
 
 expect.extend({ toMatchNdjson });
+// So `assertMatchesGolden` follows `-u` and the guards too.
+setRunnerGoldenCheck((stream, path, options) => toMatchNdjson.call(expect.getState(), stream, path, options));
 
 function toMatchNdjson(
   this: MatcherState,

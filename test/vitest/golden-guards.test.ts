@@ -70,3 +70,15 @@ test('under -u, tests may share a golden only if their streams agree, in one fil
   expect(await project.results(['-u', '-t', 'disagrees'])).toMatchObject({ status: 0, passed: 1 });
   expect(project.read('one.ndjson')).toBe(golden('y'));
 });
+
+test('assertMatchesGolden follows -u and the guards', async () => {
+  const project = createProject({
+    'run.ndjson': golden('old'),
+    'a.test.js': `import { assertMatchesGolden } from 'inkproof/assert'; import { test } from 'vitest';
+      test('changed', () => assertMatchesGolden([{ step: 'new' }], 'run.ndjson'));
+      test.fails('known bug', () => assertMatchesGolden([{ step: 'wrong' }], 'missing.ndjson'));`,
+  });
+  expect((await project.results()).failures).toEqual({ changed: expect.stringContaining('vitest -u') });
+  expect(await project.results(['-u'])).toMatchObject({ status: 0, passed: 2 });
+  expect([project.read('run.ndjson'), project.has('missing.ndjson')]).toEqual([golden('new'), false]);
+});

@@ -76,7 +76,7 @@ test('projects are set up again when watch mode restarts for a changed config', 
   const { child, output } = project.start('exec vitest --watch');
   onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
   const ran = async (times) => {
-    while (output.stdout.split('Waiting for file changes').length <= times) await once(child.stdout, 'data');
+    while (output.stdout.split(/W\w+ing for file changes/).length <= times) await once(child.stdout, 'data');
   };
   await ran(1);
   project.write('vitest.config.js', `${project.read('vitest.config.js')}\n`);

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
 import type { TestProject, Vitest } from 'vitest/node';
-import { addSetupFile, hasChosenWorkers, viteConfigOf } from '../internals.js';
+import { hasChosenWorkers, inlineFiles, viteConfigOf } from '../internals.js';
 
 export const PLUGIN_NAME = 'inkproof';
 export const SETUP_FILE = pathOf('../setup.js');
@@ -37,13 +37,7 @@ export function prepareProjects(vitest: Vitest, run: Run): void {
     const { config } = project;
     // The set-up needs Node, so it cannot run in a browser.
     if (!pluginOf(viteConfigOf(project)) && (!isAtRoot || config.browser.enabled)) continue;
-    // The project's own copy of inkproof may be another than the root's.
-    if (
-      !config.setupFiles.some(
-        (file) => file === SETUP_FILE || file.endsWith('/inkproof/dist/vitest/setup.js'),
-      )
-    )
-      addSetupFile(project, SETUP_FILE);
+    addSetupFile(project);
 
     const ownVariables = Object.keys({ ...vitest.config.env, ...config.env });
     // Threads take their time zone from the main process.
@@ -57,6 +51,22 @@ export function prepareProjects(vitest: Vitest, run: Run): void {
     const settings: RunSettings = { ...run, root: config.root, ownVariables };
     project.provide('inkproof' as never, settings as never);
   }
+}
+
+/** It matches any copy of inkproof, since a project's own may be another than the root's. */
+const ANY_SETUP_FILE = /\/inkproof\/dist\/vitest\/setup\.js$/;
+
+function addSetupFile(project: TestProject): void {
+  const { setupFiles } = project.config;
+  if (setupFiles.some((file) => file === SETUP_FILE || ANY_SETUP_FILE.test(file))) return;
+  setupFiles.unshift(SETUP_FILE);
+  inlineFiles(project, /\/dist\/vitest\/setup\.js$/);
+  allowOwnFiles(viteConfigOf(project));
+}
+
+/** Vite 6 refuses to load a file from outside the folders that it serves, as a hoisted or linked inkproof is. */
+export function allowOwnFiles({ server }: Vitest['vite']['config']): void {
+  server.fs.allow.push(pathOf('../..').replace(/\/$/, ''));
 }
 
 /** vitest keeps a core for its main process, which idles through a run. Of two, as in most CI, that is half. */
