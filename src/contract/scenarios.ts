@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { counted } from '../json/counted.js';
 import { InputError, type Place } from '../json/input-error.js';
+import { ownCommand } from '../json/package-manager.js';
 import { summarizeDiff } from '../ndjson/diff.js';
 import { type Finding, hasErrors, type Report } from '../ndjson/finding.js';
 import { compareGolden } from '../ndjson/golden.js';
@@ -103,7 +104,7 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
     ...foldersOf(trial),
   });
   const diff = summarizeDiff(differences);
-  const command = `inkproof check ${file} -u`;
+  const command = await ownCommand(['check', file, '-u']);
   const summaries = {
     matched: `${report.summary} The golden matches.`,
     written: `${report.summary} Wrote ${golden}.`,

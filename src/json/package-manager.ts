@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Agent, detect, getUserAgent, resolveCommand } from 'package-manager-detector';
-import { findUpward, foldersUpward, parseManifest, readManifest } from './manifest.js';
+import { findInstalled, findUpward, foldersUpward, parseManifest, readManifest } from './manifest.js';
 import { formatCommand } from './shell.js';
 
 /** The package manager that a folder's project uses, or else the one that started this process, or else npm. */
@@ -40,6 +40,14 @@ export function execCommand(agent: Agent, words: string[]): string {
   if (agent === 'npm') return formatCommand(['npx', ...words]);
   const { command, args } = resolveCommand(agent, 'execute-local', words)!;
   return formatCommand([command, ...args]);
+}
+
+/** The command that runs inkproof in the working folder. Where it is no dependency, it is on the PATH. */
+export async function ownCommand(words: string[]): Promise<string> {
+  const all = ['inkproof', ...words];
+  return findInstalled(resolve('.'), 'inkproof')
+    ? execCommand(await findPackageManager('.'), all)
+    : formatCommand(all);
 }
 
 /** The command that runs one of the package's scripts. */
