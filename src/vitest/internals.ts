@@ -104,6 +104,11 @@ export function inlineFiles(project: TestProject, pattern: RegExp): void {
   if (deps.inline !== true) deps.inline = [...(deps.inline ?? []), pattern];
 }
 
+/** Early releases of vitest 2.1 leave a set-up file in node_modules to Node, even one that the config names. */
+export function inlinesSetupFiles(project: TestProject): boolean {
+  return !('vitenode' in project) || 'inlineFiles' in Object(project.config.server.deps);
+}
+
 type Meet = (vitest: Vitest) => unknown;
 
 /**

@@ -62,10 +62,13 @@ test.for(forms)('the plugin in one project of %s leaves the others alone', async
   expect([Object.keys(failures), passed]).toEqual([['swallows an unmocked call'], 2]);
 });
 
-test('each file of a project is set up when they share a worker', async () => {
+test.for(['the root', 'a project'])('each file of %s is set up when they share a worker', async (owner) => {
   const config = { name: 'one', root: 'one', isolate: false, server: { deps: { external: ['/dist/'] } } };
   const body = source.replace(/import \{ expect.*/, '');
-  const project = createInstalled({ 'one/a.test.js': body, 'one/b.test.js': body }, [{ test: config }]);
+  const project = createInstalled(
+    { 'one/a.test.js': body, 'one/b.test.js': body },
+    owner === 'the root' ? undefined : [{ test: config }],
+  );
   const { stdout } = await project.run('vitest run --no-isolate --no-file-parallelism');
   expect(stdout).toMatch(/Tests +2 failed \| 2 passed/);
 });

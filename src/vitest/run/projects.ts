@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
 import type { TestProject, Vitest } from 'vitest/node';
-import { hasChosenWorkers, inlineFiles, viteConfigOf } from '../internals.js';
+import { hasChosenWorkers, inlineFiles, inlinesSetupFiles, viteConfigOf } from '../internals.js';
 
 export const PLUGIN_NAME = 'inkproof';
 export const SETUP_FILE = pathOf('../setup.js');
@@ -58,9 +58,10 @@ const ANY_SETUP_FILE = /\/inkproof\/dist\/vitest\/setup\.js$/;
 
 function addSetupFile(project: TestProject): void {
   const { setupFiles } = project.config;
-  if (setupFiles.some((file) => file === SETUP_FILE || ANY_SETUP_FILE.test(file))) return;
+  const isListed = setupFiles.some((file) => file === SETUP_FILE || ANY_SETUP_FILE.test(file));
+  if (!isListed || !inlinesSetupFiles(project)) inlineFiles(project, /\/dist\/vitest\/setup\.js$/);
+  if (isListed) return;
   setupFiles.unshift(SETUP_FILE);
-  inlineFiles(project, /\/dist\/vitest\/setup\.js$/);
   allowOwnFiles(viteConfigOf(project));
 }
 
