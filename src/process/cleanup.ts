@@ -3,11 +3,13 @@ import { closeAfterTest, type TestOutcome } from '../screen/lifetime.js';
 
 /**
  * Runs `release` when the test ends or, failing that, when this process does, even by a signal.
- * `afterTest` replaces it at the end of a test, where it may wait. The returned function withdraws both.
+ * `afterTest` replaces it at the end of a test, where it may wait, and `atExit` is its check for a process
+ * that cannot wait. The returned function withdraws them all.
  */
 export function cleanUpLater(
   release: () => void,
   afterTest: (test: TestOutcome) => void | Promise<void> = release,
+  atExit?: () => void,
 ): () => void {
   stopListening ??= onExit(releaseAll);
   const entry = { release };
@@ -18,7 +20,7 @@ export function cleanUpLater(
     } finally {
       pending.delete(entry);
     }
-  });
+  }, atExit);
   return () => {
     pending.delete(entry);
     withdraw();

@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
-import type { SocketConstructorOpts } from 'node:net';
+import { Socket, type SocketConstructorOpts } from 'node:net';
 import { constants as os } from 'node:os';
 import { StringDecoder } from 'node:string_decoder';
+import { clearInterval, setInterval } from 'node:timers';
 import { ReadStream } from 'node:tty';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
@@ -31,7 +32,7 @@ export class PseudoTerminal {
   readonly #master: number;
   /** Held open because, once the last holder closes it, Node takes a short read for the end of the output. */
   readonly #slave: number;
-  readonly #stream: ReadStream;
+  readonly #reader: { readonly destroyed: boolean; destroy(): void };
   readonly #buffer: Buffer = Buffer.allocUnsafe(65_536);
   readonly #decoder: StringDecoder = new StringDecoder();
   #isOpen = true;
@@ -61,11 +62,8 @@ export class PseudoTerminal {
     this.path = child.pty;
     this.#master = child.fd;
     this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
-    // `onread` has no buffer of its own, so what it delivers stays in order with what `drain` reads.
-    const onread = { buffer: this.#buffer, callback: (length: number) => this.#deliver(length) };
-    this.#stream = new ReadStream(child.fd, { onread } as SocketConstructorOpts);
-    // macOS revokes the terminal when the app exits. The exit is reported by itself.
-    this.#stream.on('error', () => {}).resume();
+    // Bun's ReadStream is a file stream, which closes the terminal the first time that it finds nothing to read.
+    this.#reader = ReadStream.prototype instanceof Socket ? this.#listen() : this.#poll();
   }
 
   /** Delivers all that the app has written so far, and says whether there was any. */
@@ -103,8 +101,27 @@ export class PseudoTerminal {
     return { raw: flags.includes('-icanon'), echo: flags.includes('echo'), signals: flags.includes('isig') };
   }
 
+  #listen(): ReadStream {
+    // `onread` has no buffer of its own, so what it delivers stays in order with what `drain` reads.
+    const onread = { buffer: this.#buffer, callback: (length: number) => this.#deliver(length) };
+    const stream = new ReadStream(this.#master, { onread } as SocketConstructorOpts);
+    // macOS revokes the terminal when the app exits. The exit is reported by itself.
+    return stream.on('error', () => {}).resume();
+  }
+
+  #poll(): { destroyed: false; destroy(): void } {
+    const timer = setInterval(() => this.drain(), 1);
+    return {
+      destroyed: false,
+      destroy: (): void => {
+        clearInterval(timer);
+        closeSync(this.#master);
+      },
+    };
+  }
+
   #isReadable(): boolean {
-    return this.#isOpen && !this.#stream.destroyed;
+    return this.#isOpen && !this.#reader.destroyed;
   }
 
   #deliver(length: number): boolean {
@@ -116,7 +133,7 @@ export class PseudoTerminal {
     this.drain();
     this.listener.output(this.#decoder.end());
     this.#isOpen = false;
-    this.#stream.destroy();
+    this.#reader.destroy();
     closeSync(this.#slave);
     const signal = (Object.keys(os.signals) as NodeJS.Signals[]).find(
       (name) => os.signals[name] === signalNumber,

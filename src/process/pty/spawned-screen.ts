@@ -50,6 +50,7 @@ export class SpawnedScreen implements Screen {
     cleanUpLater(
       () => this.#app.kill(),
       (test) => this.#closeAfter(test),
+      () => this.#closeNow(),
     );
     // Last, so that xterm loads while the app starts.
     this.#display = new Display(columns, rows);
@@ -191,11 +192,8 @@ export class SpawnedScreen implements Screen {
     return this.#step(this.close, 'close()', async () => {
       const wasKnown = this.#isExitKnown;
       const exit = await this.#stop();
-      if (wasKnown) return;
-      const ending = `${describeExit(exit)}. If that is meant, call waitForExit()`;
-      if (isCrash(exit, this.frame.slice(-20_000))) throw new GaveUp(`the app has crashed, and ${ending}`);
-      const wasToldToEnd = this.#wasSignalled || this.#keys.includes('ctrl+c');
-      if (isFailure(exit) && !wasToldToEnd) throw new GaveUp(`the app has ${ending}`);
+      const fault = !wasKnown && this.#describeFault(exit);
+      if (fault) throw new GaveUp(fault);
     });
   }
 
@@ -249,6 +247,22 @@ export class SpawnedScreen implements Screen {
     this.#isExitKnown = true;
     this.#app.kill();
     return this.#app.ended;
+  }
+
+  /** What is wrong with an exit that the test never looked at, if anything. */
+  #describeFault(exit: Exit): string | undefined {
+    const ending = `${describeExit(exit)}. If that is meant, call waitForExit()`;
+    if (isCrash(exit, this.frame.slice(-20_000))) return `the app has crashed, and ${ending}`;
+    const wasToldToEnd = this.#wasSignalled || this.#keys.includes('ctrl+c');
+    return isFailure(exit) && !wasToldToEnd ? `the app has ${ending}` : undefined;
+  }
+
+  #closeNow(): void {
+    const fault = !this.#isExitKnown && this.#app.exit && this.#describeFault(this.#app.exit);
+    this.#app.kill();
+    if (!fault) return;
+    const headline = `close() gave up: ${fault}.`;
+    throw rememberCaller(this.#closeNow)({ headline, picture: this, keys: this.#keys });
   }
 
   async #closeAfter({ name, failed }: TestOutcome): Promise<void> {
