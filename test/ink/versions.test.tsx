@@ -99,6 +99,7 @@ describe.runIf(isFork)('the fork', () => {
 /** What the first screen throws where `change` has been made to every file of a copy of one package. */
 async function firstErrorWith(name: string, change: (text: string, file: string) => string) {
   const { folder } = createProject({
+    'package.json': '{ "type": "module", "dependencies": { "ink": "*" } }',
     'package-lock.json': '{}',
     'main.js': `import { Text } from 'ink'; import { renderSnapshot } from 'inkproof'; import React from 'react';
       try { renderSnapshot(React.createElement(Text, null, 'x')).styled; console.log('no error'); }
