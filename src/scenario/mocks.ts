@@ -46,7 +46,7 @@ export class Mocks {
     return (isRecording(reply) ? readRecording(reply) : reply) as Reply;
   };
 
-  /** Throws if a call found no mock. With the plugin, the end of the test does this. */
+  /** Throws if a call found no mock. The end of the test does this too. */
   readonly verify = (): void => scriptOf(this).verify();
 }
 

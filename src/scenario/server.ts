@@ -32,7 +32,7 @@ export interface MockServer extends AsyncDisposable {
   /** With no final slash. */
   readonly url: string;
   readonly calls: readonly HttpCall[];
-  /** Writes a recording. Rejects if a request found no answer. With the plugin, the end of the test does this. */
+  /** Writes a recording. Rejects if a request found no answer. The end of the test does this too. */
   close(this: void): Promise<void>;
 }
 
