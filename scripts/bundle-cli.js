@@ -17,6 +17,8 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
+  // The command never runs the code that loads it.
+  external: ['vitest'],
   // For the CommonJS libraries, which require Node's own modules.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
@@ -25,7 +27,7 @@ const { metafile } = await build({
 });
 
 for (const name of readdirSync(join(root, outdir))) {
-  if (!(`${outdir}/${name}` in metafile.outputs)) rmSync(join(root, outdir, name));
+  if (!(`${outdir}/${name}` in metafile.outputs)) rmSync(join(root, outdir, name), { recursive: true });
 }
 writeFileSync(join(root, outdir, 'THIRD-PARTY-LICENSES.txt'), licensesOf(Object.keys(metafile.inputs)));
 

@@ -3,6 +3,6 @@ export type { RenderOptions } from './ink/options.js';
 export { type InkScreen, renderScreen } from './ink/render-screen.js';
 export { renderAtWidths, renderSnapshot, type Snapshot } from './ink/render-snapshot.js';
 export { makeStoreForSnapshot, type SnapshotStore } from './ink/store.js';
-export { formatRedactedNdjson, redactNdjsonStream } from './ndjson/redact.js';
-export { normalizeFrame } from './screen/frame.js';
+export { formatRedactedNdjson, redactNdjsonStream } from './ndjson/redact/redact.js';
+export { normalizeFrame } from './screen/formats/frame.js';
 export type { Cursor, Exit, Picture, Screen } from './screen/screen.js';

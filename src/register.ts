@@ -1,8 +1,8 @@
-import { lasting } from './ink/scope.js';
-import './ink/scoped-process.js';
-import { overrideTime } from './ink/scoped-time.js';
-import { pinEnvironment } from './screen/environment.js';
-import { connectRunner } from './screen/runners/connect.js';
+import { lasting } from './ink/scope/scope.js';
+import './ink/scope/scoped-process.js';
+import { pinEnvironment } from './host/environment.js';
+import { connectRunner } from './host/runners/connect.js';
+import { overrideTime } from './ink/scope/scoped-time.js';
 
 pinEnvironment();
 // For good, and before the app loads, so that it gets the virtual clock even through a reference that it keeps.

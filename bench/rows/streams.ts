@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { diffLines } from 'diff';
 import { diffNdjson, formatRedactedNdjson, redactNdjsonStream } from 'inkproof/ndjson';
-import { compareGolden } from '../../dist/ndjson/golden.js';
+import { compareGolden } from '../../dist/ndjson/golden/golden.js';
 import type { Row } from '../row.js';
 import {
   agentEvents,

@@ -1,7 +1,7 @@
-import { type CheckOptions, type CheckResult, checkStream } from '../contract/check.js';
-import type { Contract } from '../contract/document.js';
-import { reportOf } from '../contract/verdict.js';
-import { formatReports } from '../report/findings.js';
+import { type CheckOptions, type CheckResult, checkStream } from '../contract/check/check.js';
+import { reportOf } from '../contract/check/verdict.js';
+import type { Contract } from '../contract/document/document.js';
+import { formatReports } from '../report/findings/formats.js';
 import type { Verdict } from './verdict.js';
 
 export type ContractSource = Contract | string | URL;

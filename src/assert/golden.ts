@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
-import { InputError } from '../json/input-error.js';
-import { rejectUnknownOptions } from '../json/suggest.js';
-import { DIFF_OPTIONS, type DiffOptions, summarizeDiff } from '../ndjson/diff.js';
-import type { Finding } from '../ndjson/finding.js';
-import { compareGolden, type GoldenOptions, type GoldenResult } from '../ndjson/golden.js';
-import type { NdjsonInput } from '../ndjson/redact.js';
+import type { Finding } from '../messages/finding.js';
+import { InputError } from '../messages/input-error.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
+import { DIFF_OPTIONS, type DiffOptions, summarizeDiff } from '../ndjson/diff/diff.js';
+import { compareGolden, type GoldenOptions, type GoldenResult } from '../ndjson/golden/golden.js';
+import type { NdjsonInput } from '../ndjson/redact/redact.js';
 import type { UpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
 
@@ -37,7 +37,7 @@ export async function judgeGolden(
   if (rule.startsWith('stream/')) summary = 'Nothing was compared or written. Fix what produced the stream.';
   if (rule.startsWith('golden/')) summary = `Write it with: ${acceptWith}. Then commit it.`;
 
-  const { formatReports } = await import('../report/findings.js');
+  const { formatReports } = await import('../report/findings/formats.js');
   const verb = rule.startsWith('diff/') ? 'does not match' : 'cannot be compared with';
   const file = relative('.', path);
   const shown = report.findings.map((finding) => (finding.file === path ? { ...finding, file } : finding));

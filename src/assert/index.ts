@@ -1,11 +1,11 @@
 import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { CheckOptions } from '../contract/check.js';
-import type { DiffOptions } from '../ndjson/diff.js';
-import type { UpdateMode } from '../ndjson/golden.js';
+import type { CheckOptions } from '../contract/check/check.js';
+import type { DiffOptions } from '../ndjson/diff/diff.js';
+import type { UpdateMode } from '../ndjson/golden/golden.js';
 import type { Chunk } from '../ndjson/lines.js';
-import type { NdjsonInput } from '../ndjson/redact.js';
+import type { NdjsonInput } from '../ndjson/redact/redact.js';
 import type { Picture } from '../screen/screen.js';
 // Not loaded on first use: the check is synchronous, and Jest cannot require() an ES module.
 import { type ContractSource, judgeContract } from './contract.js';

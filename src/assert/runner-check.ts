@@ -1,4 +1,4 @@
-import type { DiffOptions } from '../ndjson/diff.js';
+import type { DiffOptions } from '../ndjson/diff/diff.js';
 import type { Verdict } from './verdict.js';
 
 /** Compares a stream with the golden at an absolute path, and writes it by the runner's own rules. */

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
 import { getUserAgent, resolveCommand } from 'package-manager-detector';
-import { execCommand } from '../json/package-manager.js';
-import { formatCommand } from '../json/shell.js';
-import type { UpdateMode } from '../ndjson/golden.js';
-import { isCi } from '../screen/environment.js';
-import { connectRunner } from '../screen/runners/connect.js';
-import type { RunnerCommand } from '../screen/runners/test-runner.js';
+import { isCi } from '../host/environment.js';
+import { execCommand } from '../host/packages/package-manager.js';
+import { connectRunner } from '../host/runners/connect.js';
+import type { RunnerCommand } from '../host/runners/test-runner.js';
+import { formatCommand } from '../messages/shell.js';
+import type { UpdateMode } from '../ndjson/golden/golden.js';
 
 /** Which goldens a run may write, and how its user accepts a change. */
 export interface UpdatePolicy {

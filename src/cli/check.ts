@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { checkStream } from '../contract/check.js';
-import { contractFilePattern, findContracts } from '../contract/find.js';
-import { loadContract } from '../contract/load.js';
-import { reportOf } from '../contract/verdict.js';
-import { InputError } from '../json/input-error.js';
-import { didYouMean } from '../json/suggest.js';
-import type { Report } from '../ndjson/finding.js';
-import type { Format } from '../report/findings.js';
-import { formatOption, printReports } from './format-option.js';
-import { readStream } from './stream-options.js';
+import { checkStream } from '../contract/check/check.js';
+import { reportOf } from '../contract/check/verdict.js';
+import { contractFilePattern, findContracts } from '../contract/document/find.js';
+import { loadContract } from '../contract/document/load.js';
+import type { Report } from '../messages/finding.js';
+import { InputError } from '../messages/input-error.js';
+import { didYouMean } from '../messages/suggest.js';
+import type { Format } from '../report/findings/formats.js';
+import { formatOption, printReports } from './options/format-option.js';
+import { readStream } from './options/stream-options.js';
 
 export function define(command: Command): void {
   command
@@ -93,7 +93,7 @@ async function runScenarios(
       `there is no scenario "${unknown}".${didYouMean(unknown, names)} There are ${names.join(', ')}.`,
     );
   }
-  const { checkScenarios } = await import('../contract/scenarios.js');
+  const { checkScenarios } = await import('../contract/run/scenarios.js');
   const reports: Report[] = [];
   for (const { file, contract } of contracts) {
     reports.push(...(await checkScenarios(contract, file, { update, only, maxFindings })));

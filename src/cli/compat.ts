@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { compareWithRef } from '../contract/compat/against.js';
 import { compareContracts } from '../contract/compat/compare.js';
-import { InputError } from '../json/input-error.js';
-import type { Format } from '../report/findings.js';
-import { formatOption, printReports } from './format-option.js';
+import { InputError } from '../messages/input-error.js';
+import type { Format } from '../report/findings/formats.js';
+import { formatOption, printReports } from './options/format-option.js';
 
 interface Options {
   against?: string;

@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
-import { InputError } from '../json/input-error.js';
-import { diffEvents, summarizeDiff } from '../ndjson/diff.js';
-import { createRedactingReader, type RedactOptions } from '../ndjson/redact.js';
-import type { Located } from '../ndjson/stream-rules.js';
-import type { Format } from '../report/findings.js';
-import { formatOption, printReports } from './format-option.js';
+import { InputError } from '../messages/input-error.js';
+import { diffEvents, summarizeDiff } from '../ndjson/diff/diff.js';
+import { createRedactingReader, type RedactOptions } from '../ndjson/redact/redact.js';
+import type { Located } from '../ndjson/redact/stream-rules.js';
+import type { Format } from '../report/findings/formats.js';
+import { formatOption, printReports } from './options/format-option.js';
 import {
   addStreamOptions,
   namesOf,
   readStream,
   redactOptionsFrom,
   type StreamFlags,
-} from './stream-options.js';
+} from './options/stream-options.js';
 
 interface Flags extends StreamFlags {
   discriminator?: string;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { generateDocs } from '../contract/generate/docs.js';
-import { defineGenerator } from './generated-file.js';
+import { defineGenerator } from './options/generated-file.js';
 
 export function define(command: Command): void {
   command.description(

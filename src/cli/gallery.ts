@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { Command } from 'commander';
-import { counted } from '../json/counted.js';
-import { InputError } from '../json/input-error.js';
-import { makeOutputFolder } from '../json/output-folder.js';
+import { makeOutputFolder } from '../host/output-folder.js';
+import { InputError } from '../messages/input-error.js';
+import { counted } from '../messages/plural.js';
 import { galleryPage } from '../report/page/gallery.js';
 import { findStoredFrames } from '../report/stored-frames.js';
 

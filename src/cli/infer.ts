@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { formatContract } from '../contract/infer/format.js';
 import { type InferOptions, Survey } from '../contract/infer/survey.js';
-import { visible } from '../json/visible.js';
-import { namesOf, readStream } from './stream-options.js';
+import { visible } from '../messages/visible.js';
+import { namesOf, readStream } from './options/stream-options.js';
 
 export function define(command: Command): void {
   command

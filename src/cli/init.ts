@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { initProject, type InitResult } from '../init/init.js';
+import { initProject, type InitResult } from './init/init.js';
 
 export function define(command: Command): void {
   command

@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
-import { InputError } from '../json/input-error.js';
-import { summarizeDiff } from '../ndjson/diff.js';
+import { InputError } from '../messages/input-error.js';
+import { summarizeDiff } from '../ndjson/diff/diff.js';
 import { formatLearnedRules } from '../ndjson/learn/format.js';
 import { learnRules } from '../ndjson/learn/learn.js';
 import type { Run } from '../ndjson/learn/long-runs.js';
-import { formatReports } from '../report/findings.js';
+import { formatReports } from '../report/findings/formats.js';
 import {
   addStreamOptions,
   namesOf,
   readStream,
   redactOptionsFrom,
   type StreamFlags,
-} from './stream-options.js';
+} from './options/stream-options.js';
 
 export function define(command: Command): void {
   addStreamOptions(command)

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import nodeModule, { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../json/input-error.js';
-import { describeUnsupported } from '../json/supported.js';
+import { describeUnsupported } from '../host/packages/supported.js';
+import { InputError } from '../messages/input-error.js';
 
 interface CommandModule {
   /** Adds the command's arguments, options and action. An action reports findings with `process.exitCode = 1`. */

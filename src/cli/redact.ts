@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { isatty } from 'node:tty';
 import type { Command } from 'commander';
-import { redactInBatches } from '../ndjson/redact.js';
+import { redactInBatches } from '../ndjson/redact/redact.js';
 import {
   addStreamOptions,
   namesOf,
   readStream,
   redactOptionsFrom,
   type StreamFlags,
-} from './stream-options.js';
+} from './options/stream-options.js';
 
 export function define(command: Command): void {
   addStreamOptions(command)

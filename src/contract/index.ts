@@ -7,10 +7,10 @@ export type {
   Limits,
   OrderRule,
   Scenario,
-} from './document.js';
-export { type CheckOptions, type CheckResult, checkStream } from './check.js';
-export { loadContract, parseContract } from './load.js';
-export type { Finding } from '../ndjson/finding.js';
+} from './document/document.js';
+export { type CheckOptions, type CheckResult, checkStream } from './check/check.js';
+export { loadContract, parseContract } from './document/load.js';
+export type { Finding } from '../messages/finding.js';
 export type { Bump } from './compat/bump.js';
 export type { ChangeKind } from './compat/change.js';
 export { type Change, compareContracts, type Comparison } from './compat/compare.js';

@@ -1,5 +1,5 @@
 import type { App } from './app.js';
-import { Clock } from './clock.js';
+import { Clock } from './scope/clock.js';
 
 /** Keys on their way to an app. As in a terminal, they wait while nothing reads stdin. */
 export class Keyboard {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
 import {
   readSettings,
   type RenderArguments,

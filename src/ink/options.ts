@@ -1,9 +1,9 @@
 import type { ComponentType, ReactNode } from 'react';
-import { rejectUnknownOptions } from '../json/suggest.js';
-import type { RedactorOptions } from '../ndjson/redactor.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
+import type { RedactorOptions } from '../ndjson/redact/redactor.js';
 import { DEFAULT_TIMEOUT } from '../screen/condition.js';
-import { checkSize } from '../screen/emulator.js';
-import { RealDate } from './real-time.js';
+import { checkSize } from '../screen/terminal/emulator.js';
+import { RealDate } from './scope/real-time.js';
 
 export interface RenderOptions<Store = unknown> {
   /** Default: 80. */

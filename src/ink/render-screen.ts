@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
+import { closeAfterTest } from '../host/lifetime.js';
 import { describeWait, testCondition } from '../screen/condition.js';
-import { checkSize } from '../screen/emulator.js';
+import { formatStoryboard, type Panel } from '../screen/formats/storyboard.js';
 import { encodeKey, encodePaste, encodeTyping } from '../screen/keys.js';
-import { closeAfterTest } from '../screen/lifetime.js';
 import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen/screen.js';
-import { formatStoryboard, type Panel } from '../screen/storyboard.js';
-import { checkRuntime } from './activity.js';
+import { checkSize } from '../screen/terminal/emulator.js';
 import { App } from './app.js';
 import { Keyboard } from './keyboard.js';
 import { readSettings, type RenderArguments, type Settings } from './options.js';
-import { realNow } from './real-time.js';
 import { Runner } from './runner.js';
+import { checkRuntime } from './scope/activity.js';
+import { realNow } from './scope/real-time.js';
 import { GaveUp, Steps } from './steps.js';
 
 /** An Ink app that runs in this process. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { formatStoryboard } from '../screen/formats/storyboard.js';
 import type { Cursor, Exit, Picture } from '../screen/screen.js';
-import { formatStoryboard } from '../screen/storyboard.js';
 import { App } from './app.js';
 import {
   readSettings,

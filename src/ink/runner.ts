@@ -1,10 +1,10 @@
-import { type Activity, isProcessActive, nextCallback, nextTurn } from './activity.js';
 import { type App, endlessLoop, MOST_COMMITS_IN_A_ROW } from './app.js';
-import type { Timer } from './clock.js';
+import { hasReactWork } from './internals/react-work.js';
+import { activeRequests, GRACE, type Pending } from './internals/real-work.js';
 import type { Keyboard } from './keyboard.js';
-import { hasReactWork } from './react-work.js';
-import { realNow } from './real-time.js';
-import { activeRequests, GRACE, type Pending } from './real-work.js';
+import { type Activity, isProcessActive, nextCallback, nextTurn } from './scope/activity.js';
+import type { Timer } from './scope/clock.js';
+import { realNow } from './scope/real-time.js';
 
 /** Why a wait ended without its result. */
 export type Stall = 'timeout' | 'idle';

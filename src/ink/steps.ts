@@ -1,9 +1,9 @@
 import { isNativeError } from 'node:util/types';
 import { type Failure, rememberCaller } from '../screen/failure.js';
-import { nextTurn } from './activity.js';
 import type { App } from './app.js';
 import type { Keyboard } from './keyboard.js';
 import type { Runner } from './runner.js';
+import { nextTurn } from './scope/activity.js';
 
 /** Ends a step. It becomes an error that shows the screen and points at the test's line. */
 export class GaveUp {

@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { applyPatch, type Patch } from '../json/patch.js';
-import { Activity } from './activity.js';
-import { Clock } from './clock.js';
-import { closeScope, openScope, runInScope } from './open-scope.js';
 import type { Settings } from './options.js';
-import type { Scope } from './scope.js';
+import { Activity } from './scope/activity.js';
+import { Clock } from './scope/clock.js';
+import { closeScope, openScope, runInScope } from './scope/open-scope.js';
+import type { Scope } from './scope/scope.js';
 
 /** Shaped for React's `useSyncExternalStore(store.subscribe, store.getState)`. */
 export interface SnapshotStore<State> {

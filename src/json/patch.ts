@@ -1,4 +1,4 @@
-import { didYouMean } from './suggest.js';
+import { didYouMean } from '../messages/suggest.js';
 
 type Leaf = Date | Map<unknown, unknown> | Set<unknown> | ((...args: never[]) => unknown);
 

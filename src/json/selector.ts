@@ -1,4 +1,4 @@
-import { InputError } from './input-error.js';
+import { InputError } from '../messages/input-error.js';
 
 /** The keys and array indexes that lead to a value. */
 export type Path = readonly (string | number)[];

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { InputError, type Place } from './input-error.js';
+import { InputError, type Place } from '../messages/input-error.js';
 
 export interface YamlDocument {
   value: unknown;

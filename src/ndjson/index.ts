@@ -1,7 +1,7 @@
 export { ExactNumber } from '../json/value.js';
-export { diffNdjson, type DiffOptions } from './diff.js';
-export type { Finding } from './finding.js';
-export type { Preset } from './presets.js';
+export { diffNdjson, type DiffOptions } from './diff/diff.js';
+export type { Finding } from '../messages/finding.js';
+export type { Preset } from './redact/presets.js';
 export {
   formatRedactedNdjson,
   type NdjsonInput,
@@ -10,5 +10,5 @@ export {
   redactNdjsonEvents,
   redactNdjsonStream,
   type RedactOptions,
-} from './redact.js';
-export type { EventPattern, Kind, Rule, Rules } from './rules.js';
+} from './redact/redact.js';
+export type { EventPattern, Kind, Rule, Rules } from './redact/rules.js';

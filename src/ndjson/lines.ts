@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { nestsDeeperThan, restoreExact } from '../json/exact.js';
-import { InputError } from '../json/input-error.js';
 import { isObject } from '../json/value.js';
+import { InputError } from '../messages/input-error.js';
 import { explainMalformed, type Fault, INVALID_UTF8, JSON_ARRAY, UTF16 } from './malformed.js';
 
 export type Chunk = string | Uint8Array;

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { maskSecrets } from './secrets.js';
+import { maskSecrets } from '../secrets/shapes.js';
 
 /** Why a line is not an event. */
 export interface Fault {

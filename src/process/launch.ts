@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { RedactorOptions } from '../ndjson/redactor.js';
+import type { RedactorOptions } from '../ndjson/redact/redactor.js';
 import {
   type Environment,
   hostEnvironment,

@@ -16,15 +16,15 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { cleanUpLater } from '../host/cleanup.js';
 import { isObject } from '../json/value.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
 import {
   type Environment,
   mergeEnvironments,
   sandboxEnvironment,
   withFirstOnPath,
 } from './child-environment.js';
-import { cleanUpLater } from './cleanup.js';
 import { type FileTree, fingerprint, readFileTree } from './file-tree.js';
 import { killMarked } from './process-tree.js';
 

@@ -1,1 +1,1 @@
-export { frameToSvg, type SvgOptions } from './svg.js';
+export { frameToSvg, type SvgOptions } from './picture/svg.js';

@@ -1,4 +1,4 @@
-import { visible } from '../json/visible.js';
+import { visible } from '../messages/visible.js';
 
 /** HTML or SVG that is safe to put in a page. Anything else that `markup` is given is text. */
 export class Markup {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { InputError } from '../json/input-error.js';
+import { InputError } from '../messages/input-error.js';
 import { framesWithin, isPrintedValue, nameOfKey, unquote } from './snapshot-text.js';
 
 export interface StoredFrame {

@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { cleanUpLater } from '../host/cleanup.js';
 import { readLines } from '../ndjson/lines.js';
-import { cleanUpLater } from '../process/cleanup.js';
 import { type CommandCall, liveView } from './call-log.js';
 import type { LogLine } from './fake-command-child.js';
 import type { Script } from './script.js';

@@ -1,4 +1,4 @@
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
 import { type AgentCall, copy } from './call-log.js';
 import type { AgentMessage } from './messages.js';
 import { type Mocks, scriptOf, type Steps } from './mocks.js';

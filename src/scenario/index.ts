@@ -11,4 +11,4 @@ export { defineFixtures, type Fixtures } from './fixtures.js';
 export { type AgentMessage, mk } from './messages.js';
 export { createMocks, type Mocks } from './mocks.js';
 export type { CommandResult, Fault, HttpReply, Recording, ServerEvent } from './replies.js';
-export { type MockServer, type MockServerOptions, startMockServer } from './server.js';
+export { type MockServer, type MockServerOptions, startMockServer } from './http/server.js';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { InputError, type Place } from '../json/input-error.js';
-import { didYouMean } from '../json/suggest.js';
+import { closeAfterTest } from '../host/lifetime.js';
 import { isObject } from '../json/value.js';
-import { closeAfterTest } from '../screen/lifetime.js';
+import { InputError, type Place } from '../messages/input-error.js';
+import { didYouMean } from '../messages/suggest.js';
 import { type Call, copy, liveView } from './call-log.js';
 import { isCommandResult, isFault, isRecording, isValidFault } from './replies.js';
 

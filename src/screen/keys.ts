@@ -1,4 +1,4 @@
-import { didYouMean } from '../json/suggest.js';
+import { didYouMean } from '../messages/suggest.js';
 
 /** The modes, set by the app, that change what a terminal sends. */
 export interface InputModes {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, type SuiteFactory } from 'vitest';
-import { rejectUnknownOptions } from '../json/suggest.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
 import { liveSuite } from '../process/live.js';
 import { aroundSuite } from './lifetimes/around.js';
 

@@ -1,6 +1,6 @@
 import { describe, it, type SuiteFactory } from 'vitest';
+import { isCi } from '../host/environment.js';
 import { loadPty } from '../process/pty/native.js';
-import { isCi } from '../screen/environment.js';
 
 /** A suite that needs `spawnScreen`. Without a PTY it is skipped with the reason, and in CI it fails. */
 export function describePty(name: string, suite: SuiteFactory): void {

@@ -1,4 +1,4 @@
-import './matchers.js';
+import './matchers/register.js';
 import { requireSupportedVersions } from './versions.js';
 
 export { describeLive } from './describe-live.js';

@@ -1,6 +1,6 @@
 import type { Plugin } from 'vitest/config';
 import type { Vitest } from 'vitest/node';
-import { meetThroughReporters, meetThroughSpecifications } from './internals.js';
+import { meetThroughReporters, meetThroughSpecifications } from '../host/runners/vitest.js';
 import { joinRun } from './run/join.js';
 import { allowOwnFiles, GLOBAL_SETUP_FILE, PLUGIN_NAME, SETUP_FILE } from './run/projects.js';
 import { requireSupportedVersions } from './versions.js';

@@ -1,8 +1,8 @@
 // Runs before each test file, and before anything of the app's has loaded.
 import { inject } from 'vitest';
-import { pinEnvironment } from '../screen/environment.js';
+import { pinEnvironment } from '../host/environment.js';
 import { closeAfterEach } from './lifetimes/hooks.js';
-import './matchers.js';
+import './matchers/register.js';
 import type { RunSettings } from './run/projects.js';
 
 const settings = inject('inkproof' as never) as RunSettings | undefined;

@@ -9,7 +9,7 @@ export async function requireSupportedVersions(folder: string): Promise<void> {
     );
   }
   const { version } = createRequire(import.meta.url)('vitest/package.json') as { version: string };
-  const { describeUnsupported } = await import('../json/supported.js');
+  const { describeUnsupported } = await import('../host/packages/supported.js');
   const sentence = await describeUnsupported('vitest', version, folder);
   if (sentence) throw new Error(sentence);
 }

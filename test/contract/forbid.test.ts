@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { checkStream } from 'inkproof/contract';
 import { expect, test } from 'vitest';
-import { SecretGuard } from '../../src/contract/forbid.js';
-import { createLiteralSearch } from '../../src/contract/literal-search.js';
-import { SECRET_HINT } from '../../src/ndjson/secrets.js';
+import { SecretGuard } from '../../src/contract/check/forbid.js';
+import { createLiteralSearch } from '../../src/contract/check/literal-search.js';
+import { SECRET_HINT } from '../../src/secrets/shapes.js';
 import { check, contractOf, ndjson } from './streams.js';
 
 // Assembled, so that no scanner takes this file for a leak.

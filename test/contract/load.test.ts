@@ -3,8 +3,8 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { checkStream, loadContract, parseContract } from 'inkproof/contract';
 import { createSandbox } from 'inkproof/process';
 import { describe, expect, test } from 'vitest';
-import { documentShape } from '../../src/contract/document-shape.js';
-import { findContracts } from '../../src/contract/find.js';
+import { documentShape } from '../../src/contract/document/document-shape.js';
+import { findContracts } from '../../src/contract/document/find.js';
 import { parseYaml } from '../../src/json/yaml.js';
 
 const head = 'inkproof: 1\nname: app\nversion: 1.0.0\ndiscriminator: type\n';
@@ -138,7 +138,7 @@ describe('the schema for editors', () => {
 });
 
 test('a contract keeps its positions in another copy of the library', async () => {
-  const other = await import('../../src/contract/load.js');
+  const other = await import('../../src/contract/document/load.js');
   const contract = parseContract(`${head}events:\n  done:\n`, 'app.yaml');
   expect(other.parseContract).not.toBe(parseContract);
   expect(other.toContract(contract)).toBe(contract);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { expect, test } from 'vitest';
-import { describeUnsupported } from '../../src/json/supported.js';
+import { describeUnsupported } from '../../src/host/packages/supported.js';
 
 function project(manifest, files = {}) {
   return createSandbox({ files: { 'package.json': JSON.stringify(manifest), '.git/HEAD': '', ...files } });

@@ -3,7 +3,7 @@ import { Box, Static, Text, useApp, useCursor, useInput, useStderr, useStdout } 
 import { renderScreen } from 'inkproof';
 import { useState } from 'react';
 import { expect, test } from 'vitest';
-import { Display } from '../../src/ink/display.js';
+import { Display } from '../../src/ink/paint/display.js';
 import { inkIs } from './stack.js';
 
 function Counter({ onKey }) {

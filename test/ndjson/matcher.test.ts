@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { compareGolden } from '../../src/ndjson/golden.js';
+import { compareGolden } from '../../src/ndjson/golden/golden.js';
 import { A, B, host, ndjson, TOKEN } from './redacted.js';
 
 const checkout = join(import.meta.dirname, '../..');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { createSandbox, runCli } from 'inkproof/process';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { StepQueue } from '../../src/process/steps.js';
+import { StepQueue } from '../../src/process/pipes/steps.js';
 import { isAlive } from './alive.js';
 
 const root = join(import.meta.dirname, '../..');

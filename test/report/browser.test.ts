@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { galleryPage } from '../../dist/report/page/gallery.js';
 import { reviewPage } from '../../dist/report/page/review.js';
 import { findChromium, launchChromium } from '../../scripts/pictures/chromium.js';
-import { isCi } from '../../src/screen/environment.js';
+import { isCi } from '../../src/host/environment.js';
 
 const change = (name, expected, actual) => ({
   file: 'a.test.ts',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatReports } from '../../src/report/findings.js';
+import { formatReports } from '../../src/report/findings/formats.js';
 
 const failed = {
   title: 'app.contract.yaml › run.ndjson',

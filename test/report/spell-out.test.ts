@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareFrames } from '../../src/report/comparison.js';
-import { spellOut } from '../../src/report/spell-out.js';
+import { compareFrames } from '../../src/report/picture/comparison.js';
+import { spellOut } from '../../src/report/picture/spell-out.js';
 
 const words = (expected, actual) => {
   const spelling = spellOut(compareFrames(expected, actual));

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { createSandbox } from 'inkproof/process';
 import { type MockServerOptions, startMockServer } from 'inkproof/scenario';
 import { describe, expect, test } from 'vitest';
-import { joinSplitValues } from '../../src/scenario/deltas.js';
+import { joinSplitValues } from '../../src/scenario/cassette/deltas.js';
 import { type Handler, startUpstream } from './upstream.js';
 
 /** Records what `use` sends, then stops the upstream. */

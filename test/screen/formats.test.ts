@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Emulator } from '../../src/screen/emulator.js';
-import { normalizeFrame } from '../../src/screen/frame.js';
+import { Emulator } from '../../src/screen/terminal/emulator.js';
+import { normalizeFrame } from '../../src/screen/formats/frame.js';
 import { encodeKey } from '../../src/screen/keys.js';
-import { formatStoryboard, parseStoryboard } from '../../src/screen/storyboard.js';
-import { formatStyled, parseStyled } from '../../src/screen/styled.js';
+import { formatStoryboard, parseStoryboard } from '../../src/screen/formats/storyboard.js';
+import { formatStyled, parseStyled } from '../../src/screen/formats/styled.js';
 
 const styledOf = (text) => {
   const emulator = new Emulator({ columns: 30, rows: 5, convertEol: true });

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { updateModeOf } from '../../src/vitest/internals.js';
+import { updateModeOf } from '../../src/host/runners/vitest.js';
 import { createProject, runNode } from '../project.js';
 
 /** A project with its own copy of inkproof, and a vitest that has only what version 1.6 exports. */

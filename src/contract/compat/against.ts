@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError } from '../../json/input-error.js';
-import type { Report } from '../../ndjson/finding.js';
-import type { Contract } from '../document.js';
-import { contractFilePattern, findContracts } from '../find.js';
-import { loadContract, parseContract } from '../load.js';
+import type { Report } from '../../messages/finding.js';
+import { InputError } from '../../messages/input-error.js';
+import type { Contract } from '../document/document.js';
+import { contractFilePattern, findContracts } from '../document/find.js';
+import { loadContract, parseContract } from '../document/load.js';
 import { compareContracts } from './compare.js';
 import { openRevision } from './git.js';
 

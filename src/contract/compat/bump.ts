@@ -1,7 +1,7 @@
 import SemVer from 'semver/classes/semver.js';
-import type { Finding } from '../../ndjson/finding.js';
-import type { Contract } from '../document.js';
-import { locateInContract } from '../load.js';
+import type { Finding } from '../../messages/finding.js';
+import type { Contract } from '../document/document.js';
+import { locateInContract } from '../document/load.js';
 import { type ChangeKind, type Difference, isBreaking } from './change.js';
 
 export type Bump = 'major' | 'minor' | 'none';

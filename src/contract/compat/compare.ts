@@ -1,9 +1,9 @@
-import type { Place } from '../../json/input-error.js';
 import { formatPath } from '../../json/selector.js';
-import type { Finding } from '../../ndjson/finding.js';
-import type { Contract } from '../document.js';
-import { locateInContract, toContract } from '../load.js';
-import { nameOf } from '../shape.js';
+import type { Finding } from '../../messages/finding.js';
+import type { Place } from '../../messages/input-error.js';
+import type { Contract } from '../document/document.js';
+import { locateInContract, toContract } from '../document/load.js';
+import { nameOf } from '../document/shape.js';
 import { type Bump, checkBump } from './bump.js';
 import { type ChangeKind, type Difference, kindByRule } from './change.js';
 import { compareEvents } from './events.js';

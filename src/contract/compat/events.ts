@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatPath } from '../../json/selector.js';
-import { nearest } from '../../json/suggest.js';
-import type { Contract } from '../document.js';
+import { nearest } from '../../messages/suggest.js';
+import type { Contract } from '../document/document.js';
 import { type EventModel, modelOf } from '../model/events.js';
 import { SchemaNode } from '../model/node.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
-import { compareLimit } from './settings.js';
 import { areAlike, createDiffer } from './schemas.js';
+import { compareLimit } from './settings.js';
 
 /** Each event is compared whole, envelope included, so that a field may move between the two freely. */
 export function compareEvents(oldContract: Contract, newContract: Contract): Difference[] {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { basename, dirname, posix, relative, resolve, sep } from 'node:path';
-import { InputError } from '../../json/input-error.js';
+import { InputError } from '../../messages/input-error.js';
 
 /** The files of one commit, by their paths from the working folder. Nothing is checked out, and nothing runs. */
 export interface Revision {

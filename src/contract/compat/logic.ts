@@ -1,8 +1,8 @@
 import { canonicalJson } from '../../json/canonical.js';
+import { namingKeywords, nestingKeywords } from '../document/schema-shape.js';
 import { isAnnotation, type SchemaNode, settle } from '../model/node.js';
 import { overlaps, simplify } from '../model/possible.js';
 import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../model/variant.js';
-import { namingKeywords, nestingKeywords } from '../schema-shape.js';
 import { type Difference, isBreaking } from './change.js';
 import { accepts, type Differ, note, type Pair, undecided } from './pair.js';
 

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { type Contract, type EventPattern, listOf, type OrderRule } from '../document.js';
-import { toMilliseconds } from '../duration.js';
-import { matchesEvent } from '../event-name.js';
+import { type Contract, type EventPattern, listOf, type OrderRule } from '../document/document.js';
+import { toMilliseconds } from '../document/duration.js';
+import { matchesEvent } from '../document/event-name.js';
 import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import type { Difference } from './change.js';
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Contract } from '../document.js';
+import type { Contract } from '../document/document.js';
 import type { Difference, Rule } from './change.js';
 
 /** Everything outside the envelope, the events and the order rules. */

@@ -1,6 +1,6 @@
 import { isObject } from '../../json/value.js';
-import { visible } from '../../json/visible.js';
-import type { Contract } from '../document.js';
+import { visible } from '../../messages/visible.js';
+import type { Contract } from '../document/document.js';
 import { type EventModel, type Model, modelOf } from '../model/events.js';
 import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import { SchemaNode } from '../model/node.js';

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Report } from '../../ndjson/finding.js';
+import type { Report } from '../../messages/finding.js';
 
 /** Whether `file` holds `wanted`, whatever its line ends. `remedy` is the command that writes it. */
 export function checkDrift(file: string, wanted: string, remedy: string): Report {

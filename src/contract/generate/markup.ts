@@ -1,4 +1,4 @@
-import { escapeMarkdown, visible } from '../../json/visible.js';
+import { escapeMarkdown, visible } from '../../messages/visible.js';
 
 /** Text as a paragraph or a table cell, where nothing in it is markup. */
 export function prose(text: string): string {

@@ -1,7 +1,7 @@
 import type { Path } from '../../json/selector.js';
-import { InputError } from '../../json/input-error.js';
-import type { Contract } from '../document.js';
-import { locateInContract } from '../load.js';
+import { InputError } from '../../messages/input-error.js';
+import type { Contract } from '../document/document.js';
+import { locateInContract } from '../document/load.js';
 import { type EventModel, type Model, schemaAt } from '../model/events.js';
 import { fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
 import { isAnnotation, SchemaNode } from '../model/node.js';

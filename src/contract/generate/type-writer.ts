@@ -1,4 +1,4 @@
-import { visible } from '../../json/visible.js';
+import { visible } from '../../messages/visible.js';
 import { itemSchemas, rangeOf, tupleLength } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import type { Variant } from '../model/variant.js';

@@ -1,4 +1,4 @@
-import type { Contract } from '../document.js';
+import type { Contract } from '../document/document.js';
 import { type EventModel, type Model, modelOf, schemaAt } from '../model/events.js';
 import { SchemaNode } from '../model/node.js';
 import { isPossible } from '../model/possible.js';

@@ -1,5 +1,5 @@
 import { Document, isCollection, isMap, isScalar, type Node, visit, type YAMLMap } from 'yaml';
-import type { Contract } from '../document.js';
+import type { Contract } from '../document/document.js';
 
 /** A contract as YAML, laid out as a person would: short things on one line, and a blank line between sections. */
 export function formatContract(contract: Contract): string {

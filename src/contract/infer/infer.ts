@@ -1,7 +1,7 @@
-import { rejectUnknownOptions } from '../../json/suggest.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
 import type { Chunk } from '../../ndjson/lines.js';
-import { isChunk } from '../../ndjson/redact.js';
-import type { Contract } from '../document.js';
+import { isChunk } from '../../ndjson/redact/redact.js';
+import type { Contract } from '../document/document.js';
 import { type InferOptions, Survey } from './survey.js';
 
 /**

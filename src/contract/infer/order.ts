@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Contract, OrderRule } from '../document.js';
-import type { Listener, Occurrence } from '../occurrence.js';
-import { watchOrder } from '../order/watch.js';
-import type { Watcher } from '../order/watcher.js';
+import type { Listener, Occurrence } from '../check/occurrence.js';
+import { watchOrder } from '../check/order/watch.js';
+import type { Watcher } from '../check/order/watcher.js';
+import type { Contract, OrderRule } from '../document/document.js';
 import { visitLeaves } from './discriminator.js';
 import { type StabilityTest, wordsOf } from './words.js';
 

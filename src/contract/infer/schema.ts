@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { roleOfKey } from '../../ndjson/fields.js';
+import { roleOfKey } from '../../ndjson/redact/fields.js';
 import { Tally } from './tally.js';
 import { isLabel, type StabilityTest, wordsOf } from './words.js';
 

@@ -1,12 +1,12 @@
-import { InputError, type Place } from '../../json/input-error.js';
 import { parseSelector } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
-import { createLineReader, type LineReader } from '../../ndjson/lines.js';
-import { type Contract, type EventDefinition, listOf } from '../document.js';
+import { InputError, type Place } from '../../messages/input-error.js';
 import { createEventNamer } from '../../ndjson/event-name.js';
-import { SecretGuard } from '../forbid.js';
-import { toContract } from '../load.js';
-import type { Occurrence } from '../occurrence.js';
+import { createLineReader, type LineReader } from '../../ndjson/lines.js';
+import { SecretGuard } from '../check/forbid.js';
+import type { Occurrence } from '../check/occurrence.js';
+import { type Contract, type EventDefinition, listOf } from '../document/document.js';
+import { toContract } from '../document/load.js';
 import { extractDefinitions } from './definitions.js';
 import { findDiscriminator } from './discriminator.js';
 import { OrderSurvey } from './order.js';

@@ -1,5 +1,5 @@
-import { looksGenerated } from '../../ndjson/randomness.js';
-import { createRedactor } from '../../ndjson/redactor.js';
+import { looksGenerated } from '../../ndjson/redact/randomness.js';
+import { createRedactor } from '../../ndjson/redact/redactor.js';
 
 /** `toolCallId` and `tool_call_id` both give `tool call id`. */
 export function wordsOf(key: string): string {

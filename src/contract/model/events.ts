@@ -1,5 +1,5 @@
 import { parseSelector } from '../../json/selector.js';
-import type { Contract, EventDefinition } from '../document.js';
+import type { Contract, EventDefinition } from '../document/document.js';
 import { SchemaNode } from './node.js';
 import { isPossible } from './possible.js';
 

@@ -1,5 +1,5 @@
 import type { Format } from 'ajv';
-import { knownFormats } from '../schema-shape.js';
+import { knownFormats } from '../document/schema-shape.js';
 
 /** Whether a value passes the checker's test of a `format`. */
 export function hasFormat(name: string, value: string | number): boolean {

@@ -1,4 +1,4 @@
-import { type Contract, type EventPattern, listOf, type OrderRule } from '../document.js';
+import { type Contract, type EventPattern, listOf, type OrderRule } from '../document/document.js';
 
 const kinds = ['count', 'min', 'max', 'first', 'last', 'after', 'followedBy', 'every', 'constant'] as const;
 

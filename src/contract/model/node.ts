@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
-import { stepsOf } from '../references.js';
+import { stepsOf } from '../document/references.js';
 
 export type Step = string | number;
 

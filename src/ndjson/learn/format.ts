@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
-import { excerptsAround } from '../diff.js';
-import type { Rules } from '../rules.js';
+import { excerptsAround } from '../diff/diff.js';
+import type { Rules } from '../redact/rules.js';
 import type { LearnedRule } from './propose.js';
 
 /** YAML for `--rules` or a contract's `volatile`: the given rules and the learned ones, each with its sample. */

@@ -1,11 +1,11 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { InputError } from '../../json/input-error.js';
-import { toFindings } from '../diff.js';
-import { type EventChange, findChanges, isChangeOfId } from '../event-changes.js';
+import type { Finding } from '../../messages/finding.js';
+import { InputError } from '../../messages/input-error.js';
+import { toFindings } from '../diff/diff.js';
+import { type EventChange, findChanges, isChangeOfId } from '../diff/event-changes.js';
 import { createEventNamer, USUAL_DISCRIMINATOR } from '../event-name.js';
-import type { Finding } from '../finding.js';
-import { redactLocated, type RedactOptions } from '../redact.js';
-import type { Rule, Rules } from '../rules.js';
+import { redactLocated, type RedactOptions } from '../redact/redact.js';
+import type { Rule, Rules } from '../redact/rules.js';
 import { digestOf, type Run, sampleDifferences, sampleEnds } from './long-runs.js';
 import { type LearnedRule, proposeRules } from './propose.js';
 import { findVariations, selectorOf, withoutNoise } from './variations.js';

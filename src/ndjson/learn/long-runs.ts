@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { align, byKey } from '../align.js';
-import { withoutNumbers } from '../numbering.js';
-import { type NdjsonInput, redactWhole, type RedactOptions } from '../redact.js';
+import { align, byKey } from '../diff/align.js';
+import { withoutNumbers } from '../redact/numbering.js';
+import { type NdjsonInput, redactWhole, type RedactOptions } from '../redact/redact.js';
 import { withoutNoise } from './variations.js';
 
 // Parsed events take many times the memory of their text, so long runs are compared by samples.

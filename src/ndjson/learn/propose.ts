@@ -1,8 +1,8 @@
 import { append } from '../../json/lists.js';
 import { isNumeric } from '../../json/value.js';
-import { isPlaceholder } from '../numbering.js';
-import type { EventPattern, Kind } from '../rules.js';
-import type { Located } from '../stream-rules.js';
+import { isPlaceholder } from '../redact/numbering.js';
+import type { EventPattern, Kind } from '../redact/rules.js';
+import type { Located } from '../redact/stream-rules.js';
 import { findStable, narrowScope, type Occurrence } from './scope.js';
 import { findSpans, kindOfPlaceholder, type Span } from './spans.js';
 import { proposePatterns, type Sighting } from './text-patterns.js';

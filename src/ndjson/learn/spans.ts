@@ -1,5 +1,5 @@
-import { isPlaceholder } from '../numbering.js';
-import type { Kind } from '../rules.js';
+import { isPlaceholder } from '../redact/numbering.js';
+import type { Kind } from '../redact/rules.js';
 
 /** A part of a string that differs between two runs. */
 export interface Span {

@@ -1,7 +1,7 @@
 import { append } from '../../json/lists.js';
-import { isPlaceholder, PLACEHOLDER } from '../numbering.js';
-import { escapeRegExp } from '../paths.js';
-import type { Kind } from '../rules.js';
+import { isPlaceholder, PLACEHOLDER } from '../redact/numbering.js';
+import { escapeRegExp } from '../redact/paths.js';
+import type { Kind } from '../redact/rules.js';
 import type { Span } from './spans.js';
 
 export interface Sighting {

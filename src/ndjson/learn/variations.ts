@@ -2,11 +2,11 @@ import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
 import { formatPath, type Path, type Step, valueAt } from '../../json/selector.js';
 import { isNumeric } from '../../json/value.js';
-import { type EventChange, isChangeOfId } from '../event-changes.js';
+import { type EventChange, isChangeOfId } from '../diff/event-changes.js';
+import type { FieldChange } from '../diff/field-changes.js';
 import { USUAL_DISCRIMINATOR } from '../event-name.js';
-import type { FieldChange } from '../field-changes.js';
-import { isPlaceholder, withoutNumbers } from '../numbering.js';
-import type { Located } from '../stream-rules.js';
+import { isPlaceholder, withoutNumbers } from '../redact/numbering.js';
+import type { Located } from '../redact/stream-rules.js';
 
 /** A value that differs between two runs, or an array whose order does. */
 export interface Variation extends FieldChange {

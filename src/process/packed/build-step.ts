@@ -1,5 +1,5 @@
-import { runCli } from '../run-cli.js';
-import { RunError } from '../run-result.js';
+import { runCli } from '../pipes/run-cli.js';
+import { RunError } from '../pipes/run-result.js';
 
 /** Runs a build tool with the developer's own settings, and returns its stdout. */
 export async function runBuildStep(

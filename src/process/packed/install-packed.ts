@@ -1,8 +1,8 @@
 import { copyFileSync, cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findUpward } from '../../json/manifest.js';
-import { rejectUnknownOptions } from '../../json/suggest.js';
+import { findUpward } from '../../host/packages/manifest.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { runBuildStep } from './build-step.js';
 import { installPackage, packageInputs } from './npm-package.js';
 import { oncePerRun, type Packed } from './once-per-run.js';

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { findUpward, readManifest } from '../../json/manifest.js';
+import { findUpward, readManifest } from '../../host/packages/manifest.js';
 import { runBuildStep } from './build-step.js';
 import type { Packed } from './once-per-run.js';
 import { findPacker, type Packer } from './packer.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { declaredIn, readManifest } from '../../json/manifest.js';
-import { findPackageManager } from '../../json/package-manager.js';
+import { declaredIn, readManifest } from '../../host/packages/manifest.js';
+import { findPackageManager } from '../../host/packages/package-manager.js';
 import { runBuildStep } from './build-step.js';
 
 /** How a project's scripts are run, and how its tarball is made. */

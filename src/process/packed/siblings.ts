@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { parse } from 'yaml';
-import { type DependencyKind, readManifest } from '../../json/manifest.js';
+import { type DependencyKind, readManifest } from '../../host/packages/manifest.js';
 import { enclosingFolders } from './sources.js';
 
 /** The kinds of dependency that an install of a package brings along. */

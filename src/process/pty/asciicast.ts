@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { makeOutputFolder } from '../../json/output-folder.js';
-import { realNow } from './activity.js';
+import { makeOutputFolder } from '../../host/output-folder.js';
+import { realNow } from './activity/activity.js';
 
 /** A run in asciinema's version 2 format: https://docs.asciinema.org/manual/asciicast/v2/ */
 export class Asciicast {

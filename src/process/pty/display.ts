@@ -1,5 +1,5 @@
-import { Emulator } from '../../screen/emulator.js';
 import type { Picture } from '../../screen/screen.js';
+import { Emulator } from '../../screen/terminal/emulator.js';
 
 /** The emulator as a real app needs it: it answers queries, and can be photographed. */
 export class Display {

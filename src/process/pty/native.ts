@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { requireMembers } from '../../json/members.js';
+import { requireMembers } from '../../host/members.js';
 
 /**
  * The binding under node-pty's class. That class drops output that is unread at exit, and reports

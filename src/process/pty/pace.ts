@@ -1,5 +1,5 @@
-import { type Look, realNow } from './activity.js';
-import { Deadline, GaveUp } from './deadline.js';
+import { type Look, realNow } from './activity/activity.js';
+import { Deadline, GaveUp } from './activity/deadline.js';
 import type { InputMode } from './pseudo-terminal.js';
 import { describeExit, type RunningApp } from './running-app.js';
 

@@ -2,10 +2,10 @@ import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
 import { killTree, readStat, sendSignal } from '../process-tree.js';
-import { type Activity, activityFromSilence, type Look, realNow } from './activity.js';
+import { type Activity, activityFromSilence, type Look, realNow } from './activity/activity.js';
+import { activityFromProc } from './activity/linux-activity.js';
 import { Asciicast } from './asciicast.js';
 import { FrameGate } from './frame-gate.js';
-import { activityFromProc } from './linux-activity.js';
 import { PseudoTerminal } from './pseudo-terminal.js';
 
 /** Shows output, and returns the terminal's answers to any queries in it. */

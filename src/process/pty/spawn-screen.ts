@@ -1,8 +1,8 @@
-import { rejectUnknownOptions } from '../../json/suggest.js';
-import { createRedactor, type RedactorOptions } from '../../ndjson/redactor.js';
+import { terminalEnvironment } from '../../host/environment.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
 import { DEFAULT_TIMEOUT } from '../../screen/condition.js';
-import { checkSize } from '../../screen/emulator.js';
-import { terminalEnvironment } from '../../screen/environment.js';
+import { checkSize } from '../../screen/terminal/emulator.js';
 import {
   checkTimeout,
   type Launch,

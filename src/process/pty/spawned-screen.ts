@@ -1,18 +1,18 @@
 // oxlint-disable typescript/unbound-method -- a method is passed only to mark where a stack trace starts
 import { setImmediate } from 'node:timers';
-import { rejectUnknownOptions } from '../../json/suggest.js';
+import { cleanUpLater } from '../../host/cleanup.js';
+import type { TestOutcome } from '../../host/lifetime.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { describeWait } from '../../screen/condition.js';
-import { checkSize } from '../../screen/emulator.js';
 import { rememberCaller } from '../../screen/failure.js';
 import { encodeKey, encodePaste, encodeTyping } from '../../screen/keys.js';
-import type { TestOutcome } from '../../screen/lifetime.js';
 import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../../screen/screen.js';
-import { cleanUpLater } from '../cleanup.js';
+import { checkSize } from '../../screen/terminal/emulator.js';
 import { checkTimeout, type Launch, LaunchError } from '../launch.js';
 import { sendSignal } from '../process-tree.js';
 import type { Sandbox } from '../sandbox.js';
+import { GaveUp } from './activity/deadline.js';
 import { isCrash, isFailure } from './crash.js';
-import { GaveUp } from './deadline.js';
 import { Display } from './display.js';
 import { Pace } from './pace.js';
 import { describeExit, RunningApp } from './running-app.js';

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers';
 import { testCondition } from '../../screen/condition.js';
 import type { Condition, Exit, Picture, Screen } from '../../screen/screen.js';
-import { realNow } from './activity.js';
-import { Deadline, GaveUp } from './deadline.js';
+import { realNow } from './activity/activity.js';
+import { Deadline, GaveUp } from './activity/deadline.js';
 import type { Display } from './display.js';
 import type { Pace } from './pace.js';
 import { describeExit, type RunningApp } from './running-app.js';

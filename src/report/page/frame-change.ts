@@ -1,9 +1,9 @@
-import { counted } from '../../json/counted.js';
-import { type Cell, cellsOf, isTooLarge } from '../cells.js';
-import { compareFrames, type Row, type RowComparison, type StepComparison } from '../comparison.js';
-import { widest } from '../drawing.js';
+import { counted } from '../../messages/plural.js';
 import { type Markup, markup } from '../markup.js';
-import { spellOut } from '../spell-out.js';
+import { type Cell, cellsOf, isTooLarge } from '../picture/cells.js';
+import { compareFrames, type Row, type RowComparison, type StepComparison } from '../picture/comparison.js';
+import { widest } from '../picture/drawing.js';
+import { spellOut } from '../picture/spell-out.js';
 import { type Mark, picture, TOO_LARGE } from './picture.js';
 import { type Entry, type Step, stepper } from './shell.js';
 

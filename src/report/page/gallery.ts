@@ -1,6 +1,6 @@
-import { counted } from '../../json/counted.js';
-import { cellsOf, isTooLarge, readPanels, readRows } from '../cells.js';
-import { widest } from '../drawing.js';
+import { counted } from '../../messages/plural.js';
+import { cellsOf, isTooLarge, readPanels, readRows } from '../picture/cells.js';
+import { widest } from '../picture/drawing.js';
 import type { StoredFrame } from '../stored-frames.js';
 import { picture, TOO_LARGE } from './picture.js';
 import { stepper, writePage } from './shell.js';

@@ -1,8 +1,8 @@
-import { CELL, rectangle } from '../box-drawing.js';
-import { type Cell, MOST_CHARACTERS } from '../cells.js';
-import { drawGrid, PADDING, sizeOf } from '../drawing.js';
 import { type Markup, markup } from '../markup.js';
-import { type Palette, palettes } from '../palette.js';
+import { CELL, rectangle } from '../picture/box-drawing.js';
+import { type Cell, MOST_CHARACTERS } from '../picture/cells.js';
+import { drawGrid, PADDING, sizeOf } from '../picture/drawing.js';
+import { type Palette, palettes } from '../picture/palette.js';
 
 /** Cells to mark: a row, and the columns from `start` up to `end`. */
 export interface Mark {

@@ -1,5 +1,5 @@
-import { counted } from '../../json/counted.js';
-import type { Finding } from '../../ndjson/finding.js';
+import type { Finding } from '../../messages/finding.js';
+import { counted } from '../../messages/plural.js';
 import { type Markup, markup } from '../markup.js';
 import { frameChange } from './frame-change.js';
 import { type Entry, writePage } from './shell.js';

@@ -1,6 +1,6 @@
-import { counted } from '../../json/counted.js';
-import { excerptsAround } from '../../ndjson/diff.js';
-import type { Finding } from '../../ndjson/finding.js';
+import type { Finding } from '../../messages/finding.js';
+import { counted } from '../../messages/plural.js';
+import { excerptsAround } from '../../ndjson/diff/diff.js';
 import { type Content, type Markup, markup } from '../markup.js';
 import type { Entry } from './shell.js';
 

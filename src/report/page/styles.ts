@@ -1,5 +1,5 @@
-import { FONTS } from '../drawing.js';
-import { palettes } from '../palette.js';
+import { FONTS } from '../picture/drawing.js';
+import { palettes } from '../picture/palette.js';
 
 /** Selectors with their declarations, whose names are in camel case. */
 type Rules = Record<string, Record<string, string | number>>;

@@ -4,11 +4,11 @@ import { writeFileSync } from 'atomically';
 import type { MatcherState, RunnerTestCase } from 'vitest';
 import { judgeGolden } from '../../assert/golden.js';
 import type { Verdict } from '../../assert/verdict.js';
-import { execCommand, findPackageManager } from '../../json/package-manager.js';
-import type { DiffOptions } from '../../ndjson/diff.js';
-import type { Finding } from '../../ndjson/finding.js';
-import type { AcceptedStream } from '../../ndjson/golden.js';
-import { countSnapshot, updateModeOf } from '../internals.js';
+import { execCommand, findPackageManager } from '../../host/packages/package-manager.js';
+import { countSnapshot, updateModeOf } from '../../host/runners/vitest.js';
+import type { Finding } from '../../messages/finding.js';
+import type { DiffOptions } from '../../ndjson/diff/diff.js';
+import type { AcceptedStream } from '../../ndjson/golden/golden.js';
 import { Attempt } from '../lifetimes/attempt.js';
 import { claimGolden } from './claims.js';
 

@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import * as vitest from 'vitest';
 import type { RunnerTask, RunnerTestCase, RunnerTestSuite, TestContext } from 'vitest';
-import { importOldEntry, lastHooksOf } from '../internals.js';
+import { importOldEntry, lastHooksOf } from '../../host/runners/vitest.js';
 
 /** It has to call `run` before its first `await`. */
 type Wrapper<Task> = (run: () => Promise<void>, task: Task) => Promise<void>;

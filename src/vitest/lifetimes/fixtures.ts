@@ -1,7 +1,7 @@
 // vitest sets a file's or a worker's fixture up inside the first test that uses it, and has no hook for
 // that. So that what the fixture opens outlives that test, `test.extend` wraps each fixture's function.
 import type { RunnerTestCase } from 'vitest';
-import { Lifetime, type TestOutcome } from '../../screen/lifetime.js';
+import { Lifetime, type TestOutcome } from '../../host/lifetime.js';
 import { noteLateFailure } from '../run/late-failures.js';
 import { runningAttempt } from './attempt.js';
 import { runThenClose } from './run-then-close.js';

@@ -1,4 +1,4 @@
-import { Lifetime, type TestOutcome } from '../../screen/lifetime.js';
+import { Lifetime, type TestOutcome } from '../../host/lifetime.js';
 
 /** Runs a test, a file or a fixture, then closes what it left open. */
 export async function runThenClose(

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { TestCase, TestSuite, Vitest } from 'vitest/node';
-import { globTestFiles, namePatternOf, viteConfigOf } from '../internals.js';
+import { globTestFiles, namePatternOf, viteConfigOf } from '../../host/runners/vitest.js';
 import { localFileOf, shownPath } from './test-paths.js';
 
 /** Gives the command that runs vitest with these arguments, through the project's package manager. */

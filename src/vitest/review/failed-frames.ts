@@ -1,6 +1,6 @@
 import type { TestCase } from 'vitest/node';
 import { framesWithin, isPrintedValue, unquote } from '../../report/snapshot-text.js';
-import { formatStoryboard } from '../../screen/storyboard.js';
+import { formatStoryboard } from '../../screen/formats/storyboard.js';
 
 export interface FailedFrame {
   /** vitest's own error, which its reporters will print. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { TestModule, Vitest } from 'vitest/node';
-import { moduleOf } from '../internals.js';
+import { moduleOf } from '../../host/runners/vitest.js';
 import type { VitestCommand } from './accept-command.js';
 import { goldenFoldersOf } from './test-paths.js';
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'atomically';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
-import { makeOutputFolder } from '../../json/output-folder.js';
-import { isTooLarge } from '../../report/cells.js';
-import { compareFrames } from '../../report/comparison.js';
+import { makeOutputFolder } from '../../host/output-folder.js';
 import { type Change, reviewPage, summarize } from '../../report/page/review.js';
+import { isTooLarge } from '../../report/picture/cells.js';
+import { compareFrames } from '../../report/picture/comparison.js';
+import { spellOut } from '../../report/picture/spell-out.js';
 import { nameOfKey } from '../../report/snapshot-text.js';
-import { spellOut } from '../../report/spell-out.js';
 import { type AcceptCommands, createAcceptCommands, type VitestCommand } from './accept-command.js';
 import { failedFramesOf } from './failed-frames.js';
 import { localFileOf, localPath, shownPath } from './test-paths.js';

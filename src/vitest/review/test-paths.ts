@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { TestModule } from 'vitest/node';
-import { relativePathOf } from '../internals.js';
+import { relativePathOf } from '../../host/runners/vitest.js';
 
 /** The test file on this machine. A merged report holds the paths of the machine that ran it. */
 export function localFileOf(module: TestModule): string {

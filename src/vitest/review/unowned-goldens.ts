@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
-import { counted } from '../../json/counted.js';
-import { visible } from '../../json/visible.js';
-import { globTestFiles, namePatternOf } from '../internals.js';
+import { globTestFiles, namePatternOf } from '../../host/runners/vitest.js';
+import { counted } from '../../messages/plural.js';
+import { visible } from '../../messages/visible.js';
 import { goldenFoldersOf, localFileOf, localPath, shownPath } from './test-paths.js';
 
 /** For a run that passed: the lines that list goldens which no test used. Nothing is ever deleted. */

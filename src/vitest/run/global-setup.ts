@@ -1,5 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import { viteConfigOf } from '../internals.js';
+import { viteConfigOf } from '../../host/runners/vitest.js';
 import { pluginOf } from './projects.js';
 
 /** Hands the vitest instance to the plugin. vitest runs the root's global set-up even when the root has projects. */

@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
 import type { TestProject, Vitest } from 'vitest/node';
-import { hasChosenWorkers, inlineFiles, inlinesSetupFiles, viteConfigOf } from '../internals.js';
+import { hasChosenWorkers, inlineFiles, inlinesSetupFiles, viteConfigOf } from '../../host/runners/vitest.js';
 
 export const PLUGIN_NAME = 'inkproof';
 export const SETUP_FILE = pathOf('../setup.js');

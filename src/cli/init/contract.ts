@@ -1,0 +1,27 @@
+import { basename, join, relative, sep } from 'node:path';
+import { findContracts } from '../../contract/document/find.js';
+import { findUpward } from '../../host/packages/manifest.js';
+import type { Part } from './part.js';
+import type { Project } from './project.js';
+import { fillTemplate } from './template.js';
+
+export function planContract({ folder }: Project): Part {
+  const contracts = join(folder, 'contracts');
+  const existing = findContracts(contracts);
+  if (existing.length > 0) return { kept: existing.map((file) => `contracts/${basename(file)}`) };
+
+  const schema = 'node_modules/inkproof/contracts/contract.schema.json';
+  const toSchema = relative(contracts, join(findUpward(folder, schema) ?? folder, schema));
+  return {
+    files: {
+      'contracts/app.contract.yaml': fillTemplate('app.contract.yaml', {
+        SCHEMA: toSchema.replaceAll(sep, '/'),
+      }),
+      'contracts/app/stand-in.mjs': fillTemplate('stand-in.mjs'),
+      'contracts/app/happy-path.ndjson': fillTemplate('happy-path.ndjson'),
+    },
+    advice: [
+      'The contract checks a stand-in. Put your own command under `run` in contracts/app.contract.yaml.',
+    ],
+  };
+}

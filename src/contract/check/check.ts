@@ -1,0 +1,61 @@
+import type { Finding } from '../../messages/finding.js';
+import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
+import type { Chunk } from '../../ndjson/lines.js';
+import type { Contract } from '../document/document.js';
+import { toContract } from '../document/load.js';
+import { Checker } from './checker.js';
+
+export interface CheckOptions {
+  /** Names the stream in findings. Default: none. */
+  file?: string | undefined;
+  /** How many different findings of each severity to keep. Default: 100. */
+  maxFindings?: number | undefined;
+}
+
+export interface CheckResult {
+  /** No finding is an error. */
+  ok: boolean;
+  findings: Finding[];
+  eventCount: number;
+  /** Those of the contract's events that occurred, in order of first appearance. */
+  eventNames: string[];
+}
+
+type Source = Contract | string | URL;
+
+/** Checks raw NDJSON against a loaded contract, a path or `builtin:NAME`. Only an async stream gives a promise. */
+export function checkStream(contract: Source, stream: Chunk, options?: CheckOptions): CheckResult;
+export function checkStream(
+  contract: Source,
+  stream: AsyncIterable<Chunk>,
+  options?: CheckOptions,
+): Promise<CheckResult>;
+export function checkStream(
+  contract: Source,
+  stream: Chunk | AsyncIterable<Chunk>,
+  options: CheckOptions = {},
+): CheckResult | Promise<CheckResult> {
+  rejectUnknownOptions('checkStream', options, ['file', 'maxFindings']);
+  if (!((options.maxFindings ?? 1) >= 1)) {
+    throw new TypeError(`checkStream: maxFindings must be at least 1, not ${options.maxFindings}.`);
+  }
+  const checker = new Checker(toContract(contract), options);
+  if (typeof stream === 'string' || ArrayBuffer.isView(stream)) {
+    checker.reader.write(stream);
+    return checker.finish();
+  }
+  if (Symbol.asyncIterator in Object(stream)) return drain(stream, checker);
+  throw new TypeError(
+    `To check a contract, the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
+  );
+}
+
+async function drain(stream: AsyncIterable<Chunk>, checker: Checker): Promise<CheckResult> {
+  for await (const chunk of stream) checker.reader.write(chunk);
+  return checker.finish();
+}
+
+function adviceFor(stream: unknown): string {
+  if (Array.isArray(stream)) return ' Give the raw output, not parsed or redacted events.';
+  return didYouMeanOutput(stream);
+}

@@ -1,0 +1,143 @@
+import { pathReader } from '../../json/selector.js';
+import { isObject, type JsonObject } from '../../json/value.js';
+import type { Finding } from '../../messages/finding.js';
+import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
+import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
+import type { Contract } from '../document/document.js';
+import type { CheckOptions, CheckResult } from './check.js';
+import { EventChecks } from './event-checks.js';
+import { FindingList } from './finding-list.js';
+import { SecretGuard } from './forbid.js';
+import type { Listener, Occurrence } from './occurrence.js';
+import { watchOrder } from './order/watch.js';
+import type { Watcher } from './order/watcher.js';
+
+/** Checks one stream in one pass. Feed `reader`, then call `finish`. */
+export class Checker {
+  readonly reader: LineReader;
+  readonly guard: SecretGuard;
+  readonly #findings: FindingList;
+  readonly #checks: EventChecks;
+  readonly #watchers: Watcher[];
+  readonly #discriminator: ((event: unknown) => unknown)[];
+  readonly #nameOf: (event: unknown) => string;
+  readonly #listed = new Map<string, Kind>();
+  #kinds: KindTree = new Map();
+  #kindCount = 0;
+  #eventCount = 0;
+  #last: Occurrence | undefined;
+  #hasBadLine = false;
+
+  constructor(
+    private readonly contract: Contract,
+    private readonly options: CheckOptions,
+  ) {
+    const add = (finding: Finding): void => this.#findings.add(finding);
+    this.guard = new SecretGuard(contract.forbid);
+    this.#findings = new FindingList(options.maxFindings ?? 100, (finding) =>
+      this.guard.maskFinding(finding),
+    );
+    this.#checks = new EventChecks(contract, this.guard.show, add);
+    this.#watchers = watchOrder(contract, this.guard.show, add);
+    const { discriminator, events } = contract;
+    const onlyName = (): string => Object.keys(events)[0]!;
+    this.#discriminator = discriminator.length > 0 ? discriminator.map(pathReader) : [() => undefined];
+    this.#nameOf = discriminator.length > 0 ? createEventNamer(discriminator) : onlyName;
+    this.reader = createLineReader({
+      file: options.file,
+      onLine: (value, line, text) => this.#take(value, line, text),
+      onMalformed: (malformed) => this.#takeMalformed(malformed),
+    });
+  }
+
+  finish(): CheckResult {
+    this.reader.end();
+    const last = this.#last;
+    if (last) for (const watcher of this.#watchers) watcher.end?.(last);
+    else if (!this.#hasBadLine)
+      this.#addBadLine('stream/empty', 'The stream is empty: it has no events.', 'nothing');
+    const { file } = this.options;
+    const findings = this.#findings.toArray().map((finding) => ({
+      ...this.guard.maskFinding(finding, this.guard.maskFound),
+      ...(file && { file }),
+    }));
+    const ok = findings.every((finding) => finding.severity !== 'error');
+    return { ok, findings, eventCount: this.#eventCount, eventNames: [...this.#listed.keys()] };
+  }
+
+  #take(event: unknown, line: number, text: string): void {
+    if (!isObject(event)) {
+      const seen = this.guard.show(event, []);
+      return this.#addBadLine(
+        'stream/not-object',
+        `An event should be an object, but this line is ${seen}.`,
+        seen,
+        line,
+      );
+    }
+    const { name, listeners } = this.#kindOf(event);
+    const occurrence = { name, line, text, event };
+    this.#eventCount++;
+    this.#last = occurrence;
+    // First, so that the guard knows a secret before any other finding can quote it.
+    if (this.guard.suspects(text))
+      for (const finding of this.guard.scan(occurrence)) this.#findings.add(finding);
+    for (let index = 0; index < listeners.length; index++) listeners[index]!(occurrence);
+  }
+
+  /** Looks the discriminator's values up one by one, which is cheaper than joining them for every event. */
+  #kindOf(event: JsonObject): Kind {
+    let node: KindTree | Kind = this.#kinds;
+    const readers = this.#discriminator;
+    for (let index = 0; index < readers.length; index++) {
+      const value = readers[index]!(event);
+      const key = isNamePart(value) ? value : undefined;
+      let next: KindTree | Kind | undefined = (node as KindTree).get(key);
+      if (next === undefined) {
+        next = index < readers.length - 1 ? new Map() : this.#createKind(this.#nameOf(event));
+        (node as KindTree).set(key, next);
+      }
+      node = next;
+    }
+    return node as Kind;
+  }
+
+  #createKind(name: string): Kind {
+    // A discriminator that holds IDs would otherwise fill the memory.
+    if (++this.#kindCount % 10_000 === 0) this.#kinds = new Map();
+    const ordering = this.#watchers.flatMap((watcher) => watcher.listenTo(name) ?? []);
+    const kind = this.#listed.get(name) ?? {
+      name,
+      listeners: [...this.#checks.listenersFor(name), ...ordering],
+    };
+    if (Object.hasOwn(this.contract.events, name)) this.#listed.set(name, kind);
+    return kind;
+  }
+
+  #takeMalformed({ line, cause, reason }: MalformedLine): void {
+    // The reader's excerpt masks only the well-known shapes, and a contract takes no text lines.
+    const excerpt = this.guard.hasOwnRules ? reason.replace(/: "(?:[^"\\]|\\.)*"/, ': (not shown)') : reason;
+    const message = excerpt.replace(/, or keep them as events.*/, '.');
+    this.#addBadLine('stream/malformed', message[0]!.toUpperCase() + message.slice(1), cause, line);
+  }
+
+  #addBadLine(rule: string, message: string, seen: string, line?: number): void {
+    this.#hasBadLine = true;
+    this.#findings.add({
+      rule,
+      severity: 'error',
+      line,
+      message,
+      expected: 'a JSON object on each line',
+      seen,
+    });
+  }
+}
+
+/** All that is done for events of one name. */
+interface Kind {
+  name: string;
+  listeners: Listener[];
+}
+
+type KindTree = Map<unknown, KindTree | Kind>;

@@ -1,0 +1,158 @@
+import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
+import { formatPath, type Path } from '../../json/selector.js';
+import { isNumeric, isObject } from '../../json/value.js';
+import type { Finding } from '../../messages/finding.js';
+import { findSecret, maskSecrets, SECRET, SECRET_HINT } from '../../secrets/shapes.js';
+import type { Forbid } from '../document/document.js';
+import { createLiteralSearch } from './literal-search.js';
+import type { Occurrence } from './occurrence.js';
+
+/** Writes the value at a path for a message: short, and never a secret. */
+export type Show = (value: unknown, path: Path) => string;
+
+/** Finds what a contract forbids, and keeps it out of everything that is reported about the stream. */
+export class SecretGuard {
+  /** Whether the contract forbids more than the well-known shapes. */
+  readonly hasOwnRules: boolean;
+  readonly #defaults: boolean;
+  readonly #patterns: RegExp[];
+  readonly #keys: Set<string>;
+  readonly #hints: RegExp[];
+  /** A secret may turn up again where no rule recognises it, such as in a path or an error message. */
+  readonly #found = new Set<string>();
+
+  constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}) {
+    this.#defaults = defaults;
+    this.#patterns = patterns.map((source) => new RegExp(source, 'gu'));
+    this.#keys = new Set(keys.map(fold));
+    this.hasOwnRules = patterns.length + keys.length > 0;
+    this.#hints = [
+      ...(this.hasOwnRules ? [/\\/] : []),
+      ...(keys.length > 0 ? [new RegExp(`${this.#anyKey()}[-_]*"\\s*:`, 'i')] : []),
+      // A pattern that looks at what is around it means something else in a raw line than in one string.
+      ...patterns.map((source) =>
+        /(?<!\\)\$|(?<![[\\])\^|\(\?<?[=!]/.test(source) ? /^/ : new RegExp(source, 'u'),
+      ),
+    ];
+  }
+
+  /** A quick test of a raw line. `scan` finds nothing in a line that fails it. */
+  suspects(text: string): boolean {
+    if (this.#defaults && hasMark(text) && (SECRET_HINT.test(text) || /\\[u/]/.test(text))) return true;
+    for (const hint of this.#hints) if (hint.test(text)) return true;
+    return false;
+  }
+
+  scan({ name, line, text, event }: Occurrence): Finding[] {
+    const findings: Finding[] = [];
+    const steps: (string | number)[] = [];
+    const report = (rule: string, what: string): void => {
+      const path = formatPath(steps);
+      const message = `${path} ${what}. Keep it out of the stream.`;
+      const place = { event: name || undefined, line, path };
+      findings.push({ rule, severity: 'error', ...place, message, expected: 'no secret', seen: SECRET });
+    };
+    const inspectText = (value: string): void => {
+      const kind = this.#defaults && findSecret(value);
+      if (kind) report('forbid/secret', `holds ${kind}`);
+      this.#patterns.forEach((pattern, index) => {
+        const matches = value.match(pattern);
+        // By number, since a pattern may be the secret itself.
+        if (matches) report('forbid/pattern', `matches forbid.patterns[${index}]`);
+        matches?.forEach((match) => this.#remember(match));
+      });
+    };
+    const visit = (value: unknown): void => {
+      if (typeof value === 'string') return inspectText(value);
+      if (!Array.isArray(value) && !isObject(value)) return;
+      for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+        steps.push(typeof key === 'string' ? withoutDuplicateMark(key) : key);
+        if (typeof key === 'string') inspectText(withoutDuplicateMark(key));
+        if (this.#forbids(steps.at(-1)!)) {
+          report('forbid/key', 'is a forbidden key');
+          this.#remember(member);
+        }
+        visit(member);
+        steps.pop();
+      }
+    };
+    // The first of two equal keys is in the stream, though not in the parsed event.
+    visit(restoreExact(text, event));
+    return findings;
+  }
+
+  readonly show: Show = (value, path) => {
+    if (value === undefined) return 'missing';
+    if (path.some((step) => this.#forbids(step))) return SECRET;
+    if (isNumeric(value)) return this.mask(value.toString());
+    if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'an array' : 'an object';
+    if (typeof value !== 'string') return JSON.stringify(value);
+    // Masked before it is cut, since half of a token no longer has a token's shape.
+    const masked = this.mask(value);
+    return JSON.stringify(masked.length > 80 ? `${masked.slice(0, 80)}…` : masked);
+  };
+
+  mask(text: string): string {
+    let masked = maskSecrets(text);
+    for (const pattern of this.#patterns) masked = masked.replace(pattern, SECRET);
+    return this.maskFound(masked);
+  }
+
+  /** Hides only the secrets seen so far, so it suits text that was masked before some of them turned up. */
+  readonly maskFound = (text: string): string => {
+    let masked = text;
+    for (const secret of this.#found) masked = masked.replaceAll(secret, SECRET);
+    return masked;
+  };
+
+  /** For text that was never parsed, such as stderr, where a forbidden key's value is the rest of its line. */
+  maskOutput(text: string): string {
+    if (this.#keys.size === 0) return this.mask(text);
+    return this.mask(text).replace(new RegExp(`(${this.#anyKey()}["']?\\s*[:=]).+`, 'gi'), `$1 ${SECRET}`);
+  }
+
+  maskFinding(finding: Finding, mask = (text: string): string => this.mask(text)): Finding {
+    const masked = { ...finding };
+    for (const key of ['message', 'event', 'path', 'expected', 'seen'] as const) {
+      if (finding[key]) masked[key] = mask(finding[key]);
+    }
+    return masked;
+  }
+
+  #forbids(step: string | number): boolean {
+    return this.#keys.size > 0 && typeof step === 'string' && this.#keys.has(fold(step));
+  }
+
+  #anyKey(): string {
+    const loosely = (key: string): string =>
+      key
+        .replaceAll(/[^]/g, (c) => (/\w/.test(c) ? c : '.'))
+        .split('')
+        .join('[-_]*');
+    return `(?:${[...this.#keys].map(loosely).join('|')})`;
+  }
+
+  #remember(secret: unknown): void {
+    if (Array.isArray(secret) || isObject(secret)) {
+      for (const member of Object.values(secret)) this.#remember(member);
+    }
+    const text = typeof secret === 'string' || isNumeric(secret) ? secret.toString() : '';
+    // A shorter text would mask ordinary words.
+    if (text.length < 6) return;
+    // A message quotes a string as JSON does.
+    for (const form of [text, JSON.stringify(text).slice(1, -1)]) this.#found.add(form);
+    while (this.#found.size > 100) this.#found.delete(this.#found.values().next().value!);
+  }
+}
+
+/** One of these is in every match of `SECRET_HINT`, which a test holds them to, or in an escape that hides one. */
+const hasMark = createLiteralSearch(
+  [
+    'sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ b_pat_ glpat- npm_ hf_ xox AKIA ASIA AIza eyJ Bearer Basic PRIVATE',
+    ':// key= token= secret= password= \\u00 :\\/ :/\\/',
+  ].flatMap((marks) => marks.split(' ')),
+);
+
+function fold(key: string): string {
+  return key.toLowerCase().replaceAll(/[-_]/g, '');
+}

@@ -1,0 +1,52 @@
+import { hostProcess } from '../../host/runners/host.js';
+import { filesThatCalled } from '../scope/caller.js';
+import { type Clock, Timer } from '../scope/clock.js';
+import { realClearTimeout } from '../scope/real-time.js';
+
+/* Real timers that an app starts past every override. `async_hooks` reports each as it is created. */
+
+interface Timeout extends NodeJS.Timeout {
+  _onTimeout: (...args: unknown[]) => void;
+  _idleTimeout: number;
+  _repeat: number | null;
+  _timerArgs: unknown[] | undefined;
+}
+
+/** Node's readline holds an Escape back on an internal timer, which no override sees. */
+export function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
+  const callback = timer._onTimeout;
+  if (callback?.name !== 'triggerEscape') return;
+  const fire = (): void => {
+    realClearTimeout(timer as NodeJS.Timeout);
+    callback();
+  };
+  new Timer(escapeTimers, fire, 0, false).unref();
+}
+
+/**
+ * Moves a timer to the virtual clock if the app started it through a function that it got before inkproof
+ * loaded. Under Jest that is every named import from `node:timers` and `node:timers/promises`.
+ */
+export function takeEarlyTimer(handle: NodeJS.Timeout, clock: Clock): void {
+  const real = handle as Timeout;
+  const { _onTimeout: callback, _idleTimeout: delay, _repeat: repeat } = real;
+  // Jest's and Node's own callbacks are functions of another context.
+  const isFromJestFile = process !== hostProcess && callback instanceof Function;
+  if (!isFromJestFile && !filesThatCalled(takeEarlyTimer, 6).includes('node:timers/promises')) return;
+
+  // Node has made 1 ms of a delay of 0, which is by far the commoner of the two.
+  const fire = (): void => callback.apply(real, real._timerArgs ?? []);
+  const timer = new Timer(clock, fire, delay === 1 ? 0 : delay, repeat !== null);
+  real.refresh = (): Timeout => (timer.refresh(), real);
+  // Node schedules the real one after this hook. `clearTimeout` then shows itself by setting `_onTimeout`.
+  void Promise.resolve().then(() => {
+    if (!real._onTimeout) return void timer.close();
+    realClearTimeout(real);
+    Object.defineProperty(real, '_onTimeout', {
+      get: () => callback,
+      set() {
+        timer.close();
+      },
+    });
+  });
+}

@@ -1,0 +1,80 @@
+import { createRedactor } from '../../ndjson/redact/redactor.js';
+import type { TextBlock } from '../internals/adapter.js';
+import type { Settings } from '../options.js';
+
+type Piece = TextBlock['pieces'][number];
+
+/** Replaces paths and IDs in Ink's text before it is measured, so that their length can't move a wrap or a border. */
+export class TextRedaction {
+  readonly #redactor: { text(text: string): string };
+  /** What React last wrote to each piece, and what Ink reads from it instead. */
+  readonly #pieces = new WeakMap<Piece, { written: string; shown: string }>();
+  readonly #lastSeen = new WeakMap<object, string>();
+
+  constructor({ paths, redact }: Pick<Settings, 'paths' | 'redact'>) {
+    this.#redactor = createRedactor({
+      defaults: redact !== false,
+      ...(redact === true ? {} : redact),
+      paths,
+    });
+  }
+
+  /** An escape sequence's last letter must not hide the start of a path. */
+  text(text: string): string {
+    return text
+      .split(/(\x1b\[[\d;:?]*[A-Za-z])/)
+      .map((part, index) => (index % 2 === 0 ? this.#redactor.text(part) : part))
+      .join('');
+  }
+
+  /** A link's target is added while painting, and takes no room. */
+  links(painted: string): string {
+    return painted.replace(/(?<=\x1b\]8;[^;\x07\x1b]{0,256};)[^\x07\x1b]+/g, (target) =>
+      this.#redactor.text(target),
+    );
+  }
+
+  apply(blocks: readonly TextBlock[]): void {
+    for (const block of blocks) {
+      const states = block.pieces.map((piece) => this.#stateOf(piece));
+      const written = states.map((state) => state.written);
+      const seen = (): string => JSON.stringify(states);
+      if (this.#lastSeen.get(block.key) === seen()) continue;
+      this.#redactPieces(written).forEach((shown, index) => Object.assign(states[index] ?? {}, { shown }));
+      this.#lastSeen.set(block.key, seen());
+      block.remeasure();
+    }
+  }
+
+  /** JSX splits `{dir}/app.json` in two, so the whole is redacted, and the result shared out among the pieces. */
+  #redactPieces(written: string[]): string[] {
+    const whole = written.join('');
+    const redacted = this.text(whole);
+    if (redacted === whole) return written;
+    const shown: string[] = [];
+    let [from, to] = [0, 0];
+    for (const piece of written.slice(0, -1)) {
+      from += piece.length;
+      // The piece ends where the rest, redacted alone, is the end of the whole. Within a value there is no such place.
+      const rest = this.text(whole.slice(from));
+      const end = redacted.endsWith(rest) ? Math.max(to, redacted.length - rest.length) : to;
+      shown.push(redacted.slice(to, end));
+      to = end;
+    }
+    return [...shown, redacted.slice(to)];
+  }
+
+  #stateOf(piece: Piece): { written: string; shown: string } {
+    const known = this.#pieces.get(piece);
+    if (known) return known;
+    const state = { written: piece.nodeValue, shown: piece.nodeValue };
+    Object.defineProperty(piece, 'nodeValue', {
+      get: () => state.shown,
+      set(text: string) {
+        state.written = state.shown = text;
+      },
+    });
+    this.#pieces.set(piece, state);
+    return state;
+  }
+}

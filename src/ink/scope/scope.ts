@@ -1,0 +1,65 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { Overrides } from '../../host/overrides.js';
+import { releaseWithJestFile } from '../../host/runners/jest.js';
+import type { Activity } from './activity.js';
+import type { Clock } from './clock.js';
+
+/** What an app's code sees in place of the process's globals, through all of its promises and callbacks. */
+export interface Scope {
+  isOpen: boolean;
+  readonly clock: Clock;
+  /** Set with `clock: 'real'`: the real timers to clear when the scope closes. */
+  readonly realTimers: Set<NodeJS.Timeout> | undefined;
+  /** While this is set, it collects the short timers that hold an Escape key back. */
+  escapeTimers?: Clock | undefined;
+  readonly random: () => number;
+  /** Absent while a store is being created. */
+  app?: ScopedApp;
+  activity?: Activity;
+  /** Of a store's scope: that of the screen which got the store, and with it the work that the store began. */
+  heir?: Scope;
+}
+
+export interface ScopedApp {
+  readonly stdin: NodeJS.ReadStream;
+  readonly stdout: NodeJS.WriteStream;
+  readonly stderr: NodeJS.WriteStream;
+  /** Puts console output above the live area, as Ink does. */
+  print(text: string): void;
+  exitProcess(code: number): never;
+  crash(error: unknown): void;
+}
+
+export const scopes = new AsyncLocalStorage<Scope | undefined>();
+
+/** For what modules keep a reference to as they load. These stay as long as this module does, and outside a scope they pass through. */
+export const lasting: Overrides = new Overrides();
+
+releaseWithJestFile(() => {
+  lasting.restore();
+  scopes.disable();
+});
+
+/** From Node 24, a rejection is reported in the scope of whoever rejected it, which may be the test. */
+export const promiseOwners: WeakMap<object, Scope> = new WeakMap();
+
+export function currentScope(): Scope | undefined {
+  const entered = scopes.getStore();
+  const scope = entered?.heir ?? entered;
+  return scope?.isOpen ? scope : undefined;
+}
+
+/** Runs our own work where it gets real time and is not mistaken for the app's. */
+export function outsideScope<T>(work: () => T): T {
+  return scopes.run(undefined, work);
+}
+
+/** mulberry32. Snapshots hold its numbers, so it must never change. */
+export function seededRandom(seed: number): () => number {
+  return () => {
+    seed = (seed + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(seed ^ (seed >>> 15), seed | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}

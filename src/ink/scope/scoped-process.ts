@@ -1,0 +1,155 @@
+import { Console } from 'node:console';
+import { syncBuiltinESMExports } from 'node:module';
+import { Writable } from 'node:stream';
+import type { Overrides } from '../../host/overrides.js';
+import { failProcess } from '../../host/runners/exit.js';
+import { hostProcess } from '../../host/runners/host.js';
+import { fileThatCalled } from './caller.js';
+import { currentScope, lasting, outsideScope, promiseOwners, type ScopedApp, scopes } from './scope.js';
+
+type AnyFunction = (...args: unknown[]) => unknown;
+
+const consoleMethods = [
+  'log',
+  'info',
+  'debug',
+  'warn',
+  'error',
+  'dir',
+  'table',
+  'group',
+  'groupEnd',
+  'count',
+  'assert',
+] as const;
+
+/** Routes the console, the standard streams, `process.exit` and `Math.random` to the calling app. */
+export function overrideProcess(overrides: Overrides): void {
+  for (const name of ['stdin', 'stdout', 'stderr'] as const)
+    overrides.intercept(process, name, () => currentScope()?.app?.[name]);
+  for (const [name, handler] of consoleHandlers) wrapUnlessMocked(overrides, console, name, handler);
+  wrapUnlessMocked(overrides, Math, 'random', randomHandler);
+  wrapUnlessMocked(overrides, process, 'exit', exitHandler);
+}
+
+/** For an app that holds the real stream, as `import { stdout } from 'node:process'` does. */
+export function overrideRealOutput(overrides: Overrides): void {
+  for (const name of ['stdout', 'stderr'] as const) {
+    const real = process[name];
+    for (const key of ['columns', 'rows', 'isTTY'] as const)
+      overrides.intercept(real, key, () => currentScope()?.app?.[name][key]);
+    for (const key of ['write', 'on', 'off', 'addListener', 'removeListener'] as const) {
+      wrapUnlessMocked(overrides, real, key, {
+        apply(outer, self, args) {
+          const own = currentScope()?.app?.[name];
+          return Reflect.apply(own ? Reflect.get(own, key) : outer, own ?? self, args);
+        },
+      });
+    }
+  }
+}
+
+let runnersExitCode: typeof process.exitCode;
+
+/** Keeps an app's `process.exitCode` from becoming the test run's. Node lets nobody intercept it. */
+export function guardExitCode(): () => void {
+  runnersExitCode = process.exitCode;
+  return () => void takeExitCode();
+}
+
+/** An app that took hold of `process.exit` before inkproof loaded ends the whole run, which must not pass. */
+export function guardRealExit(): () => void {
+  const listener = (): void => {
+    if (!currentScope()?.app) return;
+    const reason =
+      'The app ended the test run, through a reference to process.exit that is older than inkproof.';
+    failProcess(new Error(`${reason} Load inkproof/register first.`));
+  };
+  hostProcess.on('exit', listener);
+  return () => void hostProcess.off('exit', listener);
+}
+
+/** The code that an app has set, if any. */
+export function takeExitCode(): number | undefined {
+  const code = process.exitCode;
+  if (code === runnersExitCode) return undefined;
+  process.exitCode = runnersExitCode;
+  return Number(code ?? 0);
+}
+
+/**
+ * Hands an uncaught error or rejection to the app that raised it, and any other to the listeners that were there.
+ * They are taken off meanwhile, because vitest ignores every such error once it sees a second listener.
+ */
+export function claimUncaughtErrors(): () => void {
+  const emitter: NodeJS.EventEmitter = hostProcess;
+  const releases = ['uncaughtException', 'unhandledRejection'].map((event) => {
+    const others = emitter.rawListeners(event) as AnyFunction[];
+    const listener = (error: unknown, ...rest: unknown[]): void => {
+      const owner = promiseOwners.get(rest[0] as object);
+      const app = (owner ? scopes.run(owner, currentScope) : currentScope())?.app;
+      if (app) return app.crash(error);
+      if (others.length === 0 && emitter.listenerCount(event) === 1) throw error;
+      for (const other of others) other.call(emitter, error, ...rest);
+    };
+    emitter.on(event, listener);
+    for (const other of others) emitter.off(event, other);
+    return (): void => {
+      for (const other of others) emitter.on(event, other);
+      emitter.off(event, listener);
+    };
+  });
+  return () => releases.forEach((release) => release());
+}
+
+/** A test that spies on a function wants the calls for itself. */
+function wrapUnlessMocked(
+  overrides: Overrides,
+  owner: object,
+  name: string,
+  handler: ProxyHandler<AnyFunction>,
+): void {
+  const functions = owner as Record<string, AnyFunction>;
+  if (!('mock' in (functions[name] as AnyFunction))) overrides.wrap(functions, name, handler);
+}
+
+const randomHandler: ProxyHandler<AnyFunction> = { apply: (outer) => (currentScope()?.random ?? outer)() };
+wrapUnlessMocked(lasting, Math, 'random', randomHandler);
+
+const exitHandler: ProxyHandler<AnyFunction> = {
+  apply(outer, self, args: unknown[]) {
+    const app = currentScope()?.app;
+    return app ? app.exitProcess(Number(args[0] ?? process.exitCode ?? 0)) : outer.apply(self, args);
+  },
+};
+
+wrapUnlessMocked(lasting, process, 'exit', exitHandler);
+syncBuiltinESMExports();
+
+const consoleHandlers = consoleMethods.map((name): [string, ProxyHandler<AnyFunction>] => {
+  function apply(outer: AnyFunction, self: unknown, args: unknown[]): unknown {
+    const app = currentScope()?.app;
+    // React gives each warning once in a process, so a frame that held one would depend on the order of tests.
+    const isFromReact = (): boolean =>
+      /[\\/](react|react-reconciler|react-jsx[\w-]*)\.development\.js/.test(fileThatCalled(apply));
+    if (!app || isFromReact()) return outsideScope(() => outer.apply(self, args));
+    return (consoleOf(app)[name] as AnyFunction)(...args);
+  }
+  return [name, { apply }];
+});
+
+const consoles = new WeakMap<ScopedApp, Console>();
+
+function consoleOf(app: ScopedApp): Console {
+  if (!consoles.has(app)) {
+    const stdout = new Writable({
+      decodeStrings: false,
+      write(text: string, _, done): void {
+        app.print(text);
+        done();
+      },
+    });
+    consoles.set(app, new Console({ stdout, ignoreErrors: false, colorMode: false }));
+  }
+  return consoles.get(app) as Console;
+}

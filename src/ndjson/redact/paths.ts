@@ -1,0 +1,190 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '../../messages/input-error.js';
+import { isPlaceholder, type Numbering } from './numbering.js';
+import { isRandomTempName } from './randomness.js';
+
+export interface PathOptions {
+  /** Shows as `<INSTALL_DIR>`. */
+  installDir?: string | undefined;
+  /** `{ CACHE: dir }` shows `dir` as `<CACHE>`. A name may have a list of folders, one for each run. */
+  paths?: Record<string, string | readonly string[]> | undefined;
+  /** The producer's working folder, `<CWD>`, or `false` for none. Default: this process's. */
+  cwd?: string | false | undefined;
+  /** The producer's home folder, `<HOME>`, or `false` for none. Default: this process's. */
+  home?: string | false | undefined;
+  /** The producer's temp folder, `<TMP>`, or `false` for none. Default: this process's. */
+  tmp?: string | false | undefined;
+  /** `false` leaves only named paths and rules. Default: true. */
+  defaults?: boolean | undefined;
+}
+
+export interface PathRedactor {
+  /** Placeholder to folder. */
+  folders: ReadonlyMap<string, string>;
+  /** The source of a pattern that is found in every text that `redact` would change. */
+  hint: string;
+  redact(text: string): string;
+}
+
+export function createPathRedactor(options: PathOptions, numbering: Numbering): PathRedactor {
+  const listed = listFolders(options);
+  const folders = new Map(listed.toReversed());
+  // Deepest first. The sort is stable, so of two names for one folder the first listed wins.
+  const candidates = listed
+    .flatMap(([placeholder, folder]) => aliasesOf(folder).map((alias) => ({ placeholder, alias })))
+    .map(({ placeholder, alias }) => ({
+      placeholder,
+      source: spellingsOf(alias),
+      hint: hintFor(alias),
+      depth: alias.split('/').length - 1,
+    }))
+    .concat(folders.has('<TMP>') ? [MACOS_TEMP, WINDOWS_TEMP] : [])
+    .sort((a, b) => b.depth - a.depth);
+  if (candidates.length === 0) return { folders, hint: '(?!)', redact: (text) => text };
+
+  const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
+
+  function redact(text: string): string {
+    let result = '';
+    let done = 0;
+    pattern.lastIndex = 0;
+    for (let match; (match = pattern.exec(text));) {
+      if (!isAtStartOfPath(text, match.index)) {
+        pattern.lastIndex = match.index + 1;
+        continue;
+      }
+      let { placeholder } = candidates[match.indexOf(match[0], 1) - 1]!;
+      let end = pattern.lastIndex;
+      const child = placeholder === '<TMP>' ? matchAt(CHILD, text, end) : null;
+      const name = child?.[2]!.replace(/(?:\.[a-z][a-z\d]{0,4}|\.ndjson)*\.*$/, '');
+      if (name && isRandomTempName(name)) {
+        placeholder = numbering.placeholderFor('TMP', `${folders.get('<TMP>')}/${name}`);
+        end += child![1]!.length + name.length;
+      }
+      const below = /\\(?!\/)/.test(match[0]) ? (matchAt(WINDOWS_REST, text, end)?.[0] ?? '') : '';
+      result += text.slice(done, match.index) + placeholder + (below && below.replace(/\\+/g, '/'));
+      pattern.lastIndex = done = end + below.length;
+    }
+    return done === 0 ? text : result + text.slice(done);
+  }
+
+  const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
+  return { folders, hint: String.raw`[/\\]${names}|%[25][FfCc]${names}`, redact };
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}/]/g, '\\$&');
+}
+
+const SEPARATOR = String.raw`(?:\/|\\\/|\\\\?|%2[Ff]|%5[Cc])`;
+// A full stop ends a sentence, unless more of a name follows it.
+const END = String.raw`(?![\w~@+\xc0-\u1fff\u3040-\ud7ff-]|\.+[\w-]|%(?!2[27CFcf]|5[Cc]|3[Aa]|0[Aa])[\dA-Fa-f]{2})`;
+const NOT_A_START = /(?<=[\w.~*\xc0-\u1fff-]|\w\/|<[A-Z][A-Z\d_]{0,60}>|\$\{\w{1,60}\})/y;
+// What ends in a letter or digit and still comes before a path: a colour code, an escape, a flag such as -I.
+const STILL_A_START =
+  /(?<=\x1b\[[\d;]{0,20}[A-Za-z]|\\[nrt]|%(?:2[027CFcf]|3[ADad])|(?:^|\s)-[A-Za-z]|\.\.\.)/y;
+const CHILD = new RegExp(String.raw`(${SEPARATOR})([\w.-]{1,255})`, 'y');
+// A folder's name may hold spaces. In the last name, a space may as well end the path.
+const WINDOWS_NAME = String.raw`[^\s\\/"'<>|:*?]{1,255}`;
+const WINDOWS_REST = new RegExp(
+  String.raw`(?:\\{1,2}${WINDOWS_NAME}(?:(?: ${WINDOWS_NAME}){1,3}(?=\\))?){1,100}`,
+  'y',
+);
+
+// A stream may come from another system than the one that reads it.
+const MACOS_TEMP = {
+  placeholder: '<TMP>',
+  source: ['(?:', 'private)?', 'var', 'folders', '[\\w+-]{2}', '[\\w+-]{1,64}', 'T'].join(SEPARATOR),
+  hint: 'var',
+  depth: 5,
+};
+const WINDOWS_TEMP = {
+  placeholder: '<TMP>',
+  source: ['(?:(?<=//)/)?[A-Za-z](?::|%3A)', 'Users', '[^\\\\/:]{1,64}?', 'AppData', 'Local', 'Temp'].join(
+    SEPARATOR,
+  ),
+  hint: 'Users',
+  depth: 5,
+};
+
+function listFolders(options: PathOptions): [placeholder: string, folder: string][] {
+  const { installDir, paths, cwd, home, tmp, defaults = true } = options;
+  const named = Object.entries({ ...(installDir !== undefined && { INSTALL_DIR: installDir }), ...paths });
+  const folders = named
+    .flatMap(([name, folder]) => [folder].flat().map((one) => [name, one] as const))
+    .map(([name, folder]): [string, string] => {
+      const placeholder = `<${name.toUpperCase().replaceAll('-', '_')}>`;
+      if (!isPlaceholder(placeholder)) {
+        throw new InputError(`"${name}" cannot name a path. Use letters, digits and _, as in CACHE_DIR.`);
+      }
+      const absolute = typeof folder === 'string' && folder !== '' ? absoluteFolder(folder) : '';
+      if (isRoot(absolute))
+        throw new InputError(`the path ${name} has to be a string that names a folder below the root.`);
+      return [placeholder, absolute];
+    });
+  if (!defaults) return folders;
+
+  const add = (placeholder: string, folder: string | false | undefined): void => {
+    // Every path starts with the root, so a process that runs there has no folder to name.
+    if (folder && !isRoot(absoluteFolder(folder))) folders.push([placeholder, absoluteFolder(folder)]);
+  };
+  add('<CWD>', cwd);
+  add('<HOME>', home);
+  for (const folder of new Set([tmp ?? tmpdir(), tmp !== false && '/tmp'])) add('<TMP>', folder);
+  add('<CWD>', cwd === undefined && process.cwd());
+  add('<HOME>', home === undefined && homedir());
+  return folders;
+}
+
+/** With forward slashes, and none at the end. The folder may be another system's. */
+function absoluteFolder(folder: string): string {
+  const path = folder.startsWith('file://') ? fileURLToPath(folder) : folder;
+  const isWindows = /^(?:[A-Za-z]:|\\\\)/.test(path);
+  const absolute = isWindows || (path[0] === '/' && !/\/[./]/.test(path)) ? path : resolve(path);
+  return absolute.replaceAll('\\', '/').replace(/\/$/, '');
+}
+
+function isRoot(folder: string): boolean {
+  return /^(?:[A-Za-z]:)?$/.test(folder);
+}
+
+/** The folder, its target if it is behind a link, and both with and without macOS's `/private`. */
+function aliasesOf(folder: string): string[] {
+  const real = existsSync(folder) ? absoluteFolder(realpathSync.native(folder)) : folder;
+  const aliases = [folder, real].flatMap((path) => {
+    const bare = path.replace(/^\/private(?=\/(?:tmp|var|etc)\b)/, '');
+    return /^\/(?:tmp|var|etc)\b/.test(bare) ? [bare, `/private${bare}`] : [path];
+  });
+  // macOS may give a name back with its accents decomposed.
+  const forms = aliases.flatMap((alias) => [alias, alias.normalize('NFC'), alias.normalize('NFD')]);
+  return [...new Set(forms)].filter((alias) => !isRoot(alias));
+}
+
+function spellingsOf(folder: string): string {
+  const [, drive, rest] = /^(?:([A-Za-z])(?=:))?(.*)$/s.exec(folder)!;
+  const start = drive ? `(?:(?<=//)/)?[${drive.toLowerCase()}${drive.toUpperCase()}]` : '';
+  const spelled = rest!.replace(/\W/gu, (character) => {
+    if (character === '/') return SEPARATOR;
+    if (character === '-' || character === '.') return escapeRegExp(character);
+    const encoded = Buffer.from(character).toString('hex').replace(/../g, '%$&');
+    return `(?:${escapeRegExp(character)}|${encoded.toUpperCase()}|${encoded}${character === ' ' ? '|\\+|\\\\ ' : ''})`;
+  });
+  return start + spelled;
+}
+
+/** How a spelling goes on after its first separator. */
+function hintFor(folder: string): string {
+  return /\/+([\w-]*)/.exec(folder)![1]!;
+}
+
+function isAtStartOfPath(text: string, at: number): boolean {
+  return at === 0 || !matchAt(NOT_A_START, text, at) || matchAt(STILL_A_START, text, at) !== null;
+}
+
+function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}

@@ -1,0 +1,160 @@
+import { stripVTControlCharacters } from 'node:util';
+import { createCanonicalWriter } from '../../json/canonical.js';
+import { InputError } from '../../messages/input-error.js';
+import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
+import { type Chunk, createLineReader, type LineReader, type MalformedLine } from '../lines.js';
+import { Layouts } from './layouts.js';
+import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
+import type { CompiledRules } from './rules.js';
+import { createEventPipeline, type EventSink, type Located } from './stream-rules.js';
+
+export interface RedactOptions extends Omit<RedactorOptions, 'defaults'> {
+  /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
+  textLines?: boolean | undefined;
+  /** Names the input in errors. Default: none. */
+  file?: string | undefined;
+}
+
+/** NDJSON as text or bytes, or events that are parsed already. */
+export type NdjsonInput = string | Uint8Array | readonly unknown[];
+
+/** A Node or web stream, or any other source of text or bytes, cut anywhere. */
+export type NdjsonSource = AsyncIterable<Chunk> | Iterable<Chunk>;
+
+/** Usually an object, though a line may hold any JSON value. */
+// oxlint-disable-next-line typescript/no-explicit-any -- as with JSON.parse, tests read fields without casts
+export type RedactedEvent = any;
+
+interface ReaderOptions extends RedactOptions {
+  allowLoneArray?: boolean;
+  /** Give each event as its canonical JSON, which is faster than writing the events afterwards. */
+  asText?: boolean;
+}
+
+export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
+
+/** The events of a stream, with a placeholder for each value that varies from run to run. */
+export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = {}): RedactedEvent[] {
+  rejectUnknownOptions('redactNdjsonStream', options, REDACT_OPTIONS);
+  const events: unknown[] = [];
+  redactWhole(input, options, (event) => events.push(event));
+  return events;
+}
+
+/** One event a line, with sorted keys and a final newline. */
+export function formatRedactedNdjson(events: readonly unknown[]): string {
+  if (!Array.isArray(events))
+    throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
+  const write = createCanonicalWriter();
+  let text = '';
+  // Joining makes one string of many small pieces, which is far cheaper while they are still young.
+  for (let at = 0; at < events.length; at += 100) {
+    const lines = events.slice(at, at + 100).map(write);
+    text += `${lines.join('\n')}\n`;
+  }
+  return text;
+}
+
+/** The streaming form of `redactNdjsonStream`: it yields each event as soon as its line has arrived. */
+export async function* redactNdjsonEvents(
+  source: NdjsonSource | Uint8Array,
+  options: RedactOptions = {},
+): AsyncGenerator<RedactedEvent, void> {
+  rejectUnknownOptions('redactNdjsonEvents', options, REDACT_OPTIONS);
+  for await (const events of redactInBatches(source, options)) yield* events;
+}
+
+/** The events that each chunk completes. Those before a malformed line are given before its error. */
+export async function* redactInBatches(
+  source: NdjsonSource | Uint8Array,
+  options: ReaderOptions,
+): AsyncGenerator<unknown[], void> {
+  const events: unknown[] = [];
+  const reader = createRedactingReader(options, (event) => events.push(event));
+  try {
+    for await (const chunk of isChunk(source) ? [source] : source) {
+      reader.write(chunk);
+      if (events.length > 0) yield events.splice(0);
+    }
+    reader.end();
+  } catch (error) {
+    if (events.length > 0) yield events;
+    throw error;
+  }
+  if (events.length > 0) yield events;
+}
+
+/** What `formatRedactedNdjson` gives for `redactNdjsonStream`, without the events in between. */
+export function redactToText(input: NdjsonInput, options: RedactOptions): string {
+  let text = '';
+  const lines: unknown[] = [];
+  const flush = (): string => (text += lines.length > 0 ? `${lines.splice(0).join('\n')}\n` : '');
+  redactWhole(input, { ...options, asText: true }, (line) => lines.push(line) === 100 && flush());
+  return flush();
+}
+
+/** `redactNdjsonStream`, with the line that each event came from. */
+export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
+  const events: Located[] = [];
+  redactWhole(input, options, (event, line) => events.push({ event, line }));
+  return events;
+}
+
+export function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
+  const { file, textLines, allowLoneArray, asText = false } = options;
+  const redactor = new Redactor(options);
+  const write = createCanonicalWriter();
+  const pipeline = createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
+  const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
+  function keepAsText({ cause, reason, line, text }: MalformedLine): void {
+    if (cause === 'encoding') throw new InputError(reason, { file, line });
+    pipeline.push({ $text: stripVTControlCharacters(text) }, line);
+  }
+  const reader = createLineReader({
+    file,
+    allowLoneArray,
+    exact: true,
+    shortcut(text, line) {
+      const event = layouts?.redact(text);
+      if (event !== undefined) emit(event, line);
+      return event !== undefined;
+    },
+    onLine(event, line, text) {
+      pipeline.push(event, line);
+      layouts?.learn(event, text);
+    },
+    onMalformed: textLines ? keepAsText : undefined,
+  });
+  return {
+    write: (chunk) => reader.write(chunk),
+    end() {
+      reader.end();
+      pipeline.end();
+    },
+  };
+}
+
+export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: EventSink['push']): void {
+  const reader = createRedactingReader({ ...options, allowLoneArray: Array.isArray(input) }, emit);
+  if (isChunk(input)) reader.write(input);
+  else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
+  else {
+    const advice =
+      Symbol.asyncIterator in Object(input)
+        ? ' For a stream, use redactNdjsonEvents.'
+        : didYouMeanOutput(input);
+    throw new TypeError(
+      `Expected NDJSON as a string, bytes or an array of events, not ${typeof input}.${advice}`,
+    );
+  }
+  reader.end();
+}
+
+export function isChunk(input: unknown): input is Chunk {
+  return typeof input === 'string' || ArrayBuffer.isView(input);
+}
+
+function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boolean {
+  const hasStreamRules = ignore !== undefined || join.length > 0 || unordered.length > 0;
+  return hasStreamRules || fields.some(({ applies, action }) => applies || typeof action === 'function');
+}

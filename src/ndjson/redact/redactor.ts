@@ -1,0 +1,249 @@
+import { ExactNumber, isNumeric, type JsonObject, setMember } from '../../json/value.js';
+import { InputError } from '../../messages/input-error.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { maskSecrets, maskSecretsIn } from '../../secrets/shapes.js';
+import { MAX_DEPTH } from '../lines.js';
+import { kindOfField, type Role } from './fields.js';
+import { isPlaceholder, Numbering, PLACEHOLDER } from './numbering.js';
+import { createPathRedactor, type PathOptions, type PathRedactor } from './paths.js';
+import type { Preset } from './presets.js';
+import { redactUnordered } from './reorder.js';
+import { type CompiledRules, compileRules, type FieldRule, type Kind, type Rules } from './rules.js';
+import { type Shape, Slot } from './slots.js';
+import { TextRedactor } from './text.js';
+
+export interface RedactorOptions extends PathOptions {
+  /** Selectors with their rules, on top of the defaults. Default: none. */
+  rules?: Rules | undefined;
+  /** Named sets of rules. Default: none. */
+  presets?: readonly Preset[] | undefined;
+}
+
+export const REDACTOR_OPTIONS = ['installDir', 'paths', 'cwd', 'home', 'tmp', 'rules', 'presets'];
+
+/** One redactor numbers IDs across all its calls. Rules for the stream as a whole are not its job. */
+export function createRedactor(options: RedactorOptions = {}): Redactor {
+  rejectUnknownOptions('createRedactor', options, [...REDACTOR_OPTIONS, 'defaults']);
+  return new Redactor(options);
+}
+
+export class Redactor {
+  readonly rules: CompiledRules;
+  readonly numbering = new Numbering();
+  root: Slot;
+  readonly #defaults: boolean;
+  readonly #paths: PathRedactor;
+  readonly #text: TextRedactor;
+  #event: unknown;
+
+  constructor(options: RedactorOptions) {
+    this.rules = compileRules(options.rules ?? {}, options.presets);
+    this.#defaults = options.defaults ?? true;
+    this.#paths = createPathRedactor(options, this.numbering);
+    this.#text = new TextRedactor(this.numbering, this.#paths);
+    this.root = Slot.root(this.rules.fields);
+  }
+
+  /** A redacted copy of a JSON value, with its keys in sorted order. */
+  event(event: unknown): unknown {
+    if (this.root.isOvergrown) this.root = Slot.root(this.rules.fields);
+    this.#event = event;
+    return this.asEvent(this.#fromRoot, event);
+  }
+
+  /** Plain text, such as a screen or stderr. Of the rules, only the regexes under `**` apply. */
+  text(text: string): string {
+    this.#text.startEvent();
+    const rules = this.rules.fields.filter(
+      ({ steps, applies }) =>
+        !applies && steps.every((step) => typeof step === 'object' && step.wildcard === '**'),
+    );
+    return this.#applyRegexes(this.#string(text), rules);
+  }
+
+  /** Each path's and each numbered placeholder so far, with what it stands for. */
+  originals(): Map<string, string> {
+    return new Map([...this.#paths.folders, ...this.numbering.originals()]);
+  }
+
+  /** Has `build` redact the values of one event, and again if one of them mentioned an ID that a later one revealed. */
+  asEvent<T>(build: (source: T) => unknown, source: T): unknown {
+    this.#text.startEvent();
+    const redacted = build(source);
+    return this.#text.hasMissedMention ? build(source) : redacted;
+  }
+
+  /** For a string of the current event whose redacted form is reused: it may mention an ID that is yet to come. */
+  noteText(text: string): void {
+    this.#text.note(text);
+  }
+
+  /** `undefined` if a key may be volatile. */
+  shapeOf(object: JsonObject, slot: Slot): Shape | undefined {
+    return slot.shapeOf(object, this.#mayBeVolatile);
+  }
+
+  /** One value of the current event, or `undefined` if a rule drops it. */
+  value(value: unknown, slot: Slot): unknown {
+    return slot.rules.length === 0 ? this.#byDefault(value, slot) : this.#byRules(value, slot);
+  }
+
+  readonly #fromRoot = (event: unknown): unknown => this.value(event, this.root);
+
+  #byDefault(value: unknown, slot: Slot): unknown {
+    if (typeof value === 'string') {
+      return slot.role && this.#defaults ? this.#stringInRole(value, slot.role) : this.#string(value);
+    }
+    if (isNumeric(value)) {
+      const kind = slot.role && this.#defaults && kindOfField(slot.role, value);
+      return kind ? this.#placeholder(kind, value) : value;
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (slot.depth >= MAX_DEPTH)
+      throw new InputError('an event nests deeper than the limit of 1,000 levels.');
+    return Array.isArray(value) ? this.#array(value, slot) : this.#object(value as JsonObject, slot);
+  }
+
+  #stringInRole(text: string, role: Role): string {
+    const whole =
+      role === 'time'
+        ? this.#text.wholeTimestamp(text)
+        : (role === 'id' || role === 'run-id') && this.#text.wholeId(text);
+    if (whole) return whole;
+    const kind = kindOfField(role, text);
+    return kind ? this.#placeholder(kind, text) : this.#text.redact(text);
+  }
+
+  #byRules(value: unknown, slot: Slot): unknown {
+    const rules = this.#rulesAt(slot);
+    const action = rules.find(
+      (rule) => !rule.regex && rule.action !== 'sort' && reaches(rule, value),
+    )?.action;
+    if (action === 'drop') return undefined;
+    if (typeof action === 'function')
+      return isPlaceholder(value) ? value : maskSecretsIn(action(value, this.#event));
+    if (action === 'any') return '<ANY>';
+    if (typeof value === 'string' || isNumeric(value)) {
+      if (action === 'keep') return maskSecretsIn(value);
+      if (action && action !== 'sort' && !isPlaceholder(value)) return this.#placeholder(action, value);
+    }
+    if (Array.isArray(value) && rules.some((rule) => rule.action === 'sort')) {
+      const items = redactUnordered(value, (item) => this.value(item, slot.item(-1)), this.numbering);
+      return items.filter((item) => item !== undefined);
+    }
+    const redacted = this.#byDefault(value, slot);
+    return typeof redacted === 'string' ? this.#applyRegexes(redacted, rules) : redacted;
+  }
+
+  #rulesAt(slot: Slot): FieldRule[] {
+    return slot.rules.filter(({ applies }) => !applies || applies(this.#event));
+  }
+
+  #array(items: unknown[], slot: Slot): unknown[] {
+    const result: unknown[] = [];
+    for (let index = 0; index < items.length; index++) {
+      const item = this.value(items[index], slot.item(index));
+      if (item !== undefined) result.push(item);
+    }
+    return result;
+  }
+
+  #object(object: JsonObject, slot: Slot): JsonObject {
+    const shape = this.shapeOf(object, slot);
+    if (!shape) return this.#objectWithVolatileKeys(object, slot);
+    const { keys, slots } = shape;
+    const result: JsonObject = {};
+    for (let index = 0; index < keys.length; index++) {
+      const member = this.value(object[keys[index]!], slots[index]!);
+      if (member !== undefined) setMember(result, keys[index]!, member);
+    }
+    return result;
+  }
+
+  readonly #mayBeVolatile = (key: string): boolean =>
+    this.#defaults ? this.#text.mayChange(key) : this.#paths.redact(key) !== key;
+
+  #objectWithVolatileKeys(object: JsonObject, slot: Slot): JsonObject {
+    const isKept = this.#rulesAt(slot).find((rule) => !rule.regex)?.action === 'keep';
+    const redactKey = (key: string): string => (isKept ? maskSecrets(key) : this.#string(key));
+    const redactMember = (key: string): [string, unknown] => {
+      const name = redactKey(key);
+      const member = this.value(object[key], slot.member(key));
+      // In `{ [id]: { id } }` it is the value that shows the key to be an ID.
+      return [name === key ? redactKey(key) : name, member];
+    };
+    // A random key sorts anywhere, so such members come after the others, in the order of their content.
+    const keys = Object.keys(object).sort();
+    const volatile = new Set(keys.filter(this.#mayBeVolatile));
+    const members = keys.filter((key) => !volatile.has(key)).map(redactMember);
+    const result: JsonObject = {};
+    let repeats = 0;
+    for (const [key, member] of members.concat(
+      redactUnordered([...volatile], redactMember, this.numbering),
+    )) {
+      // Two keys, such as two times, may redact to the same text.
+      let name = key;
+      while (Object.hasOwn(result, name)) name = `${key}<DUPLICATE_${++repeats}>`;
+      if (member !== undefined) setMember(result, name, member);
+    }
+    return result;
+  }
+
+  #string(text: string): string {
+    return this.#defaults ? this.#text.redact(text) : this.#paths.redact(text);
+  }
+
+  #placeholder(kind: Kind, value: string | number | ExactNumber): string {
+    if (kind !== 'id' && kind !== 'uuid') return PLACEHOLDERS[kind];
+    return this.#text.numberId(kind === 'id' ? 'ID' : 'UUID', value.toString());
+  }
+
+  /** Replaces each match, or its groups if it has any, but never part of a placeholder. */
+  #applyRegexes(original: string, rules: FieldRule[]): string {
+    let text = original;
+    for (const { regex, action } of rules) {
+      if (!regex || text.search(regex) === -1) continue;
+      const taken = new Uint8Array(text.length);
+      for (const { index, 0: found } of text.matchAll(PLACEHOLDER))
+        taken.fill(1, index + 1, index + found.length);
+      let result = '';
+      let done = 0;
+      for (const { indices } of text.matchAll(regex)) {
+        for (const [start, end] of (indices!.length > 1 ? indices!.slice(1) : indices!).filter(
+          Boolean,
+        ) as Span[]) {
+          if (start === end || start < done || taken[start] || taken[end]) continue;
+          const part = text.slice(start, end);
+          if (isPlaceholder(part)) continue;
+          result +=
+            text.slice(done, start) + (action === 'drop' ? '' : this.#placeholder(action as Kind, part));
+          done = end;
+        }
+      }
+      text = result + text.slice(done);
+    }
+    return text;
+  }
+}
+
+type Span = [start: number, end: number];
+
+const PLACEHOLDERS = {
+  timestamp: '<TS>',
+  duration: '<DURATION>',
+  pid: '<PID>',
+  host: '<HOST>',
+  port: '<PORT>',
+  number: '<NUMBER>',
+  string: '<STRING>',
+  secret: '<SECRET>',
+  any: '<ANY>',
+};
+
+/** A value that went empty, negative or to another type is a change, which only `any` hides. */
+function reaches({ action }: FieldRule, value: unknown): boolean {
+  if (action === 'number') return isNumeric(value);
+  if (action === 'keep' || action === 'drop' || action === 'any' || typeof action === 'function') return true;
+  if (action === 'string') return typeof value === 'string' && value !== '';
+  return value !== '' && !(action === 'duration' && typeof value === 'number' && value < 0);
+}

@@ -1,0 +1,78 @@
+import { canonicalJson } from '../../json/canonical.js';
+import { append } from '../../json/lists.js';
+import { isObject } from '../../json/value.js';
+import { NUMBERED, type Numbering, withoutNumbers } from './numbering.js';
+
+/**
+ * Redacts items that have no order of their own, and returns them in an order that depends only on what is
+ * stable in them. IDs are numbered in that order, so a trial run finds it first.
+ */
+export function redactUnordered<T, R>(
+  items: readonly T[],
+  redact: (item: T) => R,
+  numbering: Numbering,
+): R[] {
+  if (items.length < 2) return items.map(redact);
+  const rank = (): Ranked<T, R>[] => rankItems(items, redact, numbering.fresh!);
+  // An enclosing trial is thrown away, so its numbers do not matter.
+  if (numbering.fresh) return rank().map(({ result }) => result);
+
+  const ranked = numbering.trial(rank);
+  const results = ranked.map(({ item, result, ids }) => (ids.size > 0 ? redact(item) : result));
+  const twins = new Map<string, string[]>();
+  for (const { key, ownId } of ranked) if (ownId) append(twins, key, ownId);
+  for (const originals of twins.values()) if (originals.length > 1) numbering.pool(originals);
+  return results;
+}
+
+interface Ranked<T, R> {
+  item: T;
+  result: R;
+  key: string;
+  /** The placeholders in it that the trial handed out. */
+  ids: Set<string>;
+  /** The original of its only new ID, if no other item has that ID. */
+  ownId?: string | undefined;
+}
+
+function rankItems<T, R>(
+  items: readonly T[],
+  redact: (item: T) => R,
+  fresh: ReadonlyMap<string, string>,
+): Ranked<T, R>[] {
+  const holders = new Map<string, string[]>();
+  const ranked = items.map((item): Ranked<T, R> => {
+    const result = redact(item);
+    const ids = new Set<string>();
+    const key = describe(result, (text) =>
+      text.replace(NUMBERED, (id) => (fresh.has(id) ? (ids.add(id), withoutNumbers(id)) : id)),
+    );
+    for (const id of ids) append(holders, id, key);
+    return { item, result, key, ids };
+  });
+
+  // Items that differ only in their IDs are told apart by where else those IDs appear.
+  const { createHash } = process.getBuiltinModule('node:crypto');
+  const company = new Map<string, string>();
+  for (const [id, keys] of holders) {
+    if (keys.length > 1) company.set(id, createHash('sha256').update(keys.sort().join('\n')).digest('hex'));
+  }
+  for (const entry of ranked) {
+    const ids = [...entry.ids];
+    entry.key += `\0${ids
+      .flatMap((id) => company.get(id) ?? [])
+      .sort()
+      .join()}`;
+    const original = ids.length === 1 && !company.has(ids[0]!) ? fresh.get(ids[0]!) : undefined;
+    if (original !== ids[0]) entry.ownId = original;
+  }
+  return ranked.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
+}
+
+/** Like canonical JSON, but members are sorted after `blind` has taken the numbers out of their keys. */
+function describe(value: unknown, blind: (text: string) => string): string {
+  if (Array.isArray(value)) return `[${value.map((item) => describe(item, blind)).join()}]`;
+  if (!isObject(value)) return blind(canonicalJson(value));
+  const members = Object.keys(value).map((key) => `${describe(key, blind)}:${describe(value[key], blind)}`);
+  return `{${members.sort().join()}}`;
+}

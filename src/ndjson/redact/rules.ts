@@ -1,0 +1,242 @@
+import { formatPath, parseSelector, type Path, pathReader, type Step } from '../../json/selector.js';
+import { isObject, type JsonObject } from '../../json/value.js';
+import { InputError, type Place } from '../../messages/input-error.js';
+import { didYouMean } from '../../messages/suggest.js';
+import { escapeRegExp } from './paths.js';
+import { type Preset, PRESETS } from './presets.js';
+
+/** What a value is. `id` and `uuid` are numbered, and `any` replaces an object or an array whole. */
+export type Kind = (typeof KINDS)[number];
+
+/** Gets the raw value, and returns what stands for it, or `undefined` to drop it. */
+// oxlint-disable-next-line typescript/no-explicit-any -- the caller knows the type of its own field
+export type RuleFunction = (value: any, event: any) => unknown;
+
+/** Dotted paths and the values that they must have. A list is a choice, and `*` in a string is any text. */
+export type EventPattern = Record<string, Scalar | readonly Scalar[]>;
+
+export type Rule =
+  | Kind
+  | 'keep'
+  | 'drop'
+  | 'sort'
+  | RegExp
+  | `/${string}`
+  | RuleFunction
+  | { as?: Kind | 'keep' | 'drop' | 'sort'; regex?: RegExp | string; where?: OneOrMore<EventPattern> };
+
+export interface StreamRules {
+  $presets?: OneOrMore<Preset>;
+  /** Events to leave out. */
+  $ignore?: OneOrMore<EventPattern>;
+  /** Named groups whose neighbouring events may come in any order. Events with the same `by` keep theirs. */
+  $unordered?: Record<string, { where: OneOrMore<EventPattern>; by?: OneOrMore<string> }>;
+  /** Neighbouring events whose text at `field` is joined. They must agree on `by`. Default: on all the rest. */
+  $join?: OneOrMore<{ field: string; where?: OneOrMore<EventPattern>; by?: OneOrMore<string> }>;
+}
+
+/** Selectors with their rules, and rules for the stream as a whole. */
+export type Rules = StreamRules & {
+  [selector: string]: OneOrMore<Rule> | StreamRules[keyof StreamRules];
+};
+
+export interface FieldRule {
+  steps: Step[];
+  action: Kind | 'keep' | 'drop' | 'sort' | RuleFunction;
+  /** With the flags `d` and `g`. */
+  regex?: RegExp | undefined;
+  applies?: EventTest | undefined;
+}
+
+export interface CompiledRules {
+  /** The most specific first. */
+  fields: FieldRule[];
+  ignore: EventTest | undefined;
+  unordered: { applies: EventTest; by: Reader[] }[];
+  join: { applies: EventTest; field: Path; by: Reader[] | undefined }[];
+}
+
+/** Checks rules that came from a file. A mistake throws an `InputError`, at the place that `locate` gives. */
+export function parseRules(value: unknown, locate?: (path: Path) => Place): Rules {
+  compileRules(value ?? {}, [], locate);
+  return (value ?? {}) as Rules;
+}
+
+export function compileRules(
+  rules: unknown,
+  presets: readonly string[] = [],
+  locate?: (path: Path) => Place,
+): CompiledRules {
+  let current: Path = [];
+  /** Compiles each of one or more entries, and notes which, for the error message. */
+  function each<T>(path: Path, value: unknown, compile: (entry: unknown) => T): T[] {
+    return listOf(value).map((entry, index) => {
+      current = Array.isArray(value) ? [...path, index] : path;
+      return compile(entry);
+    });
+  }
+
+  try {
+    if (!isObject(rules)) throw new InputError('rules map selectors to kinds, as in "data.nonce: id".');
+    const { $presets, $ignore, $unordered = {}, $join, ...fields } = rules;
+    const compileFields = (source: object): FieldRule[] =>
+      Object.entries(source)
+        .flatMap(([selector, rule]) => each([selector], rule, (entry) => compileField(selector, entry)))
+        .sort((a, b) => specificity(b) - specificity(a));
+    const chosen = [...listOf(presets).map(presetNamed), ...each(['$presets'], $presets, presetNamed)];
+    const ignored = each(['$ignore'], $ignore, compileWhere);
+    current = ['$unordered'];
+    if (!isObject($unordered))
+      throw new InputError('each group needs a name, as in "workers: { where: … }".');
+    return {
+      fields: [fields, ...new Set(chosen)].flatMap(compileFields),
+      ignore: ignored.length > 0 ? (event) => ignored.some((test) => test(event)) : undefined,
+      unordered: Object.entries($unordered).flatMap(([name, group]) =>
+        each(['$unordered', name], group, compileGroup),
+      ),
+      join: each(['$join'], $join, compileJoin),
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const subject =
+      current.length > 0 ? `rule ${current[0]}${formatPath(['', ...current.slice(1)]).slice(4)}: ` : '';
+    throw new InputError(subject + error.reason, locate?.(current));
+  }
+}
+
+type Scalar = string | number | boolean | null;
+type OneOrMore<T> = T | readonly T[];
+type EventTest = (event: unknown) => boolean;
+type Reader = (event: unknown) => unknown;
+
+const KINDS = [
+  'timestamp',
+  'duration',
+  'id',
+  'uuid',
+  'pid',
+  'host',
+  'port',
+  'number',
+  'string',
+  'secret',
+  'any',
+] as const;
+const ACTIONS = [...KINDS, 'keep', 'drop', 'sort'] as const;
+
+function compileField(selector: string, rule: unknown): FieldRule {
+  const steps = parseSelector(selector);
+  if (typeof rule === 'function') return { steps, action: rule as RuleFunction };
+  const isRegex = rule instanceof RegExp || (typeof rule === 'string' && rule[0] === '/');
+  const hint =
+    selector[0] === '$' ? didYouMean(selector, ['$presets', '$ignore', '$unordered', '$join']) : '';
+  if (hint)
+    throw new InputError(`there is no such rule for streams.${hint} For a field, write ["${selector}"].`);
+  const long = isRegex ? { regex: rule } : isObject(rule) ? rule : { as: rule };
+  const {
+    regex,
+    where,
+    as = regex === undefined ? undefined : 'any',
+  } = withKeys(long, ['as', 'regex', 'where']);
+  return {
+    steps,
+    action: oneOf(as, regex === undefined ? ACTIONS : [...KINDS, 'drop'], 'kind'),
+    regex: regex === undefined ? undefined : compileRegex(regex),
+    applies: where === undefined ? undefined : compileWhere(where),
+  };
+}
+
+function compileRegex(regex: unknown): RegExp {
+  if (typeof regex !== 'string' && !(regex instanceof RegExp))
+    throw new InputError('"regex" has to be a string.');
+  const [, source = String(regex), flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(String(regex)) ?? [];
+  try {
+    return new RegExp(source, `${flags.replace(/[dgy]/g, '')}dg`);
+  } catch (error) {
+    throw new InputError(`${(error as Error).message}.`);
+  }
+}
+
+function compileWhere(where: unknown): EventTest {
+  const patterns = listOf(where).map((pattern) => {
+    if (!isObject(pattern) || Object.keys(pattern).length === 0) {
+      throw new InputError('events are chosen by their fields, as in { type: heartbeat }.');
+    }
+    return Object.entries(pattern).map(([path, wanted]): EventTest => {
+      const read = pathReader(path);
+      const choices = (Array.isArray(wanted) ? wanted : [wanted]).map((choice) =>
+        compileChoice(path, choice),
+      );
+      return (event) => choices.some((accepts) => accepts(read(event)));
+    });
+  });
+  if (patterns.length === 0) throw new InputError('"where" has to choose events, as in { type: delta }.');
+  return (event) => patterns.some((tests) => tests.every((test) => test(event)));
+}
+
+function compileChoice(path: string, choice: unknown): (value: unknown) => boolean {
+  if (typeof choice === 'object' && choice !== null) {
+    throw new InputError(`"${path}" needs a plain value. For a nested field, write a dotted path.`);
+  }
+  if (choice === '*') return (value) => value !== undefined;
+  if (typeof choice !== 'string' || !choice.includes('*')) return (value) => value === choice;
+  // Each part but the last takes its first match for good, which keeps the search linear.
+  const parts = choice.split('*').map(escapeRegExp);
+  const middle = parts.slice(1, -1).map((part, index) => `(?=(.*?${part}))(?:\\${index + 1})`);
+  const glob = new RegExp(`^${parts[0]}${middle.join('')}.*${parts.at(-1)}$`, 's');
+  return (value) => typeof value === 'string' && glob.test(value);
+}
+
+function compileGroup(group: unknown): CompiledRules['unordered'][number] {
+  const { where, by } = withKeys(group, ['where', 'by']);
+  return { applies: compileWhere(where), by: listOf(by).map(readerOf) };
+}
+
+function compileJoin(join: unknown): CompiledRules['join'][number] {
+  const { field, where, by } = withKeys(join, ['field', 'where', 'by']);
+  const read = readerOf(field);
+  const isChosen = where === undefined ? undefined : compileWhere(where);
+  return {
+    applies: (event) => typeof read(event) === 'string' && (isChosen?.(event) ?? true),
+    field: parseSelector(field as string) as Path,
+    by: by === undefined ? undefined : listOf(by).map(readerOf),
+  };
+}
+
+function readerOf(path: unknown): Reader {
+  if (typeof path !== 'string')
+    throw new InputError('a field is named by a dotted path, such as delta.text.');
+  return pathReader(path);
+}
+
+function presetNamed(name: unknown): Rules {
+  return PRESETS[oneOf(name, Object.keys(PRESETS) as Preset[], 'preset')];
+}
+
+function oneOf<T extends string>(value: unknown, choices: readonly T[], noun: string): T {
+  if (choices.includes(value as T)) return value as T;
+  const problem =
+    typeof value === 'string'
+      ? `"${value}" is not a ${noun}.${didYouMean(value, choices)}`
+      : `it needs a ${noun}.`;
+  throw new InputError(`${problem} The ${noun}s are ${choices.join(', ')}.`);
+}
+
+function withKeys(value: unknown, known: string[]): JsonObject {
+  const stray = isObject(value) ? Object.keys(value).find((key) => !known.includes(key)) : undefined;
+  if (isObject(value) && stray === undefined) return value;
+  const problem =
+    stray === undefined ? 'it has to be a map.' : `unknown key "${stray}".${didYouMean(stray, known)}`;
+  throw new InputError(`${problem} The keys are ${known.join(', ')}.`);
+}
+
+function listOf(value: unknown): unknown[] {
+  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+function specificity({ steps, applies }: FieldRule): number {
+  const scores = steps.map((step): number =>
+    typeof step !== 'object' ? 100 : step.wildcard === '**' ? -2 : 2,
+  );
+  return scores.reduce((sum, score) => sum + score, applies ? 1 : 0);
+}

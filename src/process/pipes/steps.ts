@@ -1,0 +1,103 @@
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+
+/** One thing to wait for, and what to do then. With neither `when` nor `whenEvent`, it acts at once. */
+export interface Step {
+  /** Text or a pattern, on stdout or stderr, after what the step before matched. */
+  when?: string | RegExp;
+  /** Fields that a JSON line on stdout must have, or a test for it. */
+  whenEvent?: Fields | ((event: Fields) => unknown);
+  /** Text for stdin, sent as it is, or an object, sent as a JSON line. A function gets the matched event. */
+  send?: string | Fields | ((event: Fields) => string | Fields);
+  signal?: NodeJS.Signals;
+  /** Closing stdout makes the command's next write fail with EPIPE. */
+  close?: 'stdin' | 'stdout';
+}
+
+// oxlint-disable-next-line typescript/no-explicit-any -- an event's shape is the user's, who should need no casts
+type Fields = Record<string, any>;
+
+/** Matches output against the steps, in order, and hands each over once its turn has come. */
+export class StepQueue {
+  readonly #steps: Step[];
+  readonly #unread = { stdout: '', stderr: '' };
+
+  constructor(steps: readonly Step[]) {
+    for (const step of steps) {
+      rejectUnknownOptions('runCli step', step, ['when', 'whenEvent', 'send', 'signal', 'close']);
+      if (step.when !== undefined && step.whenEvent)
+        throw new TypeError('A step has when or whenEvent, not both.');
+      if (step.close && !['stdin', 'stdout'].includes(step.close)) {
+        throw new TypeError(`A step can close "stdin" or "stdout", not "${step.close}".`);
+      }
+    }
+    this.#steps = [...steps];
+  }
+
+  get remaining(): readonly Step[] {
+    return this.#steps;
+  }
+
+  /** What the next step is waiting for, for a message. */
+  get awaited(): string | undefined {
+    const { when, whenEvent } = this.#steps[0] ?? {};
+    if (whenEvent)
+      return `the event ${typeof whenEvent === 'function' ? String(whenEvent) : JSON.stringify(whenEvent)}`;
+    return typeof when === 'string' ? JSON.stringify(when) : when?.toString();
+  }
+
+  *take(stream: 'stdout' | 'stderr', text: string): Generator<{ step: Step; input: string | undefined }> {
+    this.#unread[stream] += text;
+    for (let step; (step = this.#steps[0]);) {
+      const event = step.whenEvent ? this.#findEvent(step.whenEvent) : this.#findText(step.when ?? '') && {};
+      if (!event) return;
+      this.#steps.shift();
+      const reply = typeof step.send === 'function' ? (step.send(event) as string | Fields) : step.send;
+      yield { step, input: typeof reply === 'object' ? `${JSON.stringify(reply)}\n` : reply };
+    }
+  }
+
+  #findText(wanted: string | RegExp): boolean {
+    return (['stdout', 'stderr'] as const).some((stream) => {
+      const text = this.#unread[stream];
+      const end = endOfMatch(text, wanted);
+      // Searching all the output again for each chunk would take quadratic time.
+      this.#unread[stream] = text.slice(
+        end ?? Math.max(0, text.lastIndexOf('\n', text.length - longestMatch)),
+      );
+      return end !== undefined;
+    });
+  }
+
+  #findEvent(wanted: NonNullable<Step['whenEvent']>): Fields | undefined {
+    for (let end; (end = this.#unread.stdout.indexOf('\n')) >= 0;) {
+      const event = parseEvent(this.#unread.stdout.slice(0, end));
+      this.#unread.stdout = this.#unread.stdout.slice(end + 1);
+      if (event && (typeof wanted === 'function' ? wanted(event) : hasFields(event, wanted))) return event;
+    }
+    return undefined;
+  }
+}
+
+const longestMatch = 65_536;
+
+function endOfMatch(text: string, wanted: string | RegExp): number | undefined {
+  if (typeof wanted === 'string')
+    return text.includes(wanted) ? text.indexOf(wanted) + wanted.length : undefined;
+  // A copy, because a global pattern remembers where it last matched.
+  const match = new RegExp(wanted).exec(text);
+  return match ? match.index + match[0].length : undefined;
+}
+
+function parseEvent(line: string): Fields | undefined {
+  try {
+    return line.trimStart().startsWith('{') ? (JSON.parse(line.trim()) as Fields) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function hasFields(value: unknown, wanted: unknown): boolean {
+  if (typeof wanted !== 'object' || wanted === null) return value === wanted;
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.entries(wanted).every(([key, field]) => hasFields((value as Fields)[key], field));
+}

@@ -1,0 +1,60 @@
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { parseStoryboard } from '../../screen/formats/storyboard.js';
+import type { Picture } from '../../screen/screen.js';
+import { markup } from '../markup.js';
+import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows } from './cells.js';
+import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
+import { palettes } from './palette.js';
+
+export interface SvgOptions {
+  /** Default: `dark`. */
+  theme?: 'dark' | 'light';
+  /** The least width, in cells. Default: that of the widest row. */
+  columns?: number;
+  /** The picture's accessible name. Default: `Terminal screen`. */
+  title?: string;
+}
+
+/** Draws a `frame`, a `styled` frame, a storyboard, or a screen with its styles, as a standalone SVG document. */
+export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: SvgOptions = {}): string {
+  rejectUnknownOptions('frameToSvg', options, ['theme', 'columns', 'title']);
+  const { theme = 'dark', columns = 1, title = 'Terminal screen' } = options;
+  const text: unknown = typeof frame === 'string' ? frame : frame?.styled;
+  if (typeof text !== 'string')
+    throw new TypeError('frameToSvg needs a frame, a screen or the result of renderSnapshot.');
+  if (isTooLarge(text))
+    throw new RangeError(`frameToSvg draws at most ${MOST_CHARACTERS / 1e6} million characters.`);
+  if (!Object.hasOwn(palettes, theme))
+    throw new TypeError(`frameToSvg: theme is "dark" or "light", not "${theme}".`);
+  if (!Number.isInteger(columns) || columns < 1)
+    throw new TypeError(`frameToSvg: columns is a whole number from 1, not ${columns}.`);
+
+  const palette = palettes[theme];
+  const grid = gridOf(
+    text
+      .replace(/^\ufeff/, '')
+      .replaceAll('\r\n', '\n')
+      .replace(/\n$/, ''),
+  );
+  const { width, height } = sizeOf(Math.max(columns, widest(grid)), grid.length);
+  const svg = markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" font-family="${FONTS}" 
+    width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" style="font-variant-ligatures:none">
+    <title>${title}</title>
+    <rect width="${width}" height="${height}" rx="8" fill="${palette.background}"/>
+    ${drawGrid(grid, palette)}
+  </svg>`;
+  return `${svg.source.replaceAll(/(?=<(?:text|path) )/g, '\n')}\n`;
+}
+
+function gridOf(text: string): Cell[][] {
+  const panels = parseStoryboard(text);
+  if (!panels) return readRows(text).map(cellsOf);
+  const dim = { dim: true } as const;
+  return panels
+    .flatMap(({ title, frame }) => [
+      [],
+      cellsOf({ text: `━━ ${title} ━━`, runs: [] }).map((cell) => ({ ...cell, style: dim })),
+      ...readRows(frame).map(cellsOf),
+    ])
+    .slice(1);
+}

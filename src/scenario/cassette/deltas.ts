@@ -1,0 +1,62 @@
+import type { ServerEvent } from '../replies.js';
+
+/**
+ * A model streams its text in pieces, which may cut a path, an ID or a key in two. This moves each such
+ * value whole into the piece where it starts, so that it can be replaced. The joined text stays the same.
+ */
+export function joinSplitValues(events: ServerEvent[], values: string[]): ServerEvent[] {
+  const fields = new Map<string, Piece[]>();
+  const parsed = events.map(({ data }, event) => {
+    const holder = { data: parseOr(data as string | undefined) };
+    (function collect(parent: Record<string, unknown>, path: string): void {
+      for (const [key, value] of Object.entries(parent)) {
+        const field = `${path}.${key}`;
+        if (typeof value === 'object' && value !== null) collect(value as Record<string, unknown>, field);
+        if (typeof value !== 'string') continue;
+        if (!fields.has(field)) fields.set(field, []);
+        fields.get(field)!.push({ event, parent, key, text: value });
+      }
+    })(holder, '');
+    return holder;
+  });
+
+  const changed = new Set<number>();
+  for (const pieces of fields.values()) {
+    const joined = pieces.map(({ text }) => text).join('');
+    const inside = new Uint8Array(joined.length + 1);
+    for (const value of values) {
+      for (let at = joined.indexOf(value); at !== -1; at = joined.indexOf(value, at + value.length)) {
+        inside.fill(1, at + 1, at + value.length);
+      }
+    }
+    let [start, cut] = [0, 0];
+    for (const { event, parent, key, text } of pieces) {
+      cut += text.length;
+      const end = inside.indexOf(0, cut);
+      parent[key] = joined.slice(start, end);
+      if (parent[key] !== text) changed.add(event);
+      start = end;
+    }
+  }
+  return events.map((event, index) => {
+    const { data } = parsed[index]!;
+    return changed.has(index)
+      ? { ...event, data: typeof data === 'string' ? data : JSON.stringify(data) }
+      : event;
+  });
+}
+
+interface Piece {
+  event: number;
+  parent: Record<string, unknown>;
+  key: string;
+  text: string;
+}
+
+function parseOr(text: string | undefined): unknown {
+  try {
+    return text?.startsWith('{') ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}

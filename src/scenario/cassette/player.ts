@@ -1,0 +1,62 @@
+import { diffEvents } from '../../ndjson/diff/diff.js';
+import type { HttpCall } from '../call-log.js';
+import type { HttpReply } from '../replies.js';
+import { type Entry, readCassette, type StableRequest } from './file.js';
+import { keyOf, SERVER, type Stabilizer } from './stable-request.js';
+import { restoreReply } from './stored-reply.js';
+
+/** Answers requests from a cassette. */
+export class Player {
+  readonly #entries: Entry[];
+  /** By key, and by key and IDs. */
+  readonly #queues = new Map<string, { entries: Entry[]; turn: number }>();
+  readonly #played = new Set<Entry>();
+
+  constructor(
+    private readonly file: string,
+    private readonly stabilizer: Stabilizer,
+  ) {
+    this.#entries = readCassette(file);
+    for (const entry of this.#entries) {
+      const key = keyOf(entry.request);
+      for (const name of entry.ids ? [key, key + entry.ids] : [key]) {
+        if (!this.#queues.has(name)) this.#queues.set(name, { entries: [], turn: 0 });
+        this.#queues.get(name)!.entries.push(entry);
+      }
+    }
+  }
+
+  /** Requests that differ only in IDs get their own replies if the IDs are the recorded ones, and else take turns. */
+  play(call: HttpCall, url: string): { reply: HttpReply } | { miss: string } {
+    const { request, key, ids, originals } = this.stabilizer.stabilize(call);
+    const queue = (ids && this.#queues.get(key + ids)) || this.#queues.get(key);
+    if (!queue) return { miss: this.#explain(request) };
+    const { entries } = queue;
+    while (queue.turn < entries.length - 1 && this.#played.has(entries[queue.turn]!)) queue.turn++;
+    const entry = entries[queue.turn]!;
+    this.#played.add(entry);
+    return { reply: restoreReply(entry, originals.set(SERVER, url)) };
+  }
+
+  #explain(request: StableRequest): string {
+    const title = `No recording for ${request.method} ${request.path} in ${this.file}.`;
+    const advice = "If the change is meant, record the cassette again with mode: 'record'.";
+    const sameRoute = this.#entries.filter(
+      ({ request: { method, path } }) => method === request.method && path === request.path,
+    );
+    const [nearest] = (sameRoute.length > 0 ? sameRoute : this.#entries)
+      .map((entry) => {
+        const [expected, seen] = [entry.request, request].map((event) => [{ event, line: 1 }]);
+        return { entry, changes: diffEvents(expected!, seen!, { discriminator: [] }) };
+      })
+      .sort(
+        (a, b) =>
+          a.changes.length - b.changes.length || +this.#played.has(a.entry) - +this.#played.has(b.entry),
+      );
+    if (!nearest) return `${title} It has no entries.\n\n${advice}`;
+    const lines = nearest.changes.slice(0, 10).map(({ message }) => `  ${message}`);
+    if (nearest.changes.length > 10) lines.push(`  … and ${nearest.changes.length - 10} more`);
+    const number = this.#entries.indexOf(nearest.entry) + 1;
+    return `${title}\nIt differs from the nearest one, entry ${number}, in this:\n\n${lines.join('\n')}\n\n${advice}`;
+  }
+}

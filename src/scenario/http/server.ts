@@ -1,0 +1,107 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { closeAfterTest } from '../../host/lifetime.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import type { RedactorOptions } from '../../ndjson/redact/redactor.js';
+import { maskSecrets } from '../../secrets/shapes.js';
+import type { HttpCall } from '../call-log.js';
+import { Player } from '../cassette/player.js';
+import { Recorder } from '../cassette/recorder.js';
+import { Stabilizer } from '../cassette/stable-request.js';
+import { type Mocks, scriptOf, type Steps } from '../mocks.js';
+import { send, sendMock } from './reply.js';
+import { describeRequest } from './request.js';
+import { createRouter } from './routes.js';
+
+export interface MockServerOptions extends Pick<RedactorOptions, 'installDir' | 'paths' | 'rules'> {
+  /** Steps named like `POST /repos/{owner}/{repo}/issues`. They come before the cassette. Default: none. */
+  mocks?: Mocks | Steps | undefined;
+  /** Default: none. */
+  cassette?: string | URL | undefined;
+  /** Default: `replay`, which never reaches the network. */
+  mode?: 'replay' | 'record' | undefined;
+  /** Where `record` forwards to. Default: none. */
+  upstream?: string | undefined;
+  /** Credentials to keep out of the cassette, beyond those known by name or shape. Default: none. */
+  secrets?: readonly (string | undefined)[] | undefined;
+}
+
+export interface MockServer extends AsyncDisposable {
+  /** With no final slash. */
+  readonly url: string;
+  readonly calls: readonly HttpCall[];
+  /** Writes a recording. Rejects if a request found no answer. The end of the test does this too. */
+  close(this: void): Promise<void>;
+}
+
+/** A real HTTP server on loopback. */
+export async function startMockServer(options: MockServerOptions): Promise<MockServer> {
+  const known = ['mocks', 'cassette', 'mode', 'upstream', 'secrets', 'installDir', 'paths', 'rules'];
+  rejectUnknownOptions('startMockServer', options, known);
+  const { mocks = {}, cassette, mode = 'replay', upstream, secrets = [], ...redaction } = options;
+  const file = cassette instanceof URL ? fileURLToPath(cassette) : cassette;
+  if (mode !== 'replay' && mode !== 'record') {
+    throw new TypeError(`startMockServer: mode is 'replay' or 'record', not ${JSON.stringify(mode)}.`);
+  }
+  if (mode === 'record' && !(file && upstream)) {
+    throw new TypeError("startMockServer: mode: 'record' needs a cassette and an upstream.");
+  }
+  const script = scriptOf(mocks);
+  const route = createRouter(script.steps.keys());
+  const stabilizer = new Stabilizer(redaction, secrets);
+  const recorder = mode === 'record' ? new Recorder(file!, upstream!, stabilizer) : undefined;
+  const player = file && !recorder ? new Player(file, stabilizer) : undefined;
+  const calls: HttpCall[] = [];
+
+  async function answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
+    const call = describeRequest(request, body);
+    const step = route(call);
+    call.step = step ?? call.step;
+    calls.push(call);
+    script.log(call);
+    if (step !== undefined) return sendMock(response, script.next(step));
+    if (recorder) return recorder.forward(call, body, response, url);
+    if (!player) return refuse(response, script.missStep(call.step));
+    const found = player.play(call, url);
+    return 'reply' in found ? send(response, found.reply) : refuse(response, script.miss(found.miss));
+  }
+
+  const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    const chunks: Buffer[] = [];
+    request.on('data', (chunk: Buffer) => chunks.push(chunk));
+    request.on('end', () => {
+      answer(request, response, Buffer.concat(chunks)).catch((error: Error) => {
+        const what = maskSecrets(stabilizer.credentials.mask(`${request.method} ${request.url}`, 'request'));
+        const why = error.cause instanceof Error ? error.cause.message : error.message;
+        const kept = recorder ? ' The cassette was not written.' : '';
+        return refuse(response, script.miss(`The mock server could not answer ${what}: ${why}.${kept}`));
+      });
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  let closing: Promise<void> | undefined;
+  async function shutDown(keep: boolean): Promise<void> {
+    server.close().closeAllConnections();
+    await once(server, 'close');
+    const isComplete = await recorder?.settle();
+    script.verify();
+    if (keep && isComplete) await recorder!.save();
+  }
+  const close = (): Promise<void> => (closing ??= shutDown(true));
+  closeAfterTest(({ failed }) => {
+    if (!closing) return (closing = shutDown(!failed));
+    return failed ? recorder?.undo() : undefined;
+  });
+
+  return { url, calls, close, [Symbol.asyncDispose]: close };
+}
+
+/** A 400, because clients retry a 5xx after a pause, and take a 404 for an answer. */
+function refuse(response: ServerResponse, message: string): void | Promise<void> {
+  if (response.headersSent) return void response.destroy();
+  return send(response, { status: 400, body: { message: `inkproof: ${message}` } });
+}

@@ -1,0 +1,29 @@
+import type { IUnicodeVersionProvider } from '@xterm/headless';
+import stringWidth from 'string-width';
+import { graphemes } from '../keys.js';
+
+/**
+ * Makes xterm measure characters as Ink does: by grapheme, with string-width.
+ * xterm's own tables disagree on emoji sequences, which would move borders.
+ */
+export function createWidthProvider(): IUnicodeVersionProvider {
+  let cluster = '';
+  const widths = new Map<string, 0 | 1 | 2>();
+  const widthOf = (text: string): 0 | 1 | 2 => {
+    if (!widths.has(text)) widths.set(text, Math.min(stringWidth(text), 2) as 0 | 1 | 2);
+    return widths.get(text) as 0 | 1 | 2;
+  };
+  return {
+    version: 'string-width',
+    wcwidth: (codePoint) => widthOf(String.fromCodePoint(codePoint)),
+    // xterm packs the answer as width << 1 | joinsThePrecedingCell, and passes 0 where no character precedes.
+    charProperties(codePoint, preceding) {
+      const character = String.fromCodePoint(codePoint);
+      const standsAlone = preceding === 0 || codePoint < 0xa0 || (codePoint >= 0x2500 && codePoint < 0x25a0);
+      const joins = !standsAlone && (widthOf(character) === 0 || graphemes(cluster + character).length === 1);
+      cluster = joins ? cluster + character : character;
+      const width = Math.max(widthOf(cluster), joins ? (preceding >> 1) & 3 : 1);
+      return (width << 1) | (joins ? 1 : 0);
+    },
+  };
+}

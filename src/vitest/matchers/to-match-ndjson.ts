@@ -1,0 +1,51 @@
+import { dirname, resolve } from 'node:path';
+import { expect, type MatcherState } from 'vitest';
+import { setRunnerGoldenCheck } from '../../assert/runner-check.js';
+import type { Verdict } from '../../assert/verdict.js';
+import { endAfter, testOfMatcher } from '../../host/runners/vitest.js';
+import type { DiffOptions } from '../../ndjson/diff/diff.js';
+import type { GoldenRecord } from '../goldens/match.js';
+import { runningAttempt } from '../lifetimes/attempt.js';
+
+declare module 'vitest' {
+  interface Matchers {
+    /**
+     * Redacts NDJSON (text, bytes, a stream or events) and compares it with a golden, which is relative to the
+     * test file. `vitest -u` accepts a change, and a missing golden is written except in CI.
+     */
+    toMatchNdjson(golden: string, options?: DiffOptions): Promise<void>;
+  }
+}
+
+expect.extend({ toMatchNdjson });
+// So `assertMatchesGolden` follows `-u` and the guards too.
+setRunnerGoldenCheck((stream, path, options) => toMatchNdjson.call(expect.getState(), stream, path, options));
+
+function toMatchNdjson(
+  this: MatcherState,
+  stream: unknown,
+  golden: string,
+  options: DiffOptions = {},
+): Promise<Verdict> {
+  if (this.isNot) throw new Error('toMatchNdjson cannot be used with .not: any crash would pass.');
+  if (typeof golden !== 'string' || golden === '') {
+    throw new TypeError("toMatchNdjson needs a golden's path, as in toMatchNdjson('goldens/run.ndjson').");
+  }
+  const attempt = runningAttempt.getStore();
+  const test = attempt?.test ?? testOfMatcher(this);
+  const path = resolve(dirname(test?.file.filepath ?? this.testPath ?? '.'), golden);
+  const record: GoldenRecord = { path, findings: [] };
+  if (test) (test.meta.inkproofGoldens ??= []).push(record);
+
+  // Every test file loads this module, and few of them call the matcher.
+  const verdict = import('../goldens/match.js').then(({ matchGolden }) =>
+    matchGolden(stream, record, options, { state: this, test, attempt }),
+  );
+  endAfter(test, verdict);
+  // An error from after the import has no frame in the test file.
+  const caller = new Error();
+  return verdict.catch((error: Error) => {
+    error.stack = caller.stack?.replace(/^.*/, () => String(error));
+    throw error;
+  });
+}

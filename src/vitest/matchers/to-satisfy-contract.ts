@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, resolve } from 'node:path';
+import { expect } from 'vitest';
+import type { CheckOptions } from '../../contract/check/check.js';
+import type { Contract } from '../../contract/document/document.js';
+import { endAfter, testOfMatcher } from '../../host/runners/vitest.js';
+import { runningAttempt } from '../lifetimes/attempt.js';
+
+declare module 'vitest' {
+  interface Matchers {
+    /**
+     * Checks a stream against a loaded contract, `builtin:NAME`, or a path from the test file or else the
+     * working folder. It is synchronous for a string or bytes. Await it for an async stream.
+     */
+    toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): unknown;
+  }
+}
+
+expect.extend({
+  toSatisfyContract(stream: string, source: Contract | string | URL, options?: CheckOptions) {
+    // Every test file loads this one, and few of them check a contract.
+    const { judgeContract } = createRequire(import.meta.url)(
+      '../../assert/contract.js',
+    ) as typeof import('../../assert/contract.js');
+    const result = judgeContract('toSatisfyContract', stream, source, options, (path) => {
+      const beside = resolve(dirname(this.testPath ?? '.'), path);
+      return existsSync(beside) ? beside : path;
+    });
+    if (result instanceof Promise) endAfter(runningAttempt.getStore()?.test ?? testOfMatcher(this), result);
+    return result;
+  },
+});
