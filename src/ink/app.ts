@@ -50,7 +50,7 @@ export class App implements ScopedApp {
     const scope = (this.scope = openScope(clock, settings.clock, APP_SEED));
     scope.app = this;
     if (origin) origin.heir = scope;
-    if (watchesIo) scope.activity = new Activity(origin?.activity);
+    if (watchesIo) new Activity(scope, origin);
     try {
       renderCanary();
       this.#ink = canvas.ink = new InkAdapter({

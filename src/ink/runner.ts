@@ -2,7 +2,7 @@ import { type App, endlessLoop, MOST_COMMITS_IN_A_ROW } from './app.js';
 import { hasReactWork } from './internals/react-work.js';
 import { activeRequests, GRACE, type Pending } from './internals/real-work.js';
 import type { Keyboard } from './keyboard.js';
-import { type Activity, isProcessActive, nextCallback, nextTurn } from './scope/activity.js';
+import { activityOf, isProcessActive, nextCallback, nextTurn } from './scope/activity.js';
 import type { Timer } from './scope/clock.js';
 import { realNow } from './scope/real-time.js';
 
@@ -89,7 +89,7 @@ export class Runner {
   }
 
   #pending(): Pending[] {
-    return (this.#app.scope.activity as Activity).pending();
+    return activityOf(this.#app.scope)!.pending();
   }
 
   #fire(timer: Timer): void {

@@ -63,7 +63,7 @@ export function createUnderClock<Store extends object>(
   create: () => Store,
 ): Store {
   const scope = openScope(new Clock(now), kind, STORE_SEED);
-  scope.activity = new Activity();
+  new Activity(scope);
   try {
     const store = runInScope(scope, create);
     origins.set(store, scope);

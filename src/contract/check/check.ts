@@ -1,25 +1,10 @@
-import type { Finding } from '../../messages/finding.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
 import type { Chunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { toContract } from '../document/load.js';
-import { Checker } from './checker.js';
+import { Checker, type CheckOptions, type CheckResult } from './checker.js';
 
-export interface CheckOptions {
-  /** Names the stream in findings. Default: none. */
-  file?: string | undefined;
-  /** How many different findings of each severity to keep. Default: 100. */
-  maxFindings?: number | undefined;
-}
-
-export interface CheckResult {
-  /** No finding is an error. */
-  ok: boolean;
-  findings: Finding[];
-  eventCount: number;
-  /** Those of the contract's events that occurred, in order of first appearance. */
-  eventNames: string[];
-}
+export type { CheckOptions, CheckResult };
 
 type Source = Contract | string | URL;
 

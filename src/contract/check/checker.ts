@@ -4,13 +4,28 @@ import type { Finding } from '../../messages/finding.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
-import type { CheckOptions, CheckResult } from './check.js';
 import { EventChecks } from './event-checks.js';
 import { FindingList } from './finding-list.js';
 import { SecretGuard } from './forbid.js';
 import type { Listener, Occurrence } from './occurrence.js';
 import { watchOrder } from './order/watch.js';
 import type { Watcher } from './order/watcher.js';
+
+export interface CheckOptions {
+  /** Names the stream in findings. Default: none. */
+  file?: string | undefined;
+  /** How many different findings of each severity to keep. Default: 100. */
+  maxFindings?: number | undefined;
+}
+
+export interface CheckResult {
+  /** No finding is an error. */
+  ok: boolean;
+  findings: Finding[];
+  eventCount: number;
+  /** Those of the contract's events that occurred, in order of first appearance. */
+  eventNames: string[];
+}
 
 /** Checks one stream in one pass. Feed `reader`, then call `finish`. */
 export class Checker {

@@ -2,7 +2,7 @@ import { pathReader } from '../../json/selector.js';
 import type { Finding } from '../../messages/finding.js';
 import { didYouMean } from '../../messages/suggest.js';
 import type { Contract, EventDefinition } from '../document/document.js';
-import type { Show } from './forbid.js';
+import type { Show } from './occurrence.js';
 import { type Listener, type Occurrence, shownAt } from './occurrence.js';
 import { describeSchemaError, type Violation } from './schema-findings.js';
 import { validatorFor, type Validator } from './validator.js';

@@ -1,14 +1,11 @@
 import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
-import { formatPath, type Path } from '../../json/selector.js';
+import { formatPath } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { findSecret, maskSecrets, SECRET, SECRET_HINT } from '../../secrets/shapes.js';
 import type { Forbid } from '../document/document.js';
 import { createLiteralSearch } from './literal-search.js';
-import type { Occurrence } from './occurrence.js';
-
-/** Writes the value at a path for a message: short, and never a secret. */
-export type Show = (value: unknown, path: Path) => string;
+import type { Occurrence, Show } from './occurrence.js';
 
 /** Finds what a contract forbids, and keeps it out of everything that is reported about the stream. */
 export class SecretGuard {

@@ -2,7 +2,6 @@ import { canonicalJson } from '../../json/canonical.js';
 import { restoreExact } from '../../json/exact.js';
 import { parseSelector, type Path, pathReader } from '../../json/selector.js';
 import type { JsonObject } from '../../json/value.js';
-import type { Show } from './forbid.js';
 
 /** One event, where it stands in its stream. */
 export interface Occurrence {
@@ -11,6 +10,9 @@ export interface Occurrence {
   text: string;
   event: JsonObject;
 }
+
+/** Writes the value at a path for a message: short, and never a secret. */
+export type Show = (value: unknown, path: Path) => string;
 
 export type Listener = (occurrence: Occurrence) => void;
 

@@ -4,7 +4,7 @@ import { isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
 import { didYouMean, nearest } from '../../messages/suggest.js';
-import type { Show } from './forbid.js';
+import type { Show } from './occurrence.js';
 
 export type Violation = Pick<Finding, 'rule' | 'message' | 'path' | 'expected' | 'seen'>;
 

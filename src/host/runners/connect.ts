@@ -6,6 +6,7 @@ import { connectJest } from './jest.js';
 import { fileLifetime, type Lifetime, running, shared } from './lifetimes.js';
 import { connectNodeTest } from './node-test.js';
 import type { TestRunner } from './test-runner.js';
+import { isVitest } from './vitest.js';
 
 const connection = shared<{ runner?: TestRunner | undefined; endsAtExit?: true }>('runner', () => ({}));
 
@@ -30,8 +31,4 @@ export function currentLifetime(): Lifetime | undefined {
     endFileAtExit();
   }
   return runner?.findLifetime?.() ?? fileLifetime;
-}
-
-function isVitest(): boolean {
-  return '__vitest_worker__' in globalThis;
 }

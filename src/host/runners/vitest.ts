@@ -1,9 +1,11 @@
-// Every private member of vitest's that inkproof uses. Both the main process and the workers load this
-// file, so it imports only types from vitest.
+// Every private member of vitest's that inkproof uses. Screens load this file under any runner, so
+// it imports only types from vitest.
+/* oxlint-disable no-restricted-imports */
 import type { MatcherState, RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest';
 import type { Reporter, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node';
-import type { UpdateMode } from '../../ndjson/golden/golden.js';
 import { requireMembers } from '../members.js';
+
+type UpdateMode = 'none' | 'new' | 'all';
 
 /** Whether `--update` and CI let this run write snapshots. */
 export function updateModeOf({ snapshotState }: MatcherState): UpdateMode {
@@ -107,6 +109,34 @@ export function inlineFiles(project: TestProject, pattern: RegExp): void {
 /** Early releases of vitest 2.1 leave a set-up file in node_modules to Node, even one that the config names. */
 export function inlinesSetupFiles(project: TestProject): boolean {
   return !('vitenode' in project) || 'inlineFiles' in Object(project.config.server.deps);
+}
+
+/** vitest loads a dynamic import through its main process, which no hook here can see. */
+export function loadingModules(): string[] {
+  const worker = Reflect.get(globalThis, '__vitest_worker__') as VitestWorker | undefined;
+  if (!worker) return [];
+  // vitest 2 and 3 keep all of this in one map.
+  const { moduleCache, evaluatedModules, resolvingModules = [] } = worker;
+  if (!moduleCache)
+    requireMembers("vitest's worker", worker, {
+      object: ['resolvingModules', 'evaluatedModules.idToModuleMap'],
+    });
+  const ids = [...resolvingModules];
+  for (const [id, module] of moduleCache ?? evaluatedModules!.idToModuleMap)
+    if (module.resolving || (module.promise && !module.evaluated)) ids.push(id);
+  return ids;
+}
+
+type VitestModules = Map<string, { promise?: unknown; evaluated?: boolean; resolving?: boolean }>;
+
+interface VitestWorker {
+  moduleCache?: VitestModules;
+  resolvingModules?: Set<string>;
+  evaluatedModules?: { idToModuleMap: VitestModules };
+}
+
+export function isVitest(): boolean {
+  return '__vitest_worker__' in globalThis;
 }
 
 type Meet = (vitest: Vitest) => unknown;

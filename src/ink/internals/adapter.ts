@@ -35,11 +35,19 @@ export interface Paint {
   cursor: CursorRequest | Error | undefined;
 }
 
+/** One string in a `<Text>`. */
+export interface TextPiece {
+  /** What React last wrote. */
+  written: string;
+  /** What Ink lays out and paints in its place. */
+  shown: string;
+}
+
 /** One `<Text>` with all that is nested in it. */
 export interface TextBlock {
   /** Stable for as long as the text is mounted. */
   key: object;
-  pieces: { nodeValue: string }[];
+  pieces: TextPiece[];
   remeasure(): void;
 }
 
@@ -135,7 +143,7 @@ export class InkAdapter {
   textBlocks(): TextBlock[] {
     const blocks: TextBlock[] = [];
     const visit = (node: InkNode, block?: TextBlock): void => {
-      if (node.nodeName === '#text') return void block?.pieces.push(node);
+      if (node.nodeName === '#text') return void block?.pieces.push(pieceOf(node));
       if (node.nodeName === 'ink-text')
         blocks.push((block = { key: node, pieces: [], remeasure: () => node.yogaNode?.markDirty() }));
       for (const child of node.childNodes) visit(child, block);
@@ -181,6 +189,22 @@ export class InkAdapter {
     }
     return this.#written;
   }
+}
+
+const pieces = new WeakMap<InkNode, TextPiece>();
+
+function pieceOf(node: InkNode): TextPiece {
+  const known = pieces.get(node);
+  if (known) return known;
+  const piece = { written: node.nodeValue, shown: node.nodeValue };
+  Object.defineProperty(node, 'nodeValue', {
+    get: () => piece.shown,
+    set(text: string) {
+      piece.written = piece.shown = text;
+    },
+  });
+  pieces.set(node, piece);
+  return piece;
 }
 
 const borderStyles = /^(single|double|round|bold|singleDouble|doubleSingle|classic|arrow)$/;

@@ -110,7 +110,7 @@ function observe(): Seen {
     seen.height = adapter.height;
     seen.text = adapter
       .textBlocks()
-      .flatMap(({ pieces }) => pieces.map(({ nodeValue }) => nodeValue))
+      .flatMap(({ pieces }) => pieces.map(({ written }) => written))
       .join('');
     seen.canThrow.transform = adapter.paintCanThrow;
     show(createElement(Sample, null, createElement(ink.Box, { borderStyle: 'unknown' as 'single' })));

@@ -12,6 +12,16 @@ interface Timeout extends NodeJS.Timeout {
   _timerArgs: unknown[] | undefined;
 }
 
+/** Whether it is one of Node's timers, and not a fake timer's. */
+export function isRealTimer(handle: unknown): handle is NodeJS.Timeout {
+  return '_onTimeout' in Object(handle);
+}
+
+/** Whether it is a real timer that has yet to fire, and keeps the process alive until then. */
+export function isWaitingTimer(handle: unknown): boolean {
+  return isRealTimer(handle) && Reflect.get(handle, '_destroyed') === false && handle.hasRef();
+}
+
 /** Node's readline holds an Escape back on an internal timer, which no override sees. */
 export function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
   const callback = timer._onTimeout;

@@ -1,7 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
-import { requireMembers } from '../../host/members.js';
 import { realNow } from '../scope/real-time.js';
 import { requireInternals } from './node-members.js';
 
@@ -83,30 +82,6 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
     };
   },
 };
-
-/** vitest loads a dynamic import through its main process, which no hook here can see. */
-export function loadingModules(): string[] {
-  const worker = Reflect.get(globalThis, '__vitest_worker__') as VitestWorker | undefined;
-  if (!worker) return [];
-  // vitest 2 and 3 keep all of this in one map.
-  const { moduleCache, evaluatedModules, resolvingModules = [] } = worker;
-  if (!moduleCache)
-    requireMembers("vitest's worker", worker, {
-      object: ['resolvingModules', 'evaluatedModules.idToModuleMap'],
-    });
-  const ids = [...resolvingModules];
-  for (const [id, module] of moduleCache ?? evaluatedModules!.idToModuleMap)
-    if (module.resolving || (module.promise && !module.evaluated)) ids.push(id);
-  return ids;
-}
-
-type VitestModules = Map<string, { promise?: unknown; evaluated?: boolean; resolving?: boolean }>;
-
-interface VitestWorker {
-  moduleCache?: VitestModules;
-  resolvingModules?: Set<string>;
-  evaluatedModules?: { idToModuleMap: VitestModules };
-}
 
 interface FetchRequest {
   method: string;

@@ -2,13 +2,9 @@ import { createRedactor } from '../../ndjson/redact/redactor.js';
 import type { TextBlock } from '../internals/adapter.js';
 import type { Settings } from '../options.js';
 
-type Piece = TextBlock['pieces'][number];
-
 /** Replaces paths and IDs in Ink's text before it is measured, so that their length can't move a wrap or a border. */
 export class TextRedaction {
   readonly #redactor: { text(text: string): string };
-  /** What React last wrote to each piece, and what Ink reads from it instead. */
-  readonly #pieces = new WeakMap<Piece, { written: string; shown: string }>();
   readonly #lastSeen = new WeakMap<object, string>();
 
   constructor({ paths, redact }: Pick<Settings, 'paths' | 'redact'>) {
@@ -36,11 +32,11 @@ export class TextRedaction {
 
   apply(blocks: readonly TextBlock[]): void {
     for (const block of blocks) {
-      const states = block.pieces.map((piece) => this.#stateOf(piece));
-      const written = states.map((state) => state.written);
-      const seen = (): string => JSON.stringify(states);
+      const { pieces } = block;
+      const written = pieces.map((piece) => piece.written);
+      const seen = (): string => JSON.stringify(pieces);
       if (this.#lastSeen.get(block.key) === seen()) continue;
-      this.#redactPieces(written).forEach((shown, index) => Object.assign(states[index] ?? {}, { shown }));
+      this.#redactPieces(written).forEach((shown, index) => (pieces[index]!.shown = shown));
       this.#lastSeen.set(block.key, seen());
       block.remeasure();
     }
@@ -62,19 +58,5 @@ export class TextRedaction {
       to = end;
     }
     return [...shown, redacted.slice(to)];
-  }
-
-  #stateOf(piece: Piece): { written: string; shown: string } {
-    const known = this.#pieces.get(piece);
-    if (known) return known;
-    const state = { written: piece.nodeValue, shown: piece.nodeValue };
-    Object.defineProperty(piece, 'nodeValue', {
-      get: () => state.shown,
-      set(text: string) {
-        state.written = state.shown = text;
-      },
-    });
-    this.#pieces.set(piece, state);
-    return state;
   }
 }

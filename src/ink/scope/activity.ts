@@ -1,19 +1,19 @@
 import { createHook, executionAsyncResource } from 'node:async_hooks';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { isPromise } from 'node:util/types';
+import { loadingModules } from '../../host/runners/vitest.js';
 import { reportsIo, requireInternals } from '../internals/node-members.js';
-import { takeEarlyTimer, takeReadlineTimer } from '../internals/node-timers.js';
+import { isWaitingTimer, takeEarlyTimer, takeReadlineTimer } from '../internals/node-timers.js';
 import {
   activeRequests,
   channels,
   describeResource,
   GRACE,
-  loadingModules,
   type Pending,
   type Probe,
 } from '../internals/real-work.js';
 import { realClearTimeout, realNow, realSetImmediate, realSetTimeout } from './real-time.js';
-import { currentScope, outsideScope, promiseOwners } from './scope.js';
+import { currentScope, outsideScope, promiseOwners, type Scope } from './scope.js';
 
 /** The real work that one app has under way: files, the network, child processes. */
 export class Activity {
@@ -21,9 +21,11 @@ export class Activity {
   /** The test file itself, if it opens a screen at its top level. */
   readonly #loadingAtStart: ReadonlySet<string> = new Set(loadingModules());
 
-  /** It carries on with what `earlier` had under way. */
-  constructor(earlier?: Activity) {
-    this.#probes = new Set(earlier && earlier.#probes);
+  /** Watches the work that `scope` starts, and carries on with what the `earlier` scope had under way. */
+  constructor(scope: Scope, earlier?: Scope) {
+    const inherited = activityOf(earlier);
+    this.#probes = new Set(inherited && inherited.#probes);
+    activities.set(scope, this);
     if (watched.size === 0) startWatching();
     watched.add(this);
   }
@@ -57,6 +59,10 @@ export class Activity {
   }
 }
 
+export function activityOf(scope: Scope | undefined): Activity | undefined {
+  return scope && activities.get(scope);
+}
+
 /** Throws unless a step can tell when the app's work has ended, as far as it has been asked to wait for that. */
 export function checkRuntime(waitsForIo: boolean): void {
   if (reportsIo()) {
@@ -72,13 +78,10 @@ export function checkRuntime(waitsForIo: boolean): void {
 
 /** A real timer of the test's may be a stand-in for I/O, so for a while it holds virtual time back as I/O does. */
 export function noteTestTimer(handle: unknown): void {
-  const timer = handle as Partial<NodeJS.Timeout> & { _destroyed?: boolean };
   const until = realNow() + GRACE;
   const pending: Pending = { label: 'a real timer', hold: 'clock' };
   for (const activity of watched)
-    activity.track(() =>
-      timer._destroyed === false && timer.hasRef?.() && realNow() < until ? pending : 'done',
-    );
+    activity.track(() => (isWaitingTimer(handle) && realNow() < until ? pending : 'done'));
 }
 
 /** Whether anything in the process, the test's own work included, could still reach an app. */
@@ -118,6 +121,7 @@ const unreported: Pending = {
 /** How often to look, in real milliseconds, where no callback is reported. */
 const POLL = 2;
 
+const activities = new WeakMap<Scope, Activity>();
 const watched = new Set<Activity>();
 const waiters = new Set<() => void>();
 const ours = new WeakSet<object>();
@@ -129,7 +133,7 @@ const creations = createHook({
     if (type === 'PROMISE') return void promiseOwners.set(resource, scope);
     if (type === 'Timeout' && scope.escapeTimers) takeReadlineTimer(resource, scope.escapeTimers);
     if (type === 'Timeout' && !scope.realTimers) takeEarlyTimer(resource as NodeJS.Timeout, scope.clock);
-    scope.activity?.track(describeResource(type, resource));
+    activityOf(scope)?.track(describeResource(type, resource));
   },
 });
 
@@ -144,7 +148,7 @@ const listeners = Object.entries(channels).map(([name, describe]) => ({
   name,
   listener: (message: unknown): void => {
     const probe = describe(message as never);
-    currentScope()?.activity?.track(probe);
+    activityOf(currentScope())?.track(probe);
   },
 }));
 

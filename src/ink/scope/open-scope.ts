@@ -1,6 +1,7 @@
 import { Overrides } from '../../host/overrides.js';
 import { pinRegion } from '../../host/region.js';
 import { holdReactWork } from '../internals/react-work.js';
+import { activityOf } from './activity.js';
 import type { Clock } from './clock.js';
 import { realClearTimeout } from './real-time.js';
 import { lasting, type Scope, scopes, seededRandom } from './scope.js';
@@ -52,6 +53,6 @@ export function closeScope(scope: Scope): void {
   if (!scope.isOpen) return;
   scope.isOpen = false;
   scope.realTimers?.forEach((timer) => realClearTimeout(timer));
-  scope.activity?.stop();
+  activityOf(scope)?.stop();
   if (--openScopes === 0) releases.toReversed().forEach((release) => release());
 }

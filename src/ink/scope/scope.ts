@@ -1,7 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Overrides } from '../../host/overrides.js';
 import { releaseWithJestFile } from '../../host/runners/jest.js';
-import type { Activity } from './activity.js';
 import type { Clock } from './clock.js';
 
 /** What an app's code sees in place of the process's globals, through all of its promises and callbacks. */
@@ -15,8 +14,7 @@ export interface Scope {
   readonly random: () => number;
   /** Absent while a store is being created. */
   app?: ScopedApp;
-  activity?: Activity;
-  /** Of a store's scope: that of the screen which got the store, and with it the work that the store began. */
+  /** The scope of the screen that received this scope's store. It takes over the timers and I/O that the store started. */
   heir?: Scope;
 }
 

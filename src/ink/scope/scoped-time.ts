@@ -1,7 +1,8 @@
 import { syncBuiltinESMExports } from 'node:module';
 import { performance } from 'node:perf_hooks';
 import type { Overrides } from '../../host/overrides.js';
-import { noteTestTimer } from './activity.js';
+import { isRealTimer } from '../internals/node-timers.js';
+import { activityOf, noteTestTimer } from './activity.js';
 import { fileThatCalled } from './caller.js';
 import { type Clock, Timer } from './clock.js';
 import {
@@ -67,7 +68,7 @@ function inScope(real: AnyFunction): ProxyHandler<AnyFunction> {
 
 const immediateHandler = inScope((...args: Parameters<typeof realSetImmediate>) => {
   const immediate = realSetImmediate(...args);
-  currentScope()?.activity?.noteImmediate(immediate);
+  activityOf(currentScope())?.noteImmediate(immediate);
   return immediate;
 });
 
@@ -114,7 +115,7 @@ const clearHandler: ProxyHandler<AnyFunction> = {
     const scope = currentScope();
     const timer = typeof handle === 'number' ? scope?.clock.timers.find(({ id }) => id === handle) : handle;
     if (timer instanceof Timer) timer.close();
-    else if (scope && '_onTimeout' in Object(handle)) realClearTimeout(handle as NodeJS.Timeout);
+    else if (scope && isRealTimer(handle)) realClearTimeout(handle);
     else Reflect.apply(outer, self, [handle]);
   },
 };

@@ -1,4 +1,5 @@
-import type { Rules } from './rules.js';
+/** Selectors with their rules. */
+type Rules = Record<string, unknown>;
 
 export type Preset = 'tokens' | 'cost' | 'text-durations';
 

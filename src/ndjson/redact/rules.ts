@@ -209,7 +209,7 @@ function readerOf(path: unknown): Reader {
   return pathReader(path);
 }
 
-function presetNamed(name: unknown): Rules {
+function presetNamed(name: unknown): object {
   return PRESETS[oneOf(name, Object.keys(PRESETS) as Preset[], 'preset')];
 }
 

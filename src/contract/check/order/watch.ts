@@ -4,7 +4,7 @@ import type { Finding } from '../../../messages/finding.js';
 import type { Contract, OrderRule } from '../../document/document.js';
 import { matchesEvent } from '../../document/event-name.js';
 import { FindingList } from '../finding-list.js';
-import type { Show } from '../forbid.js';
+import type { Show } from '../occurrence.js';
 import { watchConstant, watchEvery } from './continuity.js';
 import { watchAfter, watchFollowedBy } from './partners.js';
 import { watchCount, watchFirst, watchLast } from './position.js';

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../messages/finding.js';
 import { type EventPattern, listOf, type OrderRule } from '../../document/document.js';
-import type { Show } from '../forbid.js';
+import type { Show } from '../occurrence.js';
 import type { Listener, Occurrence } from '../occurrence.js';
 
 /** Follows one guarantee through one stream. */
