@@ -5,7 +5,7 @@ import { startVitest } from 'vitest/node';
 
 // npm run soak [-- RUNS]: the flow tests again and again while every core is busy, then many mounts in one process.
 const runs = process.argv[2] ?? '200';
-const flows = ['test/screens/', 'test/ink/input', 'test/ink/clock', 'examples/wizard/test/flows'];
+const flows = ['test/ink/cases', 'test/ink/input', 'test/ink/scope/clock', 'examples/wizard/test/flows'];
 const spin = 'for (const parent = process.ppid; process.ppid === parent; );';
 const load = Array.from({ length: availableParallelism() }, () =>
   spawn(process.execPath, ['-e', spin], { stdio: 'ignore' }),

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { root } from './project.js';
 
-const root = join(import.meta.dirname, '..');
 const read = (...path) => readFileSync(join(root, ...path), 'utf8');
 
 test('the package imports nothing that an install would lack', () => {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-const root = join(import.meta.dirname, '..');
+export const root = join(import.meta.dirname, '..');
 export const vitestBin = join(root, 'node_modules/vitest/vitest.mjs');
 const [major, minor] = JSON.parse(
   readFileSync(join(root, 'node_modules/vitest/package.json'), 'utf8'),

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { root } from './project.js';
 
-const root = join(import.meta.dirname, '..');
 const read = (file) => readFileSync(join(root, file), 'utf8');
 const all = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]);
 const inkproof = (...args) =>

@@ -1,9 +1,8 @@
 import { cpSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { expect, test } from 'vitest';
-
-const root = resolve(import.meta.dirname, '../..');
+import { root } from '../project.js';
 
 test("a field renamed in the wizard's emitter fails the check, with its event, line and name", async () => {
   const sandbox = createSandbox();

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { describePty } from 'inkproof/vitest';
 import { describe, expect, it } from 'vitest';
-
-const root = join(import.meta.dirname, '../..');
+import { root } from '../project.js';
 
 /** A project with a copy of inkproof, which sees every package of this repo but those named. */
 function project(test, without = []) {

@@ -4,8 +4,7 @@ import { createSandbox, runCli, type Sandbox } from 'inkproof/process';
 import { fakeCommand, mk } from 'inkproof/scenario';
 import { describe, expect, test } from 'vitest';
 import { agentClis, promptThenResume } from './agent-clis.js';
-
-const root = join(import.meta.dirname, '../..');
+import { root } from '../project.js';
 
 function fake(command: string, sandbox: Sandbox) {
   const claude = [mk.systemInit(), mk.assistantText('ready'), mk.resultSuccess('ready')];

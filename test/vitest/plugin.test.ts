@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { inkproof } from 'inkproof/plugin';
 import { expect, test } from 'vitest';
-import { createProject, pluginConfig, runNode } from '../project.js';
+import { createProject, pluginConfig, root, runNode } from '../project.js';
 
 const imports = `import { Text, useInput } from 'ink'; import { useEffect } from 'react'; import { expect, test, beforeAll } from 'vitest';
 import { renderScreen, renderSnapshot } from 'inkproof';\n`;
@@ -119,7 +119,7 @@ test("the matchers' types come with the plugin's", async () => {
   });
   // A package of its own would not find this checkout by its name.
   rmSync(join(project.folder, 'package.json'));
-  const tsc = join(import.meta.dirname, '../../node_modules/typescript/bin/tsc');
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
   const { output } = await runNode([tsc, '--pretty', 'false'], { cwd: project.folder });
   expect(output).toMatch(/^a\.test\.ts\(5,\d+\): error TS2345: .*\n$/);
 });

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { updateModeOf } from '../../src/host/runners/vitest.js';
-import { createProject, runNode } from '../project.js';
+import { createProject, root, runNode } from '../project.js';
 
 /** A project with its own copy of inkproof, and a vitest that has only what version 1.6 exports. */
 function withOldVitest() {
@@ -18,7 +18,7 @@ function withOldVitest() {
       'export const expect = { extend() {} }; export let beforeAll, describe, it;',
   });
   for (const name of ['dist', 'package.json'])
-    cpSync(join(import.meta.dirname, '../..', name), join(project.folder, 'node_modules/inkproof', name), {
+    cpSync(join(root, name), join(project.folder, 'node_modules/inkproof', name), {
       recursive: true,
     });
   return (code: string, flags: string[] = []) =>

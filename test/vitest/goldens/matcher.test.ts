@@ -1,0 +1,140 @@
+import { spawnSync } from 'node:child_process';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { compareGolden } from '../../../src/ndjson/golden/golden.js';
+import { A, B, host, ndjson, TOKEN } from '../../ndjson/redacted.js';
+import { root } from '../../project.js';
+
+const project = realpathSync(mkdtempSync(join(tmpdir(), 'matcher-')));
+afterAll(() => rmSync(project, { recursive: true }));
+
+describe('toMatchNdjson, in a real vitest', () => {
+  cpSync(join(import.meta.dirname, 'fixtures/matcher'), join(project, 'test'), { recursive: true });
+  mkdirSync(join(project, 'node_modules'));
+  symlinkSync(join(root, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
+  const plugin = JSON.stringify(join(root, 'dist/vitest/plugin.js'));
+  const config =
+    'export default { plugins: [inkproof()], test: { server: { deps: { external: [/dist/] } } } };';
+  writeFileSync(
+    join(project, 'vitest.config.mjs'),
+    `const { inkproof } = await import(String(${plugin}));\n${config}`,
+  );
+
+  function vitest(args, env) {
+    const command = [
+      join(root, 'node_modules/vitest/vitest.mjs'),
+      'run',
+      '--reporter=json',
+      '--outputFile=report.json',
+      ...args,
+    ];
+    const { status } = spawnSync(process.execPath, command, {
+      cwd: project,
+      env: { PATH: process.env.PATH, ...env },
+      encoding: 'utf8',
+    });
+    const { testResults, snapshot } = JSON.parse(readFileSync(join(project, 'report.json'), 'utf8'));
+    const tests = Object.fromEntries(testResults[0].assertionResults.map((one) => [one.title, one]));
+    return { status, tests, snapshot };
+  }
+  const golden = join(project, 'test/goldens/text.ndjson');
+
+  test('a golden is written outside CI, fails on a change, and is accepted with -u', () => {
+    const inCi = vitest(['run.test'], { CI: 'true', OPERATION: 'create' });
+    expect(inCi.tests.text.failureMessages[0]).toContain('The golden does not exist yet.');
+    expect(inCi.tests.text.failureMessages[0]).toContain('cannot be compared with test/goldens/text.ndjson');
+    expect(inCi.tests.text.failureMessages[0]).not.toContain(golden);
+    expect(existsSync(golden)).toBe(false);
+
+    expect(vitest(['run.test'], { OPERATION: 'create' })).toMatchObject({
+      status: 0,
+      snapshot: { added: 2 },
+    });
+    const stored = '{"at":"<TS>","id":"<UUID_1>","nonce":"<NUMBER>","operation":"create","type":"applied"}\n';
+    expect(readFileSync(golden, 'utf8')).toBe(stored);
+
+    const { tests } = vitest(['run.test'], { OPERATION: 'modify' });
+    expect(tests.text.failureMessages[0]).toMatch(
+      /text\.ndjson\n\n +line 1 +applied .*\n +operation "create" → "modify"\n\n.*vitest -u/,
+    );
+    expect(tests.text.meta.inkproofGoldens).toMatchObject([
+      { path: golden, findings: [{ expected: '"create"', seen: '"modify"' }] },
+    ]);
+    expect(tests.stream).toMatchObject({ status: 'passed', meta: { inkproofGoldens: [{ findings: [] }] } });
+
+    expect(vitest(['run.test', '-u'], { CI: 'true', OPERATION: 'modify' }).status).toBe(0);
+    expect(readFileSync(golden, 'utf8')).toBe(stored.replace('create', 'modify'));
+  });
+
+  test('-u accepts no broken stream, and concurrent tests keep their own records', () => {
+    const { tests } = vitest(['misuse', '-u']);
+    expect(tests.empty.failureMessages[0]).toContain('The stream has no events.');
+    expect(tests.malformed.meta.inkproofGoldens[0].findings).toMatchObject([
+      { rule: 'stream/malformed', line: 2 },
+    ]);
+    expect(tests.not.failureMessages[0]).toContain('cannot be used with .not');
+    expect(tests.option.failureMessages[0]).toContain('unknown option "rule". Did you mean "rules"?');
+    expect(tests.result.failureMessages[0]).toMatch(/Did you mean its stdout\?[^]*misuse\.test/);
+    const goldens = [tests.first, tests.second].map(({ meta }) =>
+      meta.inkproofGoldens?.map(({ path }) => basename(path)),
+    );
+    expect(goldens).toEqual([['first.ndjson'], ['second.ndjson']]);
+  });
+
+  test('a failure that is not awaited still fails the run', () => {
+    const { status, tests } = vitest(['unawaited'], { CI: 'true' });
+    expect(tests.unawaited.meta.inkproofGoldens[0].findings).toMatchObject([{ rule: 'golden/missing' }]);
+    expect(status).toBe(1);
+  });
+});
+
+describe('compareGolden', () => {
+  function compare(stored, stream, options) {
+    const file = join(project, 'golden.ndjson');
+    writeFileSync(file, stored);
+    return { ...compareGolden(stream, file, options), text: readFileSync(file, 'utf8') };
+  }
+
+  test('a golden of the first release still matches', () => {
+    const stream = `{"time":1798872456134,"pid":7,"hostname":"ka","port":34299,"durationMs":3,"n":9007199254740993,"a":1,"a":2}
+{"id":"${A}","call":"toolu_01KwrhXcvu7R35t5","key":"${TOKEN}","paths":["/srv/app/a","/work/app","/home/dev","/tmp/a","/tmp/run-RnTO2d"]}
+banner`;
+    const options = { ...host, installDir: '/srv/app', textLines: true };
+    expect(compareGolden(stream, join(import.meta.dirname, 'fixtures/golden.ndjson'), options)).toEqual({
+      status: 'matched',
+      findings: [],
+    });
+  });
+
+  test('a golden checked out with CRLF matches, and is left alone', () => {
+    const stored = '\uFEFF{"id":"<UUID_1>"}\r\n';
+    expect(compare(stored, ndjson({ id: B }), { update: 'all' })).toEqual({
+      status: 'matched',
+      findings: [],
+      text: stored,
+    });
+  });
+
+  test('a golden with conflict markers fails with its line, until it is updated', () => {
+    expect(compare('{}\n<<<<<<< HEAD\n', '{}', { update: 'new' }).findings).toMatchObject([
+      { rule: 'golden/malformed', line: 2 },
+    ]);
+    expect(compare('{}\n<<<<<<< HEAD\n', '{}', { update: 'all' }).text).toBe('{}\n');
+  });
+
+  test('a secret that was put into a golden is not printed', () => {
+    expect(compare(ndjson({ a: TOKEN }), '{"a":1}').findings[0].message).toBe('a "<SECRET>" → 1');
+  });
+});
