@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { type Contract, type EventPattern, listOf, type OrderRule } from '../document/document.js';
+import { listOf } from '../../json/lists.js';
+import type { Contract, EventPattern, OrderRule } from '../document/document.js';
 import { toMilliseconds } from '../document/duration.js';
 import { matchesEvent } from '../document/event-name.js';
 import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';

@@ -111,8 +111,3 @@ export interface Scenario {
   /** Relative to the contract's folder. Default: none, so the stream is only validated. */
   golden?: string;
 }
-
-/** The items of a key that takes one value or a list. */
-export function listOf(value: string | readonly string[] | undefined): readonly string[] {
-  return typeof value === 'string' ? [value] : (value ?? []);
-}

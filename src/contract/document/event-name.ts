@@ -1,4 +1,5 @@
-import { type EventPattern, listOf } from './document.js';
+import { listOf } from '../../json/lists.js';
+import type { EventPattern } from './document.js';
 
 /** In a glob, `*` is any text, and a final `/*` may also be nothing: `error/*` matches `error`. */
 export function matchesEvent(pattern: EventPattern | undefined, name: string): boolean {

@@ -1,6 +1,7 @@
+import { listOf } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
 import { didYouMean } from '../../messages/suggest.js';
-import { type Contract, listOf, type OrderRule } from './document.js';
+import type { Contract, OrderRule } from './document.js';
 import { matchesEvent } from './event-name.js';
 import { Mistake } from './shape.js';
 

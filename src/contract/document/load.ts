@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { listOf } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
 import { isObject } from '../../json/value.js';
 import { parseYaml } from '../../json/yaml.js';
@@ -8,7 +9,7 @@ import { InputError, type Place } from '../../messages/input-error.js';
 import { nearest } from '../../messages/suggest.js';
 import { parseRules } from '../../ndjson/redact/rules.js';
 import { documentShape } from './document-shape.js';
-import { type Contract, listOf } from './document.js';
+import type { Contract } from './document.js';
 import { inspectOrder } from './inspect-order.js';
 import { inspectReferences } from './references.js';
 import { conform, Mistake } from './shape.js';

@@ -1,3 +1,4 @@
+import GithubSlugger from 'github-slugger';
 import { isObject } from '../../json/value.js';
 import { visible } from '../../messages/visible.js';
 import type { Contract } from '../document/document.js';
@@ -6,19 +7,19 @@ import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import { SchemaNode } from '../model/node.js';
 import { exampleOf } from './example.js';
 import { fieldHead, fieldRows, type Linker, spellType } from './field-table.js';
-import { code, createSlugger, prose, table } from './markup.js';
+import { code, prose, table } from './markup.js';
 import { descriptionOf, lineSchemas, spelledOut } from './outline.js';
 
 /** The contract's reference, as Markdown. */
 export function generateDocs(contract: Contract): string {
   const model = modelOf(contract);
   const title = `${contract.name} ${contract.version}`;
-  const slug = createSlugger();
-  for (const heading of [title, 'Envelope', 'Volatile fields', 'Events']) slug(heading);
-  const anchors = new Map([...model.events.keys()].map((name) => [name, slug(name)]));
-  if (model.definitions.size > 0) slug('Definitions');
+  const slugger = new GithubSlugger();
+  for (const heading of [title, 'Envelope', 'Volatile fields', 'Events']) slugger.slug(heading);
+  const anchors = new Map([...model.events.keys()].map((name) => [name, slugger.slug(name)]));
+  if (model.definitions.size > 0) slugger.slug('Definitions');
   const links = new Map(
-    [...model.definitions].map(([name, node]) => [node, `[${code(name)}](#${slug(name)})`]),
+    [...model.definitions].map(([name, node]) => [node, `[${code(name)}](#${slugger.slug(name)})`]),
   );
   const link: Linker = (definition) => definition && links.get(definition);
   const line = [...model.envelope, new SchemaNode({ type: 'object' }, [])];

@@ -19,18 +19,3 @@ export function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
 }
-
-/** Gives each heading its anchor as GitHub does. Call it for every heading, in order. */
-export function createSlugger(): (heading: string) => string {
-  const taken = new Set<string>();
-  return (heading) => {
-    const base = heading
-      .toLowerCase()
-      .replaceAll(/[^\p{L}\p{N}\p{M}_ -]/gu, '')
-      .replaceAll(' ', '-');
-    let slug = base;
-    for (let count = 1; taken.has(slug); count++) slug = `${base}-${count}`;
-    taken.add(slug);
-    return slug;
-  };
-}

@@ -1,3 +1,4 @@
+import { listOf } from '../../json/lists.js';
 import { parseSelector } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
@@ -5,7 +6,7 @@ import { createEventNamer } from '../../ndjson/event-name.js';
 import { createLineReader, type LineReader } from '../../ndjson/lines.js';
 import { SecretGuard } from '../check/forbid.js';
 import type { Occurrence } from '../check/occurrence.js';
-import { type Contract, type EventDefinition, listOf } from '../document/document.js';
+import type { Contract, EventDefinition } from '../document/document.js';
 import { toContract } from '../document/load.js';
 import { extractDefinitions } from './definitions.js';
 import { findDiscriminator } from './discriminator.js';

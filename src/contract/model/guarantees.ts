@@ -1,4 +1,5 @@
-import { type Contract, type EventPattern, listOf, type OrderRule } from '../document/document.js';
+import { listOf } from '../../json/lists.js';
+import type { Contract, EventPattern, OrderRule } from '../document/document.js';
 
 const kinds = ['count', 'min', 'max', 'first', 'last', 'after', 'followedBy', 'every', 'constant'] as const;
 

@@ -1,6 +1,6 @@
 import { append } from '../../json/lists.js';
+import { escapeRegExp } from '../../json/regex.js';
 import { isPlaceholder, PLACEHOLDER } from '../redact/numbering.js';
-import { escapeRegExp } from '../redact/paths.js';
 import type { Kind } from '../redact/rules.js';
 import type { Span } from './spans.js';
 

@@ -1,7 +1,7 @@
 import { canonicalJson, scalarJson } from '../../json/canonical.js';
 import { parseNumber } from '../../json/exact.js';
+import { escapeRegExp } from '../../json/regex.js';
 import { ExactNumber, type JsonObject } from '../../json/value.js';
-import { escapeRegExp } from './paths.js';
 import type { Redactor } from './redactor.js';
 import type { Slot } from './slots.js';
 

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { escapeRegExp } from '../../json/regex.js';
 import { InputError } from '../../messages/input-error.js';
 import { isPlaceholder, type Numbering } from './numbering.js';
 import { isRandomTempName } from './randomness.js';
@@ -73,10 +74,6 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
 
   const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
   return { folders, hint: String.raw`[/\\]${names}|%[25][FfCc]${names}`, redact };
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[$()*+.?[\\\]^{|}/]/g, '\\$&');
 }
 
 const SEPARATOR = String.raw`(?:\/|\\\/|\\\\?|%2[Ff]|%5[Cc])`;

@@ -1,8 +1,9 @@
+import { listOf } from '../../json/lists.js';
+import { escapeRegExp } from '../../json/regex.js';
 import { formatPath, parseSelector, type Path, pathReader, type Step } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
 import { didYouMean } from '../../messages/suggest.js';
-import { escapeRegExp } from './paths.js';
 import { type Preset, PRESETS } from './presets.js';
 
 /** What a value is. `id` and `uuid` are numbered, and `any` replaces an object or an array whole. */
@@ -228,10 +229,6 @@ function withKeys(value: unknown, known: string[]): JsonObject {
   const problem =
     stray === undefined ? 'it has to be a map.' : `unknown key "${stray}".${didYouMean(stray, known)}`;
   throw new InputError(`${problem} The keys are ${known.join(', ')}.`);
-}
-
-function listOf(value: unknown): unknown[] {
-  return value === undefined ? [] : Array.isArray(value) ? value : [value];
 }
 
 function specificity({ steps, applies }: FieldRule): number {

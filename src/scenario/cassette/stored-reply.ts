@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createParser } from 'eventsource-parser';
-import { escapeRegExp } from '../../ndjson/redact/paths.js';
+import { escapeRegExp } from '../../json/regex.js';
 import { maskSecrets } from '../../secrets/shapes.js';
 import type { HttpReply, ServerEvent } from '../replies.js';
 import { type Credentials, isCredentialHeader } from './credentials.js';

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { escapeRegExp } from '../../ndjson/redact/paths.js';
+import { escapeRegExp } from '../../json/regex.js';
 import type { HttpCall } from '../call-log.js';
 import { parseQuery } from './request.js';
 

@@ -1,4 +1,4 @@
-import { listOf } from '../../document/document.js';
+import { listOf } from '../../../json/lists.js';
 import { matchesEvent } from '../../document/event-name.js';
 import { identityReader, type Occurrence, shownAt } from '../occurrence.js';
 import { at, spell, type Watch, type Watcher } from './watcher.js';

@@ -1,5 +1,6 @@
+import { listOf } from '../../../json/lists.js';
 import type { Finding } from '../../../messages/finding.js';
-import { type EventPattern, listOf, type OrderRule } from '../../document/document.js';
+import type { EventPattern, OrderRule } from '../../document/document.js';
 import type { Show } from '../occurrence.js';
 import type { Listener, Occurrence } from '../occurrence.js';
 
