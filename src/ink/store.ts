@@ -1,5 +1,7 @@
 import { distance } from 'fastest-levenshtein';
+import { copyData } from '../json/copy.js';
 import { applyPatch, type Patch } from '../json/patch.js';
+import { isPlainObject } from '../json/value.js';
 import type { Settings } from './options.js';
 import { Activity } from './scope/activity.js';
 import { Clock } from './scope/clock.js';
@@ -94,24 +96,5 @@ function isSlip(key: string, keys: string[]): boolean {
   const letters = (word: string): string => word.toLowerCase().split('').sort().join('');
   return keys.some(
     (known) => (key.length > 4 && distance(key, known) === 1) || letters(key) === letters(known),
-  );
-}
-
-/** Unlike `structuredClone`, it keeps functions and class instances as they are. */
-function copyData<T>(value: T, copies = new Map<unknown, unknown>()): T {
-  if (!Array.isArray(value) && !isPlainObject(value)) return value;
-  if (!copies.has(value)) {
-    const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
-    copies.set(value, copy);
-    for (const key of Object.keys(copy)) copy[key] = copyData(copy[key], copies);
-  }
-  return copies.get(value) as T;
-}
-
-function isPlainObject(value: unknown): value is object {
-  return (
-    typeof value === 'object' &&
-    value !== null &&
-    [Object.prototype, null].includes(Object.getPrototypeOf(value))
   );
 }

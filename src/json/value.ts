@@ -20,6 +20,11 @@ export function isObject(value: unknown): value is JsonObject {
   );
 }
 
+/** Whether a value is an object that no class made. */
+export function isPlainObject(value: unknown): value is JsonObject {
+  return isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+}
+
 export function isNumeric(value: unknown): value is number | ExactNumber {
   return typeof value === 'number' || value instanceof ExactNumber;
 }

@@ -45,14 +45,3 @@ export function liveView<T>(calls: T[], refresh: () => void): readonly T[] {
     ownKeys: (target) => (refresh(), Reflect.ownKeys(target)),
   });
 }
-
-/** Copies plain objects and arrays, so that neither the app nor the test can change what the other holds. */
-export function copy<T>(value: T, copies: Map<unknown, unknown> = new Map()): T {
-  if (typeof value !== 'object' || value === null) return value;
-  if (!Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) return value;
-  if (copies.has(value)) return copies.get(value) as T;
-  const result = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
-  copies.set(value, result);
-  for (const key of Object.keys(result)) result[key] = copy(result[key], copies);
-  return result as T;
-}

@@ -1,5 +1,6 @@
+import { copyData } from '../json/copy.js';
 import { rejectUnknownOptions } from '../messages/suggest.js';
-import { type AgentCall, copy } from './call-log.js';
+import type { AgentCall } from './call-log.js';
 import type { AgentMessage } from './messages.js';
 import { type Mocks, scriptOf, type Steps } from './mocks.js';
 import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from './replies.js';
@@ -49,7 +50,7 @@ export function createScriptedDriver<Message = AgentMessage>(
   const calls: AgentCall[] = [];
 
   function driver({ prompt, options: settings }: AgentRequest): ScriptedQuery<Message> {
-    const call: AgentCall = { step, prompt, options: copy(settings as AgentCall['options']) };
+    const call: AgentCall = { step, prompt, options: copyData(settings as AgentCall['options']) };
     calls.push(call);
     script.log(call);
     const items = [script.next(step)]
@@ -94,7 +95,7 @@ function listen(prompt: AsyncIterable<unknown>, call: AgentCall, ended: AbortSig
   return new Promise((resolve, reject) => {
     (async () => {
       for await (const message of prompt) {
-        heard.push(copy(message));
+        heard.push(copyData(message));
         resolve();
         if (ended.aborted) break;
       }

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { copyData } from '../json/copy.js';
 import { isObject } from '../json/value.js';
 import { parseYaml } from '../json/yaml.js';
-import { type Call, copy } from './call-log.js';
+import type { Call } from './call-log.js';
 import { isFault, isRecording, raise, readRecording } from './replies.js';
 import { Script } from './script.js';
 
@@ -33,7 +34,7 @@ export class Mocks {
   /** Logs the call and gives the step's next reply. A signal among the arguments ends a `timeout`. */
   readonly call = async <Reply = unknown>(step: string, ...args: unknown[]): Promise<Reply> => {
     const script = scriptOf(this);
-    script.log({ step, args: copy(args) });
+    script.log({ step, args: copyData(args) });
     const reply = script.next(step);
     if (reply instanceof Error) throw reply;
     if (isFault(reply)) {

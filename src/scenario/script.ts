@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { closeAfterTest } from '../host/lifetime.js';
+import { copyData } from '../json/copy.js';
 import { isObject } from '../json/value.js';
 import { InputError, type Place } from '../messages/input-error.js';
 import { didYouMean } from '../messages/suggest.js';
-import { type Call, copy, liveView } from './call-log.js';
+import { type Call, liveView } from './call-log.js';
 import { isCommandResult, isFault, isRecording, isValidFault } from './replies.js';
 
 /** What every kind of mock plays from: the replies by step, the log of calls, and the calls that had no reply. */
@@ -30,7 +31,7 @@ export class Script {
       }
       this.steps.set(
         name,
-        copy(replies).map((reply) => checkReply(reply, name, place)),
+        copyData(replies).map((reply) => checkReply(reply, name, place)),
       );
     }
     closeAfterTest(() => this.verify());
@@ -42,7 +43,7 @@ export class Script {
     if (!replies) throw new Error(this.missStep(step));
     const turn = this.#turns.get(step) ?? 0;
     this.#turns.set(step, turn + 1);
-    return copy(replies[Math.min(turn, replies.length - 1)]);
+    return copyData(replies[Math.min(turn, replies.length - 1)]);
   }
 
   log(...calls: Call[]): void {

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import stripAnsi from 'strip-ansi';
 import { createCanonicalWriter } from '../../json/canonical.js';
 import { InputError } from '../../messages/input-error.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
@@ -108,7 +108,7 @@ export function createRedactingReader(options: ReaderOptions, emit: EventSink['p
   const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
-    pipeline.push({ $text: stripVTControlCharacters(text) }, line);
+    pipeline.push({ $text: stripAnsi(text) }, line);
   }
   const reader = createLineReader({
     file,

@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { TestCase, TestSuite, Vitest } from 'vitest/node';
 import { globTestFiles, namePatternOf, viteConfigOf } from '../../host/runners/vitest.js';
+import { escapeRegExp } from '../../json/regex.js';
 import { localFileOf, shownPath } from './test-paths.js';
 
 /** Gives the command that runs vitest with these arguments, through the project's package manager. */
@@ -86,10 +87,8 @@ function namesOf({ name, parent }: TestCase | TestSuite): string[] {
 }
 
 function escapePattern(text: string): string {
-  return text
-    .replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replaceAll(
-      /[\p{Cc}\p{Cs}\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
+  return escapeRegExp(text).replaceAll(
+    /[\p{Cc}\p{Cs}\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
