@@ -84,9 +84,14 @@ export class App implements ScopedApp {
     this.#guarded(flushReactWork);
   }
 
-  throwIfCrashed(): void {
+  findCrash(): App['failure'] {
     if (this.exit || this.failure) for (const error of takeUncaughtErrors()) this.crash(error);
-    if (this.failure) throw this.failure.error;
+    return this.failure;
+  }
+
+  throwIfCrashed(): void {
+    const crash = this.findCrash();
+    if (crash) throw crash.error;
   }
 
   render(element: ReactNode): void {

@@ -3,8 +3,6 @@ import { Clock } from './scope/clock.js';
 
 /** Keys on their way to an app. As in a terminal, they wait while nothing reads stdin. */
 export class Keyboard {
-  /** Every key and text sent, as a failure lists them. */
-  readonly sent: string[] = [];
   readonly #app: App;
   readonly #waiting: { bytes: string; name: string }[] = [];
 

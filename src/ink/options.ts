@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { rejectUnknownOptions } from '../messages/suggest.js';
 import type { RedactorOptions } from '../ndjson/redact/redactor.js';
-import { DEFAULT_TIMEOUT } from '../screen/condition.js';
+import { checkTimeout, DEFAULT_TIMEOUT } from '../screen/driver/condition.js';
 import { checkSize } from '../screen/terminal/emulator.js';
 import { RealDate } from './scope/real-time.js';
 
@@ -82,6 +82,7 @@ export function readSettings(caller: string, args: readonly unknown[], base: obj
   if (settings.paths) settings.paths = { ...(base as RenderOptions).paths, ...settings.paths };
 
   checkSize(settings.columns, settings.rows);
+  checkTimeout(caller, settings.timeout);
   if (!['virtual', 'real'].includes(settings.clock))
     throw new TypeError(
       `${caller}: clock must be "virtual" or "real", not ${JSON.stringify(settings.clock)}.`,

@@ -1,3 +1,4 @@
+import type { Stall } from '../screen/driver/lane.js';
 import { type App, endlessLoop, MOST_COMMITS_IN_A_ROW } from './app.js';
 import { hasReactWork } from './internals/react-work.js';
 import { activeRequests, GRACE, type Pending } from './internals/real-work.js';
@@ -5,9 +6,6 @@ import type { Keyboard } from './keyboard.js';
 import { activityOf, isProcessActive, nextCallback, nextTurn } from './scope/activity.js';
 import type { Timer } from './scope/clock.js';
 import { realNow } from './scope/real-time.js';
-
-/** Why a wait ended without its result. */
-export type Stall = 'timeout' | 'idle';
 
 /** Lets an app run: until it is quiet, through a stretch of virtual time, or until something holds. */
 export class Runner {
@@ -58,7 +56,7 @@ export class Runner {
   }
 
   /** Virtual time runs to the next timer only when nothing real is pending, so a timeout never beats its own I/O. */
-  async until(holds: () => boolean | Promise<boolean>, deadline: number): Promise<Stall | undefined> {
+  async until(holds: () => boolean | Promise<boolean>, deadline: number): Promise<Stall['kind'] | undefined> {
     const start = realNow();
     for (;;) {
       if (!(await this.settle(deadline))) return 'timeout';

@@ -107,11 +107,6 @@ export function prepareLaunch(
   return { title, file, args: found ? args.with(index, found) : [...args], cwd, env, sandbox, isPrivate };
 }
 
-export function checkTimeout(caller: string, timeout: number): number {
-  if (timeout > 0) return timeout;
-  throw new TypeError(`${caller}: timeout must be above 0 milliseconds, not ${timeout}.`);
-}
-
 /** Names the child's own folders, which are not this process's. */
 export function redactionFor(
   { cwd, sandbox, isPrivate }: Launch,

@@ -1,5 +1,5 @@
 import { ConfirmInput, MultiSelect, Select, TextInput } from '@inkjs/ui';
-import { Box, Text, useApp, useFocus, useInput, useStdin } from 'ink';
+import { Box, Text, useFocus, useInput, useStdin } from 'ink';
 import SelectInput from 'ink-select-input';
 import Spinner from 'ink-spinner';
 import PlainInput from 'ink-text-input';
@@ -157,14 +157,6 @@ describe('a clear error', () => {
     await expect(screen.press('a', 'retrun')).rejects.toThrow('Unknown key "retrun".');
     await expect(screen.press('ArrowDown')).rejects.toThrow('Did you mean "down"?');
     expect(screen.frame).toBe('none');
-  });
-
-  test('for input after exit, and after close', async () => {
-    const Once = () => (useInput(useApp().exit.bind(null, undefined)), (<Text>once</Text>));
-    const screen = await renderScreen(<Once />);
-    await expect(screen.type('ab')).rejects.toThrow('type("ab") failed: the app has exited with code 0.');
-    await screen.close();
-    await expect(screen.press('a')).rejects.toThrow('press("a") failed: the screen is closed.');
   });
 });
 

@@ -322,16 +322,6 @@ describe('a slip in the test', () => {
     );
   });
 
-  test('a frame read after a step with no await is an error', async () => {
-    const screen = await renderScreen(<Counter />);
-    const step = screen.press('a');
-    expect(() => screen.frame).toThrow(
-      'screen.frame was read before press("a") had run. Is an await missing?',
-    );
-    await step;
-    expect(screen.frame).toBe('count 1');
-  });
-
   test('toFit on a promise asks for the await', async () => {
     const opening = renderScreen(<Counter />);
     expect(() => expect(opening).toFit()).toThrow('Is an await missing?');

@@ -3,7 +3,7 @@ import { render } from 'ink-testing-library';
 import { normalizeFrame, renderAtWidths, renderSnapshot } from 'inkproof';
 import fc from 'fast-check';
 import { lazy, Suspense, useEffect, useLayoutEffect, useState } from 'react';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isFork } from './stack.js';
 
 const Show = ({ value }) => <Text>{String(value())}</Text>;
@@ -156,7 +156,8 @@ describe('the app sees', () => {
   });
 
   test("the test's own spies", () => {
-    using random = vi.spyOn(Math, 'random').mockReturnValue(0.5);
+    const random = vi.spyOn(Math, 'random').mockReturnValue(0.5);
+    onTestFinished(() => random.mockRestore());
     expect(shown(() => Math.random())).toBe('0.5');
     expect(random).toHaveBeenCalledOnce();
   });
@@ -248,7 +249,8 @@ describe('it throws', () => {
   });
 
   test('for an endless render loop', () => {
-    using _ = vi.spyOn(console, 'error').mockImplementation(() => {});
+    const silence = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => silence.mockRestore());
     function Loop() {
       const [n, setN] = useState(0);
       useEffect(() => setN(n + 1));

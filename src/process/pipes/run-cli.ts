@@ -6,8 +6,8 @@ import spawn from 'cross-spawn';
 import { cleanUpLater } from '../../host/cleanup.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { REDACTOR_OPTIONS, type RedactorOptions } from '../../ndjson/redact/redactor.js';
+import { checkTimeout } from '../../screen/driver/condition.js';
 import {
-  checkTimeout,
   type Launch,
   LaunchError,
   type LaunchOptions,

@@ -1,16 +1,12 @@
 import type { Exit } from '../../screen/screen.js';
 
 /** A fault signal or a stack trace, which is wrong even of an app that was told to end. */
-export function isCrash({ exitCode, signal }: Exit, lastOutput: string): boolean {
+export function isCrash({ exitCode, signal }: Exit, readLastOutput: () => string): boolean {
   if (signal) return faults.includes(signal);
+  const lastOutput = readLastOutput();
   // Ink exits 0 after a component throws, unless the app awaits `waitUntilExit`.
   const showsInkError = /^ {2}ERROR {2}/m.test(lastOutput) && /:\d+:\d+\)?$/m.test(lastOutput);
   return showsInkError || (exitCode !== 0 && stackTrace.test(lastOutput));
-}
-
-/** 130 is how an app says that its user cancelled. SIGKILL is how a screen or its sandbox closes. */
-export function isFailure({ exitCode, signal }: Exit): boolean {
-  return signal ? signal !== 'SIGKILL' : exitCode !== 0 && exitCode !== 130;
 }
 
 const faults: NodeJS.Signals[] = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGTRAP'];

@@ -1,7 +1,8 @@
+import { GaveUp, type Input, inputLost } from '../../screen/driver/lane.js';
 import { type Look, realNow } from './activity/activity.js';
-import { Deadline, GaveUp } from './activity/deadline.js';
+import { Deadline } from './activity/deadline.js';
 import type { InputMode } from './pseudo-terminal.js';
-import { describeExit, type RunningApp } from './running-app.js';
+import type { RunningApp } from './running-app.js';
 
 /** Decides when an app can take input, and when it has finished reacting. */
 export class Pace {
@@ -22,11 +23,8 @@ export class Pace {
     return this.#settledAt === this.app.received;
   }
 
-  /**
-   * Sends one key or paste. It is encoded once the app is ready, as the app's modes may change until then.
-   * One that is `midRun` is followed by more of its kind, so its paint is not waited for.
-   */
-  async send(encode: () => string, onSent: () => unknown, midRun: boolean = false): Promise<void> {
+  /** Sends the input once the app is ready for it. In the middle of a run of keys, its paint is not waited for. */
+  async send({ encode, onSent, isMidRun }: Input): Promise<void> {
     const mode = await this.#untilReady(encode());
     // Reading the mode took a while, and what the app read in that time must not pass for this input.
     const look = this.app.look();
@@ -39,7 +37,7 @@ export class Pace {
     this.app.write(input);
     await this.settle({
       // Until its own timer runs out, an app takes Escape for the start of a sequence.
-      horizon: input.endsWith('\x1b') ? escapeHorizon : midRun ? -1 : paintHorizon,
+      horizon: input.endsWith('\x1b') ? escapeHorizon : isMidRun ? -1 : paintHorizon,
       isTaken: isOnlyEchoed
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,
@@ -89,11 +87,11 @@ export class Pace {
       if (isWhole && (wasTaken || !mustBeRead) && isWorkedOut) return app.paintNow();
       if (!deadline.hasPassed(() => look)) continue;
       if (app.isMidFrame)
-        throw new GaveUp(
+        throw GaveUp.because(
           `the app began a synchronized update, and had not ended it after ${this.timeout} ms`,
         );
       if (app.hasUnsent || (mustBeRead && !wasTaken))
-        throw new GaveUp(`the app had not read the input after ${this.timeout} ms`);
+        throw GaveUp.because(`the app had not read the input after ${this.timeout} ms`);
       if (deadline.remaining < -this.timeout) return app.paintNow();
     }
   }
@@ -117,12 +115,12 @@ export class Pace {
         } else doubt = undefined;
       }
       if (deadline.hasPassed(() => look) && !doubt) {
-        throw new GaveUp(
+        throw GaveUp.because(
           `the app was not reading its terminal, and had not started to after ${this.timeout} ms`,
         );
       }
     }
-    throw new GaveUp(`the app has ${describeExit(app.exit)}, so the input would be lost`);
+    throw inputLost(app.exit);
   }
 
   #isSurelyReady({ resting, reading, shortestSleep }: Look, { raw }: InputMode): boolean {

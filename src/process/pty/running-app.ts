@@ -18,7 +18,7 @@ export class RunningApp {
   readonly ended: Promise<Exit>;
   exit: Exit | undefined;
   /** Why it was killed, if that was not asked for. */
-  fault: string | undefined;
+  fault: { error: Error } | undefined;
   /** Characters received so far. */
   received = 0;
   paints = 0;
@@ -182,7 +182,9 @@ export class RunningApp {
   #receive(text: string): void {
     if (text === '' || this.fault) return;
     if ((this.received += text.length) > outputLimit) {
-      this.fault = 'the app printed more than 64 million characters, and was killed';
+      this.fault = {
+        error: new RangeError('The app printed more than 64 million characters, and was killed.'),
+      };
       return this.kill();
     }
     this.cast.add('o', text);
@@ -197,10 +199,6 @@ export class RunningApp {
     while (!this.#gate.isEmpty && !this.exit) await this.nextLook();
     this.#isPainting = false;
   }
-}
-
-export function describeExit({ exitCode, signal }: Exit): string {
-  return signal ? `been ended by ${signal}` : `exited with code ${exitCode}`;
 }
 
 const outputLimit = 64_000_000;

@@ -1,10 +1,9 @@
 import { terminalEnvironment } from '../../host/environment.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
-import { DEFAULT_TIMEOUT } from '../../screen/condition.js';
+import { checkTimeout, DEFAULT_TIMEOUT } from '../../screen/driver/condition.js';
 import { checkSize } from '../../screen/terminal/emulator.js';
 import {
-  checkTimeout,
   type Launch,
   type LaunchOptions,
   launchOptionNames,
@@ -47,7 +46,7 @@ export async function spawnScreen(
   const launch = prepareLaunch(command, args, options, terminalEnvironment);
   const waitTimeout = options.timeout ?? liveSuite.getStore()?.timeout ?? timeout;
   const redact = redactorFor(launch, options);
-  return await SpawnedScreen.start(launch, { columns, rows, timeout, waitTimeout, redact });
+  return await SpawnedScreen.start(launch, { columns, rows, timeout, redact }, waitTimeout);
 }
 
 function redactorFor(launch: Launch, { paths, redact }: SpawnOptions): (text: string) => string {

@@ -232,7 +232,8 @@ test.each([
   ['effects', (again) => again()],
   ['promises', (again) => void Promise.resolve().then(again)],
 ])('an endless render loop through %s fails', async (_, schedule) => {
-  using _silence = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const silence = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => silence.mockRestore());
   function Loop() {
     const [n, setN] = useState(0);
     useEffect(() => schedule(() => setN(n + 1)));

@@ -1,8 +1,5 @@
 import { type Look, realNow } from './activity.js';
 
-/** A wait that ran out. The screen adds the call, the frame and the keys. */
-export class GaveUp extends Error {}
-
 /** A time limit that leaves out the time for which a busy machine kept the app waiting for a CPU. */
 export class Deadline {
   readonly #start: number = realNow();

@@ -1,0 +1,113 @@
+import { GaveUp, type Input, inputLost, type Lane, type Stall, type Wait } from '../screen/driver/lane.js';
+import type { InputModes } from '../screen/keys.js';
+import type { Exit, Picture } from '../screen/screen.js';
+import { App } from './app.js';
+import { Keyboard } from './keyboard.js';
+import type { Settings } from './options.js';
+import { Runner } from './runner.js';
+import { nextTurn } from './scope/activity.js';
+import { realNow } from './scope/real-time.js';
+
+/** Reaches an app that is mounted in this process. */
+export class InProcessLane implements Lane {
+  readonly app: App;
+  /** Here the error itself is caught. */
+  readonly hasEndedInCrash = false;
+  readonly #timeout: number;
+  readonly #keyboard: Keyboard;
+  readonly #runner: Runner;
+
+  constructor(settings: Settings) {
+    this.#timeout = settings.timeout;
+    this.app = new App(settings, { watchesIo: true });
+    this.#keyboard = new Keyboard(this.app);
+    this.#runner = new Runner(this.app, this.#keyboard, settings.waitForIo);
+  }
+
+  get picture(): Picture {
+    // The test may have changed a store since the last step.
+    if (this.app.scope.isOpen) this.app.act(() => {});
+    return this.app.canvas;
+  }
+
+  get modes(): InputModes {
+    return this.app.canvas.modes;
+  }
+
+  get exit(): Exit | undefined {
+    return this.app.exit;
+  }
+
+  get crash(): { error: unknown } | undefined {
+    return this.app.findCrash();
+  }
+
+  get unread(): string[] {
+    return this.#keyboard.unread;
+  }
+
+  get notes(): string[] {
+    if (!this.app.scope.isOpen || this.app.failure) return [];
+    return Object.entries({ 'Not read by the app': this.unread, Pending: this.#runner.describePending() })
+      .filter(([, items]) => items.length > 0)
+      .map(([label, items]) => `${label}: ${items.join(', ')}`);
+  }
+
+  beginStep(): void {
+    this.app.scope.clock.beginStep();
+  }
+
+  send(input: Input): Promise<void> {
+    return this.change(() => {
+      input.onSent();
+      this.#keyboard.send(input.encode(), input.name);
+    });
+  }
+
+  resize(columns: number, rows: number): Promise<void> {
+    return this.change(() => this.app.resize(columns, rows));
+  }
+
+  /** Does something to an app that is still running, and lets it settle. */
+  async change(work: () => void): Promise<void> {
+    this.app.act(() => {});
+    this.app.throwIfCrashed();
+    if (this.exit) throw inputLost(this.exit);
+    work();
+    await this.settle();
+  }
+
+  async settle(): Promise<void> {
+    if (!(await this.#runner.settle(realNow() + this.#timeout))) throw this.#unsettled();
+  }
+
+  async advance(milliseconds: number): Promise<void> {
+    if (!(await this.#runner.advance(milliseconds, this.#timeout))) throw this.#unsettled();
+  }
+
+  async until({ holds, timeout, afterSteps }: Wait): Promise<Stall | undefined> {
+    // A wait moves the clock, which must not happen in the middle of a step.
+    await afterSteps();
+    const { clock } = this.app.scope;
+    const before = clock.elapsed;
+    const kind = await this.#runner.until(() => afterSteps().then(holds), realNow() + timeout);
+    const seconds = Math.round((clock.elapsed - before) / 1000);
+    return kind && { kind, detail: clock.elapsed > before ? `, and ${seconds} s on the app's clock` : '' };
+  }
+
+  async stop(): Promise<void> {
+    // A rejection is only reported as unhandled at the end of its turn.
+    await nextTurn();
+    this.stopNow();
+  }
+
+  stopNow(): void {
+    this.app.close();
+  }
+
+  #unsettled(): GaveUp {
+    return GaveUp.because(
+      `the app was still busy after ${this.#timeout} ms. To act while its I/O is under way, pass { waitForIo: false }`,
+    );
+  }
+}

@@ -1,0 +1,192 @@
+import type { TestOutcome } from '../../host/lifetime.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { encodeKey, encodePaste, encodeTyping } from '../keys.js';
+import type { Condition, Cursor, Exit, Overflow, Screen, WaitOptions } from '../screen.js';
+import { checkSize } from '../terminal/emulator.js';
+import { checkTimeout, describeWait, testCondition } from './condition.js';
+import { describeExit, GaveUp, type Lane } from './lane.js';
+import { Steps } from './steps.js';
+
+/** The one implementation of `Screen`. A lane does the sending, settling and waiting. */
+export class Driver implements Screen {
+  readonly #lane: Lane;
+  readonly #steps: Steps;
+  readonly #waitTimeout: number;
+
+  constructor(lane: Lane, waitTimeout: number) {
+    [this.#lane, this.#steps, this.#waitTimeout] = [lane, new Steps(lane), waitTimeout];
+  }
+
+  get frame(): string {
+    return this.read('frame', () => this.#lane.picture.frame);
+  }
+
+  get viewport(): string {
+    return this.read('viewport', () => this.#lane.picture.viewport);
+  }
+
+  get styled(): string {
+    return this.read('styled', () => this.#lane.picture.styled);
+  }
+
+  get cursor(): Cursor {
+    return this.read('cursor', () => this.#lane.picture.cursor);
+  }
+
+  get overflow(): Overflow {
+    return this.read('overflow', () => this.#lane.picture.overflow);
+  }
+
+  get columns(): number {
+    return this.#lane.picture.columns;
+  }
+
+  get rows(): number {
+    return this.#lane.picture.rows;
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    if (keys.length === 0) throw new TypeError('press() needs at least one key.');
+    // A misspelled key fails before any is sent.
+    for (const key of keys) encodeKey(key, this.#lane.modes);
+    return this.step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
+      for (const [index, key] of keys.entries()) {
+        await this.#lane.send({
+          name: key,
+          encode: () => encodeKey(key, this.#lane.modes),
+          isMidRun: key === keys[index + 1] && heldKeys.includes(key),
+          onSent: () => {
+            this.#steps.keys.push(key);
+            this.#steps.wasToldToEnd ||= key === 'ctrl+c';
+          },
+        });
+      }
+    });
+  }
+
+  type(text: string): Promise<void> {
+    return this.step(`type(${quote(text)})`, `type ${JSON.stringify(text)}`, async () => {
+      const characters = encodeTyping(text);
+      const entry = this.#steps.keys.length;
+      let typed = '';
+      for (const [index, character] of characters.entries()) {
+        await this.#lane.send({
+          name: quote(character),
+          encode: () => character,
+          isMidRun: index < characters.length - 1 && character >= ' ',
+          onSent: () => void (this.#steps.keys[entry] = quote((typed += character))),
+        });
+      }
+    });
+  }
+
+  paste(text: string): Promise<void> {
+    const name = `paste ${quote(text)}`;
+    return this.step(`paste(${quote(text)})`, `paste ${JSON.stringify(text)}`, () =>
+      this.#lane.send({
+        name,
+        encode: () => encodePaste(text, this.#lane.modes),
+        isMidRun: false,
+        onSent: () => void this.#steps.keys.push(name),
+      }),
+    );
+  }
+
+  resize(columns: number, rows: number = this.rows): Promise<void> {
+    return this.step(`resize(${columns}, ${rows})`, `resize ${columns}×${rows}`, () => {
+      checkSize(columns, rows);
+      return this.#lane.resize(columns, rows);
+    });
+  }
+
+  async waitFor(condition: Condition, options: WaitOptions = {}): Promise<void> {
+    const subject = describeWait(condition);
+    await this.#wait(`waitFor(${subject})`, condition, this.#timeoutOf('waitFor', options));
+    this.onStep(`wait for ${subject}`);
+  }
+
+  async waitForExit(options: WaitOptions = {}): Promise<Exit> {
+    const timeout = this.#timeoutOf('waitForExit', options);
+    if (!this.#steps.isClosed || !this.#lane.exit) await this.#wait('waitForExit()', undefined, timeout);
+    this.#steps.known.exit = true;
+    this.onStep('wait for exit');
+    return this.#lane.exit as Exit;
+  }
+
+  /** Ends the app. It rejects if the app has crashed, failed or lost a key without the test knowing. */
+  close(): Promise<void> {
+    return this.#steps.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** Closes the screen for a test that has ended. */
+  protected async closeAfter({ failed }: TestOutcome): Promise<void> {
+    const unfinished = failed && this.#steps.describeUnfinished();
+    await this.close();
+    if (unfinished) throw unfinished;
+  }
+
+  /** Closes the screen in a process that is exiting. */
+  protected closeNow(): void {
+    this.#steps.closeNow();
+  }
+
+  /** Queues a step. `call` names it in a failure, and `title` in a storyboard. */
+  protected step(call: string, title: string, work: () => Promise<void>): Promise<void> {
+    return this.#steps.add(call, async () => {
+      await work();
+      this.onStep(title);
+    });
+  }
+
+  /** Called after each step and each wait that has succeeded. */
+  protected onStep(_title: string): void {}
+
+  /** Reads a part of the screen for the test, unless a step has yet to run or the app has crashed. */
+  protected read<Value>(part: string, look: () => Value): Value {
+    this.#steps.refuseEarlyRead(part);
+    const value = look();
+    this.#steps.throwIfCrashed();
+    return value;
+  }
+
+  /** The test itself ends the app, so a failing exit is no surprise. */
+  protected expectEnd(): void {
+    this.#steps.wasToldToEnd = true;
+  }
+
+  #timeoutOf(caller: string, options: WaitOptions): number {
+    rejectUnknownOptions(caller, options, ['timeout']);
+    return checkTimeout(caller, options.timeout ?? this.#waitTimeout);
+  }
+
+  #wait(call: string, condition: Condition | undefined, timeout: number): Promise<void> {
+    const lane = this.#lane;
+    let cause: unknown;
+    const holds = async (): Promise<boolean> => {
+      if (condition === undefined) return lane.exit !== undefined;
+      const result = await testCondition(condition, this);
+      cause = result.error;
+      return result.holds;
+    };
+    return this.#steps.wait(call, async () => {
+      const stall = await lane.until({ condition, holds, timeout, afterSteps: () => this.#steps.done });
+      if (!stall) return;
+      const still = lane.exit ? `the app has ${describeExit(lane.exit)}` : 'nothing is pending';
+      if (lane.exit || stall.kind === 'idle')
+        throw new GaveUp(`gave up: ${still}, so the screen will not change.`, { cause });
+      const lead = condition === undefined ? 'gave up: the app was still running' : 'gave up';
+      throw new GaveUp(`${lead} after ${timeout} ms${stall.detail}.`, { cause });
+    });
+  }
+}
+
+/** Keys that people hold down, so an app has to take a run of one with no pause for its timers. */
+const heldKeys: string[] = ['up', 'down', 'left', 'right', 'pageup', 'pagedown', 'backspace', 'delete'];
+
+function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
