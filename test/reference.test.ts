@@ -1,13 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { root } from './project.js';
+import { root, runInkproof } from './project.js';
 
 const read = (file) => readFileSync(join(root, file), 'utf8');
 const all = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]);
-const inkproof = (...args) =>
-  spawnSync(process.execPath, [join(root, 'dist/cli/main.js'), ...args], { encoding: 'utf8' });
+const inkproof = (...args) => runInkproof(args);
 
 const reference = read('docs/reference.md');
 const sections = reference.split(/^#+ /m);
@@ -69,9 +67,9 @@ test.for(entries)('the entry %s is in the reference, with each export', ([entry,
 });
 
 test('each matcher is in the reference', () => {
-  const matchers = readdirSync(join(root, 'src/vitest'))
+  const matchers = readdirSync(join(root, 'src/vitest/matchers'))
     .filter((file) => file.endsWith('.ts'))
-    .flatMap((file) => all(read(`src/vitest/${file}`), /interface Matchers \{([^]*?)^ {2}\}/gm))
+    .flatMap((file) => all(read(`src/vitest/matchers/${file}`), /interface Matchers \{([^]*?)^ {2}\}/gm))
     .flatMap((members) => all(members, /^ {4}(to\w+)\(/gm));
   expect(matchers).toContain('toFit');
   expect(matchers.filter((name) => !entrySection('./vitest').includes(`\`${name}\``))).toEqual([]);

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { describe, expect, test } from 'vitest';
 import { ndjson } from '../contract/streams.js';
-import { root } from '../project.js';
+import { inkproofBin } from '../project.js';
 
-const main = resolve(root, 'dist/cli/main.js');
 const golden = 'contracts/app/plain.ndjson';
 
 const contract = (scenario = '') => `inkproof: 1
@@ -40,7 +38,7 @@ function project(files = {}) {
     },
   });
   const check = (args = [], options = {}) =>
-    runCli(process.execPath, [main, 'check', ...args], { sandbox, ...options });
+    runCli(process.execPath, [inkproofBin, 'check', ...args], { sandbox, ...options });
   return { sandbox, check };
 }
 
@@ -206,5 +204,5 @@ test('a contract without scenarios is one warning among others that have some', 
 });
 
 test('a folder without contracts could not run', async () => {
-  expect((await runCli(process.execPath, [main, 'check'])).exitCode).toBe(2);
+  expect((await runCli(process.execPath, [inkproofBin, 'check'])).exitCode).toBe(2);
 });

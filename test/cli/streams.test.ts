@@ -1,27 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { A, B, ndjson } from '../ndjson/redacted.js';
+import { createFolder } from '../project.js';
 
-const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-
-/** A shell in a folder of its own, in which `inkproof` is the built command. */
 function shellWith(files) {
-  const cwd = mkdtempSync(join(tmpdir(), 'commands-'));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  return (line) => {
-    const script = `set -o pipefail; inkproof() { "$0" "$MAIN" "$@"; }; ${line}`;
-    const { status, stdout, stderr } = spawnSync('bash', ['--norc', '-c', script, process.execPath], {
-      cwd,
-      env: { PATH: process.env.PATH, MAIN },
-      encoding: 'utf8',
-    });
-    return { status, stdout, stderr };
-  };
+  const folder = createFolder(files);
+  return (line) => folder.runSync(`set -o pipefail; ${line}`);
 }
 
 test('redact reads standard input, with paths, presets and rules', () => {

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { createProject, hasVitest } from '../project.js';
-import { createProject as createInstalled } from '../report/project.js';
+import { createInstalledProject, createProject, hasVitest } from '../project.js';
 
 const plugin = "import { inkproof } from 'inkproof/plugin';";
 const source = `
@@ -65,7 +64,7 @@ test.for(forms)('the plugin in one project of %s leaves the others alone', async
 test.for(['the root', 'a project'])('each file of %s is set up when they share a worker', async (owner) => {
   const config = { name: 'one', root: 'one', isolate: false, server: { deps: { external: ['/dist/'] } } };
   const body = source.replace(/import \{ expect.*/, '');
-  const project = createInstalled(
+  const project = createInstalledProject(
     { 'one/a.test.js': body, 'one/b.test.js': body },
     owner === 'the root' ? undefined : [{ test: config }],
   );
@@ -75,14 +74,14 @@ test.for(['the root', 'a project'])('each file of %s is set up when they share a
 
 test('projects are set up again when watch mode restarts for a changed config', async () => {
   const body = "test('a', () => console.log('colour', process.env.FORCE_COLOR));";
-  const project = createInstalled({ 'one/a.test.js': body }, [{ test: { name: 'one', root: 'one' } }]);
+  const project = createInstalledProject({ 'one/a.test.js': body }, [{ test: { name: 'one', root: 'one' } }]);
   const { child, output } = project.start('exec vitest --watch');
   onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
   const ran = async (times) => {
     while (output.stdout.split(/W\w+ing for file changes/).length <= times) await once(child.stdout, 'data');
   };
   await ran(1);
-  project.write('vitest.config.js', `${project.read('vitest.config.js')}\n`);
+  project.write({ 'vitest.config.js': `${project.read('vitest.config.js')}\n` });
   await ran(2);
   expect(output.stdout.match(/^colour .*/gm)).toEqual(['colour 3', 'colour 3']);
 });

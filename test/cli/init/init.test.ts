@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { root } from '../../project.js';
+import { inkproofBin, root } from '../../project.js';
 
-const main = join(root, 'dist/cli/main.js');
 const workflowFile = '.github/workflows/inkproof.yml';
 const current = { ink: '6.8.0', react: '19.2.0', vitest: '4.1.4', inkproof: '0.1.0' };
 
@@ -19,7 +18,7 @@ function project(manifest = {}, files = {}, installed: Record<string, string> = 
 }
 
 const init = (sandbox, args: string[] = [], options = {}) =>
-  runCli(process.execPath, [main, 'init', ...args], { sandbox, ...options });
+  runCli(process.execPath, [inkproofBin, 'init', ...args], { sandbox, ...options });
 
 const stepsOf = (text) => parse(text).jobs.inkproof.steps;
 
@@ -328,7 +327,7 @@ describe('with the real packages', () => {
       { 'tsconfig.json': '{}', 'vitest.config.ts': 'export default {};' },
     );
     expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2 passed (2)') });
-    expect(await runCli(process.execPath, [main, 'check'], { sandbox })).toMatchObject({
+    expect(await runCli(process.execPath, [inkproofBin, 'check'], { sandbox })).toMatchObject({
       exitCode: 0,
       stdout:
         'contracts/app.contract.yaml › happy-path\n  The contract holds for 2 events. The golden matches.\n',

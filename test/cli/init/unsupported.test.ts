@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { createSandbox, runCli } from 'inkproof/process';
 import { expect, test } from 'vitest';
 import { describeUnsupported } from '../../../src/host/packages/supported.js';
-import { root } from '../../project.js';
+import { inkproofBin } from '../../project.js';
 
 function project(manifest, files = {}) {
   return createSandbox({ files: { 'package.json': JSON.stringify(manifest), '.git/HEAD': '', ...files } });
@@ -66,9 +65,8 @@ test('the command refuses an old Node, with the upgrade for the tool that instal
         process.execPath = '/home/me/.volta/tools/image/node/18.20.5/bin/node';`,
     },
   });
-  const main = join(root, 'dist/cli/main.js');
   expect(
-    await runCli(process.execPath, ['--require', './old.cjs', main, 'check'], { sandbox }),
+    await runCli(process.execPath, ['--require', './old.cjs', inkproofBin, 'check'], { sandbox }),
   ).toMatchObject({
     exitCode: 2,
     stderr:

@@ -140,7 +140,7 @@ describe('toSatisfyContract', () => {
     expect(ndjson('start')).toSatisfyContract(contractOf({ events }));
     expect(turn).toSatisfyContract('contracts/builtin/codex.contract.yaml');
     expect(ndjson({ type: 'thread.started', thread_id: 'a' }) + turn).toSatisfyContract(
-      'fixtures/small-codex.contract.yaml',
+      '../fixtures/small-codex.contract.yaml',
     );
     expect(Buffer.from(turn)).toSatisfyContract('builtin:codex');
     expect(turn).not.toSatisfyContract('builtin:gemini-cli');

@@ -1,10 +1,8 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { root } from '../../project.js';
+import { createFolder, root } from '../../project.js';
 
 const file = 'contracts/wizard.contract.yaml';
 
@@ -25,33 +23,18 @@ scenarios:
 
 /** A repository whose `main` has one commit with the contract, and a shell in which `npx inkproof` is this build. */
 function createRepository(files = { [file]: contractText() }) {
-  const top = mkdtempSync(join(tmpdir(), 'inkproof-pr-'));
-  onTestFinished(() => rmSync(top, { recursive: true }));
-  const repository = join(top, 'repo');
+  const home = createFolder({ '.gitconfig': '[user]\nname = test\nemail = test@example.com\n' });
+  const top = home.folder;
   const env = {
-    PATH: process.env.PATH,
-    HOME: top,
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_CEILING_DIRECTORIES: dirname(top),
-    GITHUB_STEP_SUMMARY: join(top, 'summary.md'),
-    NODE: process.execPath,
-    MAIN: join(root, 'dist/cli/main.js'),
+    GITHUB_STEP_SUMMARY: home.path('summary.md'),
   };
-  const prelude =
-    'inkproof() { "$NODE" "$MAIN" "$@"; }; npx() { "$@"; }; commit() { git add -A; git commit -qm "$1"; }';
-  const sh = (script) =>
-    spawnSync('bash', ['-eo', 'pipefail', '-c', `${prelude}\n${script}`], {
-      cwd: repository,
-      env,
-      encoding: 'utf8',
-    });
+  const prelude = 'set -eo pipefail; cd repo; npx() { "$@"; }; commit() { git add -A; git commit -qm "$1"; }';
+  const sh = (script) => home.runSync(`${prelude}\n${script}`, env);
   const write = (texts) => {
-    for (const [name, text] of Object.entries(texts)) {
-      mkdirSync(dirname(join(repository, name)), { recursive: true });
-      writeFileSync(join(repository, name), text);
-    }
+    for (const [name, text] of Object.entries(texts)) home.write({ [`repo/${name}`]: text });
   };
-  writeFileSync(join(top, '.gitconfig'), '[user]\nname = test\nemail = test@example.com\n');
   write(files);
   expect(sh('git init -qb main; commit first').status).toBe(0);
   return { top, sh, write };

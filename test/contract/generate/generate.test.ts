@@ -1,16 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkStream, loadContract, parseContract } from 'inkproof/contract';
 import { marked } from 'marked';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { generateDocs } from '../../../src/contract/generate/docs.js';
 import { generateTypes } from '../../../src/contract/generate/types.js';
-import { root } from '../../project.js';
-
-const folder = mkdtempSync(join(tmpdir(), 'inkproof-generate-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+import { createFolder, root, runInkproof } from '../../project.js';
 
 const shopFile = join(import.meta.dirname, 'fixtures/shop.contract.yaml');
 const shop = loadContract(shopFile);
@@ -64,7 +60,6 @@ test('generated types compile under strict, narrow by the discriminator, and ref
     ],
     ['consumer.ts', readFileSync(join(import.meta.dirname, 'fixtures/consumer.ts'), 'utf8')],
   ]);
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const compilerOptions = {
     strict: true,
     exactOptionalPropertyTypes: true,
@@ -73,7 +68,7 @@ test('generated types compile under strict, narrow by the discriminator, and ref
     types: [],
     lib: ['es2023'],
   };
-  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  const { folder } = createFolder({ ...files, 'tsconfig.json': JSON.stringify({ compilerOptions }) });
   const { status, stdout } = spawnSync(join(root, 'node_modules/.bin/tsc'), ['-p', folder], {
     encoding: 'utf8',
   });
@@ -115,28 +110,28 @@ test.each([shop, ...builtins])(
 );
 
 describe.each(['docs', 'types'])('inkproof %s', (command) => {
-  const run = (...args) =>
-    spawnSync(process.execPath, [join(root, 'dist/cli/main.js'), command, ...args], {
-      cwd: folder,
-      encoding: 'utf8',
-    });
+  function project(files = {}) {
+    const { folder, read, write } = createFolder(files);
+    return { read, write, run: (...args) => runInkproof([command, ...args], { cwd: folder }) };
+  }
   const out = `out/${command}.txt`;
 
   test('--check fails on a missing or drifted file, and passes on a CRLF checkout', () => {
+    const { read, write, run } = project();
     const check = () => run(shopFile, '--out', out, '--check');
     expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('generated/missing') });
     expect(run(shopFile, '--out', out).status).toBe(0);
-    const text = readFileSync(join(folder, out), 'utf8');
+    const text = read(out);
     expect(text).toBe(run(shopFile).stdout);
-    writeFileSync(join(folder, out), `\uFEFF${text.replaceAll('\n', '\r\n')}`);
+    write({ [out]: `\uFEFF${text.replaceAll('\n', '\r\n')}` });
     expect(check().status).toBe(0);
-    writeFileSync(join(folder, out), `${text}more\n`);
+    write({ [out]: `${text}more\n` });
     expect(check()).toMatchObject({ status: 1, stdout: expect.stringContaining('- more') });
-    expect(readFileSync(join(folder, out), 'utf8')).toBe(`${text}more\n`);
+    expect(read(out)).toBe(`${text}more\n`);
   });
 
   test('refuses --check without a file, and to write over the contract', () => {
-    writeFileSync(join(folder, 'c.yaml'), readFileSync(shopFile));
+    const { run } = project({ 'c.yaml': readFileSync(shopFile) });
     expect(run('c.yaml', '--check')).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('--check needs --out'),

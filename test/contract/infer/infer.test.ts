@@ -1,10 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { checkStream, formatContract, inferContract, parseContract } from 'inkproof/contract';
 import { describe, expect, test } from 'vitest';
-import { root } from '../../project.js';
+import { runInkproof } from '../../project.js';
 
 const ndjson = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).flat();
@@ -345,13 +344,9 @@ describe.runIf(corpus)('on public streams', () => {
 });
 
 test('the command reads standard input, and names the line of a secret without printing it', () => {
-  const main = join(root, 'dist/cli/main.js');
   const token = `ghp_${'a1B2'.repeat(9)}`;
   const input = `\uFEFF{"type":"a"}\r\n\r\n{"type":"b","auth":"${token}"}`;
-  const { status, stdout, stderr } = spawnSync(process.execPath, [main, 'infer', '-', '--name', 'mine'], {
-    input,
-    encoding: 'utf8',
-  });
+  const { status, stdout, stderr } = runInkproof(['infer', '-', '--name', 'mine'], { input });
   expect(status).toBe(0);
   expect(parseContract(stdout)).toMatchObject({ name: 'mine', events: { a: {}, b: {} } });
   expect(stderr).toContain('standard input, line 3: auth holds a GitHub token.');

@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { redactNdjsonStream } from 'inkproof/ndjson';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { createFolder } from '../../project.js';
 import { redactOne, redactText } from '../redacted.js';
 
 test.each([
@@ -93,11 +91,9 @@ test('a name may have a folder for each run, and applies to keys', () => {
 });
 
 test('a folder behind a link is found under both names', () => {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'paths-')));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  mkdirSync(join(root, 'real'));
-  symlinkSync(join(root, 'real'), join(root, 'link'));
-  expect(redactText(`${root}/link/a ${root}/real/a`, { paths: { DIR: join(root, 'link') } })).toBe(
+  const { folder: root, link, path } = createFolder({ 'real/a': '' });
+  link('link', path('real'));
+  expect(redactText(`${root}/link/a ${root}/real/a`, { paths: { DIR: path('link') } })).toBe(
     '<DIR>/a <DIR>/a',
   );
 });

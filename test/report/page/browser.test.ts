@@ -1,14 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { frameToSvg } from 'inkproof/report';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 // A page holds the built script.
-import { galleryPage } from '../../dist/report/page/gallery.js';
-import { reviewPage } from '../../dist/report/page/review.js';
+import { galleryPage } from '../../../dist/report/page/gallery.js';
+import { reviewPage } from '../../../dist/report/page/review.js';
 import { findChromium, launchChromium } from '../../../scripts/pictures/chromium.js';
 import { isCi } from '../../../src/host/environment.js';
+import { createFolder } from '../../project.js';
 
 const change = (name, expected, actual) => ({
   file: 'a.test.ts',
@@ -34,20 +32,20 @@ const changes = [
 ];
 
 describe.runIf(findChromium() || isCi())('in Chromium', () => {
-  let [browser, folder] = [undefined, ''];
+  let browser;
+  let project;
+  beforeEach(() => void (project = createFolder()));
   beforeAll(async () => {
-    folder = mkdtempSync(join(tmpdir(), 'review-browser-'));
     browser = await launchChromium();
   });
   afterAll(async () => {
     await browser?.close();
-    rmSync(folder, { recursive: true });
   });
 
   /** The test fails if the page logs anything, throws, opens a dialog or asks for another file. */
   async function open(text, { name = 'page.html', ...options } = {}) {
-    writeFileSync(join(folder, name), text);
-    const url = pathToFileURL(join(folder, name)).href;
+    project.write({ [name]: text });
+    const url = pathToFileURL(project.path(name)).href;
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
     const surprises = [];
     for (const event of ['console', 'pageerror', 'dialog'])

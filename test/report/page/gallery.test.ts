@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findStoredFrames } from '../../../src/report/stored-frames.js';
-import { createProject } from '../project.js';
-import { root } from '../../project.js';
+import { createInstalledProject, root } from '../../project.js';
 
 const framesIn = (folder) => findStoredFrames([folder]).map(({ name, frame }) => [name, frame]);
 const HEADER = '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\n';
 
 test('it reads back each kind of snapshot that vitest wrote, and only the frames', async () => {
   const frame = '  a `b` ${c} \\n "d"\n\n e';
-  const project = createProject({
+  const project = createInstalledProject({
     'a.test.js': `const frame = ${JSON.stringify(frame)};
 test('stored \`x\`', () => { expect(frame).toMatchSnapshot(); expect({ n: 1 }).toMatchSnapshot(); expect('two').toMatchSnapshot(); });
 test('inline', () => {
@@ -20,7 +19,7 @@ test('object', () => expect({ frame, keys: ['a'] }).toMatchSnapshot());
 test.for(['x'])('file', (name) => expect(frame).toMatchFileSnapshot(\`frames/\${name}.frame\`));`,
   });
   expect((await project.run('vitest run')).status).toBe(0);
-  expect(framesIn(project.root)).toEqual([
+  expect(framesIn(project.folder)).toEqual([
     ['object › frame', frame],
     ['stored `x`', frame],
     ['stored `x` (snapshot 3)', 'two'],
@@ -40,14 +39,14 @@ test("it finds this repository's mirrored snapshots", () => {
 });
 
 test('an empty file holds no frame', () => {
-  expect(framesIn(createProject({ 'a.snap': '' }).root)).toEqual([]);
+  expect(framesIn(createInstalledProject({ 'a.snap': '' }).folder)).toEqual([]);
 });
 
 test('a file with a BOM and CRLF reads the same', () => {
-  const project = createProject({
+  const project = createInstalledProject({
     'a.snap': `\ufeff${HEADER}exports[\`a 1\`] = \`\n"x\ny"\n\`;`.replaceAll('\n', '\r\n'),
   });
-  expect(framesIn(project.root)).toEqual([['a', 'x\ny']]);
+  expect(framesIn(project.folder)).toEqual([['a', 'x\ny']]);
 });
 
 test.for([
@@ -72,7 +71,7 @@ test.for([
   ['a missing folder', '', 'src', 'src: There is no such file or folder.'],
   ['a target that is no page', '', '--out a.snap', 'a.snap: --out needs a name that ends in .html.'],
 ])('it refuses %s', async ([, body, args, message]) => {
-  const project = createProject({ 'a.snap': HEADER + body });
+  const project = createInstalledProject({ 'a.snap': HEADER + body });
   expect(await project.run(`inkproof gallery ${args}`)).toEqual({
     status: 2,
     stdout: '',

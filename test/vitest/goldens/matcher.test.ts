@@ -1,57 +1,28 @@
-import { spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { compareGolden } from '../../../src/ndjson/golden/golden.js';
 import { A, B, host, ndjson, TOKEN } from '../../ndjson/redacted.js';
-import { root } from '../../project.js';
-
-const project = realpathSync(mkdtempSync(join(tmpdir(), 'matcher-')));
-afterAll(() => rmSync(project, { recursive: true }));
+import { createFolder, createInstalledProject } from '../../project.js';
 
 describe('toMatchNdjson, in a real vitest', () => {
-  cpSync(join(import.meta.dirname, 'fixtures/matcher'), join(project, 'test'), { recursive: true });
-  mkdirSync(join(project, 'node_modules'));
-  symlinkSync(join(root, 'node_modules/vitest'), join(project, 'node_modules/vitest'));
-  const plugin = JSON.stringify(join(root, 'dist/vitest/plugin.js'));
-  const config =
-    'export default { plugins: [inkproof()], test: { server: { deps: { external: [/dist/] } } } };';
-  writeFileSync(
-    join(project, 'vitest.config.mjs'),
-    `const { inkproof } = await import(String(${plugin}));\n${config}`,
-  );
-
-  function vitest(args, env) {
-    const command = [
-      join(root, 'node_modules/vitest/vitest.mjs'),
-      'run',
-      '--reporter=json',
-      '--outputFile=report.json',
-      ...args,
-    ];
-    const { status } = spawnSync(process.execPath, command, {
-      cwd: project,
-      env: { PATH: process.env.PATH, ...env },
-      encoding: 'utf8',
-    });
-    const { testResults, snapshot } = JSON.parse(readFileSync(join(project, 'report.json'), 'utf8'));
-    const tests = Object.fromEntries(testResults[0].assertionResults.map((one) => [one.title, one]));
-    return { status, tests, snapshot };
+  function setUp() {
+    const project = createInstalledProject({});
+    cpSync(join(import.meta.dirname, 'fixtures/matcher'), project.path('test'), { recursive: true });
+    function vitest(args, env = {}) {
+      const { status } = project.runSync(
+        `vitest run --reporter=json --outputFile=report.json ${args.join(' ')}`,
+        env,
+      );
+      const { testResults, snapshot } = JSON.parse(project.read('report.json'));
+      const tests = Object.fromEntries(testResults[0].assertionResults.map((one) => [one.title, one]));
+      return { status, tests, snapshot };
+    }
+    return { vitest, golden: project.path('test/goldens/text.ndjson') };
   }
-  const golden = join(project, 'test/goldens/text.ndjson');
 
   test('a golden is written outside CI, fails on a change, and is accepted with -u', () => {
+    const { vitest, golden } = setUp();
     const inCi = vitest(['run.test'], { CI: 'true', OPERATION: 'create' });
     expect(inCi.tests.text.failureMessages[0]).toContain('The golden does not exist yet.');
     expect(inCi.tests.text.failureMessages[0]).toContain('cannot be compared with test/goldens/text.ndjson');
@@ -79,7 +50,7 @@ describe('toMatchNdjson, in a real vitest', () => {
   });
 
   test('-u accepts no broken stream, and concurrent tests keep their own records', () => {
-    const { tests } = vitest(['misuse', '-u']);
+    const { tests } = setUp().vitest(['misuse', '-u']);
     expect(tests.empty.failureMessages[0]).toContain('The stream has no events.');
     expect(tests.malformed.meta.inkproofGoldens[0].findings).toMatchObject([
       { rule: 'stream/malformed', line: 2 },
@@ -94,7 +65,7 @@ describe('toMatchNdjson, in a real vitest', () => {
   });
 
   test('a failure that is not awaited still fails the run', () => {
-    const { status, tests } = vitest(['unawaited'], { CI: 'true' });
+    const { status, tests } = setUp().vitest(['unawaited'], { CI: 'true' });
     expect(tests.unawaited.meta.inkproofGoldens[0].findings).toMatchObject([{ rule: 'golden/missing' }]);
     expect(status).toBe(1);
   });
@@ -102,8 +73,7 @@ describe('toMatchNdjson, in a real vitest', () => {
 
 describe('compareGolden', () => {
   function compare(stored, stream, options) {
-    const file = join(project, 'golden.ndjson');
-    writeFileSync(file, stored);
+    const file = createFolder({ 'golden.ndjson': stored }).path('golden.ndjson');
     return { ...compareGolden(stream, file, options), text: readFileSync(file, 'utf8') };
   }
 

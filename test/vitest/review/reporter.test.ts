@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { hasVitest } from '../../project.js';
-import { createProject } from '../../report/project.js';
+import { createInstalledProject, hasVitest } from '../../project.js';
 
 const NEW = { NEW: '1' };
 const PAGE = '.inkproof/review.html';
@@ -14,8 +13,16 @@ const changing = (name) =>
 const golden = (name, path) =>
   `test('${name}', () => expect(NEW ? '{"n":2}' : '{"n":1}').toMatchNdjson('${path}'));\n`;
 
+/** The text of each match's first group in the review page. */
+function onPage(project, pattern) {
+  const entities = { amp: '&', lt: '<', gt: '>', quot: '"' };
+  return Array.from(project.read(PAGE).matchAll(pattern), ([, text]) =>
+    text.replaceAll(/&(\w+);/g, (_, name) => entities[name]),
+  );
+}
+
 test('each kind of snapshot is explained in the terminal and drawn on a page that a passing run removes', async () => {
-  const project = createProject({
+  const project = createInstalledProject({
     'a.test.js': String.raw`
       test('spaces', () => expect(NEW ? 'a\n  b' : 'a\n b').toMatchSnapshot());
       test('styles', () => expect('┃ ok\n┆ ^^ ' + (NEW ? 'red' : 'green')).toMatchInlineSnapshot());
@@ -45,16 +52,16 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
     '',
     '',
   ]);
-  expect(project.onPage(NAMES)).toEqual(['spaces', 'styles', 'file', 'long', 'list', 'broken', 'stream']);
-  expect(project.onPage(COMMANDS)).toHaveLength(6);
-  expect(project.onPage(/>(\.\.\. \d+ unchanged rows|before|after)</g)).toEqual([
+  expect(onPage(project, NAMES)).toEqual(['spaces', 'styles', 'file', 'long', 'list', 'broken', 'stream']);
+  expect(onPage(project, COMMANDS)).toHaveLength(6);
+  expect(onPage(project, />(\.\.\. \d+ unchanged rows|before|after)</g)).toEqual([
     '... 4994 unchanged rows',
     'before',
     '... 4994 unchanged rows',
     'after',
   ]);
   expect(project.read(PAGE)).not.toContain('a-private-value');
-  expect(project.read(PAGE)).not.toContain(project.root);
+  expect(project.read(PAGE)).not.toContain(project.folder);
   expect(project.read('.inkproof/.gitignore')).toBe('*\n');
 
   expect((await project.run('vitest run')).status).toBe(0);
@@ -63,16 +70,16 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
 
 // Earlier versions stop a test at its first snapshot that fails, even under `expect.soft`.
 test.runIf(hasVitest(4.1))('each soft snapshot of a retried test is on the page once', async () => {
-  const project = createProject({
+  const project = createInstalledProject({
     'a.test.js': `test('soft', { retry: 1 }, () => { for (const n of [1, 2]) expect.soft((NEW ?? 0) + '/' + n).toMatchSnapshot(); });`,
   });
   await project.run('vitest run');
   await project.run('vitest run', NEW);
-  expect(project.onPage(NAMES)).toEqual(['soft', 'soft (snapshot 2)']);
+  expect(onPage(project, NAMES)).toEqual(['soft', 'soft (snapshot 2)']);
 });
 
 test('a snapshot that is missing in CI says so, and reports on standard output stay whole', async () => {
-  const project = createProject({ 'a.test.js': changing('a') + golden('b', 'b.ndjson') });
+  const project = createInstalledProject({ 'a.test.js': changing('a') + golden('b', 'b.ndjson') });
   const { stdout, stderr } = await project.run(
     'vitest run --reporter=tap-flat --reporter=json --outputFile.json=out.json',
     { CI: 'true' },
@@ -83,13 +90,13 @@ test('a snapshot that is missing in CI says so, and reports on standard output s
     JSON.parse(project.read('out.json')).testResults[0].assertionResults[0].failureMessages[0],
   ).toContain('No snapshot is stored');
   expect(project.read(PAGE)).toContain('Nothing is stored yet.');
-  expect(project.read(PAGE)).not.toContain(project.root);
+  expect(project.read(PAGE)).not.toContain(project.folder);
 });
 
 test('each command accepts its own test alone, whatever its name, file or project', async () => {
   const name = `it's $(touch hit) \`a\` "b" [c]+ \\ 日本!\nnext`;
   const source = `describe('-s > t', () => { ${changing(name)} ${changing(`${name} too`)} });`;
-  const project = createProject(
+  const project = createInstalledProject(
     { 'one/a b.test.js': source, 'one/data b.test.js': source, 'two/a b.test.js': source },
     ['one', 'two'].map((name) => ({ test: { name: `${name} app`, root: name } })),
   );
@@ -104,7 +111,7 @@ test('each command accepts its own test alone, whatever its name, file or projec
         .join(),
     );
 
-  const commands = project.onPage(COMMANDS);
+  const commands = onPage(project, COMMANDS);
   expect((await project.run(commands[0], NEW)).status).toBe(0);
   expect(stored()).toEqual(['"new","old"', '"old","old"', '"old","old"']);
   expect((await project.run(commands[5], NEW)).status).toBe(0);
@@ -113,18 +120,22 @@ test('each command accepts its own test alone, whatever its name, file or projec
 });
 
 test("the command keeps the run's root and config, and leaves out files with a like name", async () => {
-  const project = createProject({ 'a.test.js': changing('a'), 'data.test.js': changing('a'), 'docs/x': '' });
+  const project = createInstalledProject({
+    'a.test.js': changing('a'),
+    'data.test.js': changing('a'),
+    'docs/x': '',
+  });
   await project.run('mv vitest.config.js other.js');
   const run = 'cd docs; vitest run --root .. --config other.js';
   await project.run(run);
   await project.run(run, NEW);
-  expect((await project.run(`cd docs; ${project.onPage(COMMANDS)[0]}`, NEW)).status).toBe(0);
+  expect((await project.run(`cd docs; ${onPage(project, COMMANDS)[0]}`, NEW)).status).toBe(0);
   expect(project.read('__snapshots__/a.test.js.snap')).toContain('"new"');
   expect(project.read('__snapshots__/data.test.js.snap')).toContain('"old"');
 });
 
 test("commands use the project's package manager", async () => {
-  const project = createProject({
+  const project = createInstalledProject({
     'a.test.js': changing('a') + golden('b', 'b.ndjson'),
     'pnpm-lock.yaml': '',
   });
@@ -136,14 +147,16 @@ test("commands use the project's package manager", async () => {
 });
 
 test('a merge of reports has a page when the plugin is at the root of projects', async () => {
-  const project = createProject({ 'one/a.test.js': changing('a') }, [{ test: { name: 'one', root: 'one' } }]);
+  const project = createInstalledProject({ 'one/a.test.js': changing('a') }, [
+    { test: { name: 'one', root: 'one' } },
+  ]);
   await project.run('vitest run --reporter=blob --outputFile=blobs/1.json', { CI: 'true' });
   await project.run('rm -r .inkproof');
   expect((await project.run('vitest run --merge-reports=blobs')).stderr).toContain('Review 1 frame');
 });
 
 test('after a filtered run, accepting all keeps the filter', async () => {
-  const project = createProject({ 'a.test.js': changing('seen') + changing('other') });
+  const project = createInstalledProject({ 'a.test.js': changing('seen') + changing('other') });
   const { stderr } = await project.run('vitest run -t seen --reporter=junit', { CI: 'true' });
   expect(stderr).toContain('If the change is meant: npx vitest run a.test.js --testNamePattern=seen -u\n');
 });
@@ -153,30 +166,30 @@ test('shards that are merged, here or in another folder, give the page of a sing
     'a.test.js': `test('a', () => expect(NEW ? ' x' : 'x').toMatchSnapshot());`,
     'b.test.js': golden('b', 'goldens/b.ndjson'),
   };
-  const [worker, merger] = [createProject(files), createProject(files)];
+  const [worker, merger] = [createInstalledProject(files), createInstalledProject(files)];
   await worker.run('vitest run');
   await worker.run('vitest run', NEW);
   const whole = worker.read(PAGE);
   for (const shard of [1, 2])
     await worker.run(`vitest run --shard=${shard}/2 --reporter=blob --outputFile=blobs/${shard}.json`, NEW);
-  expect(readdirSync(join(worker.root, '.inkproof'))).toEqual([
+  expect(readdirSync(join(worker.folder, '.inkproof'))).toEqual([
     '.gitignore',
     'review-1-of-2.html',
     'review-2-of-2.html',
   ]);
 
   for (const folder of ['blobs', '.inkproof'])
-    cpSync(join(worker.root, folder), join(merger.root, folder), { recursive: true });
+    cpSync(join(worker.folder, folder), join(merger.folder, folder), { recursive: true });
   await merger.run('vitest run --merge-reports=blobs');
   const { stderr } = await worker.run('vitest run --merge-reports=blobs');
   expect(stderr.match(/Only spaces changed/g), stderr).toHaveLength(1);
   expect(worker.read(PAGE)).toBe(whole);
   expect(merger.read(PAGE)).toBe(whole);
-  expect(readdirSync(join(merger.root, '.inkproof'))).toEqual(['.gitignore', 'review.html']);
+  expect(readdirSync(join(merger.folder, '.inkproof'))).toEqual(['.gitignore', 'review.html']);
 });
 
 test('in watch mode the page keeps the failures of files that did not run again', async () => {
-  const project = createProject({ 'a.test.js': changing('a'), 'b.test.js': changing('b') });
+  const project = createInstalledProject({ 'a.test.js': changing('a'), 'b.test.js': changing('b') });
   await project.run('vitest run');
   const { child, output } = project.start('exec vitest --watch', NEW);
   onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
@@ -184,20 +197,20 @@ test('in watch mode the page keeps the failures of files that did not run again'
     while (!output.stderr.includes(text)) await once(child.stderr, 'data');
   };
   await printed('Review 2 frames');
-  project.write('a.test.js', `test('a', () => expect('old').toMatchSnapshot());`);
+  project.write({ 'a.test.js': `test('a', () => expect('old').toMatchSnapshot());` });
   await printed('Review 1 frame');
-  expect(project.onPage(NAMES)).toEqual(['b']);
+  expect(onPage(project, NAMES)).toEqual(['b']);
 });
 
 test('a page that cannot be written is reported, and the failure is still printed', async () => {
-  const project = createProject({ 'a.test.js': changing('a'), '.inkproof': 'a file' });
+  const project = createInstalledProject({ 'a.test.js': changing('a'), '.inkproof': 'a file' });
   const { status, stderr } = await project.run('vitest run', { CI: 'true' });
   expect(status).toBe(1);
   expect(stderr).toMatch(/Snapshot `a 1` mismatched[^]*inkproof could not finish its report: ENOTDIR/);
 });
 
 test('goldens that no test owns are listed after a full run that passed, and never deleted', async () => {
-  const project = createProject({
+  const project = createInstalledProject({
     'a.test.js': `${golden('a', 'goldens/a.ndjson')} test.skip('later', () => expect('').toMatchNdjson('goldens/later.ndjson'));`,
     'b.test.js': `${golden('b', 'data/b.golden.ndjson')} test('fails', () => expect(process.env.FAIL).toBe(undefined));`,
     'contracts/app.contract.yaml': 'golden: ../goldens/scenario.ndjson',
@@ -225,10 +238,9 @@ Delete them if their tests are gone. inkproof never deletes a golden.
   ])
     expect((await project.run(`${command} -u`)).stderr, command).not.toContain('No test owns');
 
-  project.write(
-    'c.test.js',
-    "test.skip('c', () => expect('').toMatchNdjson(`data/${'gone'}.golden.ndjson`));",
-  );
+  project.write({
+    'c.test.js': "test.skip('c', () => expect('').toMatchNdjson(`data/${'gone'}.golden.ndjson`));",
+  });
   expect(await project.run('vitest run')).toMatchObject({ status: 0, stderr: '' });
   expect([project.has('goldens/old/gone.ndjson'), project.has('data/gone.golden.ndjson')]).toEqual([
     true,
