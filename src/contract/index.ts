@@ -1,7 +1,7 @@
 export type {
   Contract,
   EventDefinition,
-  EventPattern,
+  EventNames,
   Forbid,
   JsonSchema,
   Limits,

@@ -38,12 +38,16 @@ export function formatPath(steps: readonly Step[]): string {
   return text;
 }
 
+/** Parses a selector that names one field. */
+export function fieldPath(selector: string): Path {
+  const steps = parseSelector(selector);
+  if (steps.every((step) => typeof step !== 'object')) return steps;
+  throw new InputError(`"${selector}" has to name one field, so it cannot hold a wildcard.`);
+}
+
 /** A function that reads one dotted path, or gives `undefined`. A flat key such as `"log.level"` counts too. */
 export function pathReader(path: string): (value: unknown) => unknown {
-  const steps = parseSelector(path);
-  if (!steps.every((step) => typeof step !== 'object')) {
-    throw new InputError(`"${path}" has to name one field, so it cannot hold a wildcard.`);
-  }
+  const steps = fieldPath(path);
   if (steps.length === 1) return (value) => childOf(value, steps[0]!);
   return (value) => {
     const found = valueAt(value, steps);

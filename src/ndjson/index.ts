@@ -11,4 +11,5 @@ export {
   redactNdjsonStream,
   type RedactOptions,
 } from './redact/redact.js';
-export type { EventPattern, Kind, Rule, Rules } from './redact/rules.js';
+export type { EventPattern } from './pattern.js';
+export type { Kind, Rule, Rules } from './redact/rules.js';

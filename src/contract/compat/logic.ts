@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { namingKeywords, nestingKeywords } from '../document/schema-shape.js';
-import { isAnnotation, type SchemaNode, settle } from '../model/node.js';
+import { roleOf, schemasUnder } from '../document/schema-shape.js';
+import { type SchemaNode, settle } from '../model/node.js';
 import { overlaps, simplify } from '../model/possible.js';
 import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../model/variant.js';
 import { type Difference, isBreaking } from './change.js';
@@ -47,12 +47,12 @@ function essence(schema: SchemaNode, numbers = new Map<SchemaNode, number>()): s
   if (numbers.size > 50) throw new TooComplex('it nests too deep under an unevaluated keyword');
   const inner = (child: SchemaNode): string => essence(child, new Map([...numbers, [node, numbers.size]]));
   const texts = Object.entries(node.keywords).flatMap(([key, value]) => {
-    if (isAnnotation(key) || key === '$defs') return [];
+    if (roleOf(key) === 'annotation' || key === '$defs') return [];
     if (key === '$ref') return `${key}(${inner(node.target!)})`;
-    if (namingKeywords.includes(key) || key === 'prefixItems') {
+    if (schemasUnder(key) === 'named' || key === 'prefixItems') {
       return node.entries(key).map(([name, child]) => `${key}(${canonicalJson(name)}:${inner(child)})`);
     }
-    if (nestingKeywords.includes(key)) {
+    if (schemasUnder(key) === 'nested') {
       return (Array.isArray(value) ? node.members(key) : [node.child(key)!]).map(
         (child) => `${key}(${inner(child)})`,
       );

@@ -1,10 +1,12 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { listOf } from '../../json/lists.js';
-import type { Contract, EventPattern, OrderRule } from '../document/document.js';
+import { listOf, append } from '../../json/lists.js';
+import type { Condition } from '../../ndjson/pattern.js';
+import type { Contract, EventNames, OrderRule } from '../document/document.js';
 import { toMilliseconds } from '../document/duration.js';
 import { matchesEvent } from '../document/event-name.js';
 import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';
-import type { Difference } from './change.js';
+import { type Difference, undecidedNote } from './change.js';
+import { casesOf, isDecidable, isWithin } from './patterns.js';
 
 /** Each old guarantee must follow from a new one, however the rules are grouped, ordered or globbed. */
 export function compareOrder(old: Contract, next: Contract): Difference[] {
@@ -18,20 +20,24 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
     isFreeForm(contract, namesOf(rule.event)) ||
     ((kind === 'after' || kind === 'followedBy') && isFreeForm(contract, namesOf(rule[kind])));
 
-  const lost = unmet(before, after).map(({ guarantee }): Difference => {
+  const mayHold: Covers = (narrow, wide) => isWithin(narrow, wide) || !isDecidable(narrow, wide);
+  const surelyLost = new Set(unmet(before, after, mayHold).map(({ guarantee }) => guarantee));
+  const lost = unmet(before, after, isWithin).map(({ guarantee }): Difference => {
     const { rule, index } = guarantee;
     const successor = next.order?.findIndex(
       (other) => canonicalJson(other.event) === canonicalJson(rule.event),
     );
     return {
       rule: isExempt(old, expandOld, guarantee) ? 'stability/exempt' : 'order/weakened',
-      says: `No longer guaranteed: ${spellGuarantee(guarantee)}`,
+      says: surelyLost.has(guarantee)
+        ? `No longer guaranteed: ${spellGuarantee(guarantee)}`
+        : `With the new "where", this may no longer be guaranteed: ${spellGuarantee(guarantee)}. ${undecidedNote}`,
       at: successor === undefined || successor < 0 ? ['order'] : ['order', successor],
       before: canonicalJson(old.order![index]),
       ...subjectOf(rule),
     };
   });
-  const gained = unmet(after, before).map(({ guarantee }): Difference => ({
+  const gained = unmet(after, before, isWithin).map(({ guarantee }): Difference => ({
     rule: isExempt(next, expand, guarantee) ? 'stability/exempt' : 'order/added',
     says: `Now guaranteed: ${spellGuarantee(guarantee)}`,
     at: ['order', guarantee.index],
@@ -41,7 +47,9 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
   return [...lost, ...gained];
 }
 
-type Expand = (pattern: EventPattern | undefined) => Set<string>;
+/** Whether every event that meets `narrow` is taken to meet `wide`. */
+type Covers = (narrow: Condition, wide: Condition) => boolean;
+type Expand = (pattern: EventNames | undefined) => Set<string>;
 
 /** A guarantee with its globs expanded, in the form that two can be compared in. */
 interface Claim {
@@ -51,8 +59,8 @@ interface Claim {
   partners: Set<string>;
   unless: Set<string>;
   ignoring: Set<string>;
-  /** `where` and `same`, an entry each. */
-  terms: Set<string>;
+  where: Condition;
+  same: Set<string>;
   bound: number;
   /** The path of a `clock` or a `constant`. */
   field: string | undefined;
@@ -62,7 +70,6 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
   return guaranteesOf(contract).flatMap((guarantee): Claim[] => {
     const { kind, rule, where } = guarantee;
     const isPaired = kind === 'after' || kind === 'followedBy';
-    const terms = [...Object.entries(where), ...(isPaired ? listOf(rule.same) : [])];
     const claim: Claim = {
       guarantee,
       kind,
@@ -70,7 +77,8 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
       partners: expand(isPaired ? rule[kind] : undefined),
       unless: expand(rule.unless),
       ignoring: expand(rule.ignoring),
-      terms: new Set(terms.map((term) => canonicalJson(term))),
+      where,
+      same: new Set(isPaired ? listOf(rule.same) : []),
       bound:
         kind === 'every'
           ? toMilliseconds(rule.every!)
@@ -92,22 +100,24 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
 }
 
 /** One claim for each guarantee of `wanted` that does not follow from `given`. */
-function unmet(wanted: Claim[], given: Claim[]): Claim[] {
+function unmet(wanted: Claim[], given: Claim[], covers: Covers): Claim[] {
   // Every implication has the two claims share an event, so only those are tried.
   const bySubject = new Map<string, Claim[]>();
-  for (const claim of given) {
-    for (const name of claim.subjects) bySubject.set(name, [...(bySubject.get(name) ?? []), claim]);
-  }
+  for (const claim of given) for (const name of claim.subjects) append(bySubject, name, claim);
+  const follows = (claim: Claim): boolean =>
+    [...claim.subjects].some((name) => bySubject.get(name)?.some((other) => implies(other, claim, covers)));
   const isMet = (claim: Claim): boolean =>
     (claim.kind === 'min' && claim.bound === 0) ||
-    [...claim.subjects].some((name) => bySubject.get(name)?.some((other) => implies(other, claim)));
+    follows(claim) ||
+    // Several rules may each forbid one of the choices.
+    (claim.kind === 'max' && casesOf(claim.where).every((where) => follows({ ...claim, where, bound: 0 })));
   return [...new Map(wanted.filter((claim) => !isMet(claim)).map((one) => [one.guarantee, one])).values()];
 }
 
-function implies(given: Claim, wanted: Claim): boolean {
+function implies(given: Claim, wanted: Claim, covers: Covers): boolean {
   if (given.kind !== wanted.kind || !within(given.unless, wanted.unless)) return false;
-  const isNarrower = within(given.subjects, wanted.subjects) && within(wanted.terms, given.terms);
-  const isWider = within(wanted.subjects, given.subjects) && within(given.terms, wanted.terms);
+  const isNarrower = within(given.subjects, wanted.subjects) && covers(given.where, wanted.where);
+  const isWider = within(wanted.subjects, given.subjects) && covers(wanted.where, given.where);
   switch (wanted.kind) {
     case 'min':
       return isNarrower && given.bound >= wanted.bound;
@@ -120,7 +130,7 @@ function implies(given: Claim, wanted: Claim): boolean {
       return isNarrower && (isWider || given.bound > 0) && within(given.ignoring, wanted.ignoring);
     case 'after':
     case 'followedBy':
-      return isNarrower && within(given.partners, wanted.partners);
+      return isNarrower && within(given.partners, wanted.partners) && within(wanted.same, given.same);
     default:
       return isWider && given.bound <= wanted.bound;
   }

@@ -1,4 +1,5 @@
-import { pathReader } from '../../json/selector.js';
+import { fieldPath } from '../../json/selector.js';
+import { parsePattern } from '../../ndjson/pattern.js';
 import { durationPattern } from './duration.js';
 import { jsonSchema } from './schema-shape.js';
 import {
@@ -12,6 +13,7 @@ import {
   mapping,
   matching,
   Mistake,
+  parsedBy,
   record,
   regex,
   type Shape,
@@ -20,16 +22,7 @@ import {
 } from './shape.js';
 
 const name = matching(/\S/, 'a name');
-const field: Shape = {
-  ...matching(/\S/, 'a dotted path such as data.code'),
-  inspect(selector: string, path) {
-    try {
-      pathReader(selector);
-    } catch (error) {
-      throw new Mistake(path, (error as Error).message);
-    }
-  },
-};
+const field = parsedBy(fieldPath, matching(/\S/, 'a dotted path such as data.code'));
 const fields = either(field, list(field, 1));
 
 const secretPattern: Shape = {
@@ -39,6 +32,14 @@ const secretPattern: Shape = {
     if (new RegExp(source, 'u').test('')) {
       throw new Mistake(path, 'this pattern matches empty text too. Use + in place of *, or give a length.');
     }
+  },
+};
+// Each field is parsed alone, so that a mistake is reported at its own line.
+const pattern: Shape = {
+  ...mapping(anything),
+  inspect(entries: object, path) {
+    for (const [key, wanted] of Object.entries(entries))
+      conform(parsedBy(parsePattern, anything), { [key]: wanted }, [...path, key]);
   },
 };
 const events = either(name, list(name, 1));
@@ -72,8 +73,8 @@ const orderRule = record({
   followedBy: [events, 'Each one has a later partner of this name.'],
   same: [fields, 'Fields in which the event and its partner are equal.'],
   where: [
-    mapping(anything, field),
-    'Values that the partner holds or, without one, that pick out the event.',
+    either(pattern, list(pattern, 1)),
+    'A pattern that the partner matches or, without one, that picks out the event: dotted or nested fields, a list for a choice, * in a string, { exists: true | false } or { equals: VALUE }.',
   ],
   unless: [events, 'Events that waive the rule.'],
   every: [duration, 'The longest time without it.'],

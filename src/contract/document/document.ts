@@ -1,3 +1,5 @@
+import type { EventPattern } from '../../ndjson/pattern.js';
+
 /** A loaded contract: the document as written, except that `discriminator` is always a list and no event is null. */
 export interface Contract {
   /** The format of the document. */
@@ -62,12 +64,12 @@ export interface Limits {
 }
 
 /** An event's name, a glob such as `error/*` (which matches a bare `error` too), or a list of either. */
-export type EventPattern = string | string[];
+export type EventNames = string | string[];
 
 /** One or more guarantees. A rule has `event`, `constant` or both. */
 export interface OrderRule {
   description?: string;
-  event?: EventPattern;
+  event?: EventNames;
   count?: number;
   min?: number;
   max?: number;
@@ -76,17 +78,17 @@ export interface OrderRule {
   /** The stream ends with `event`. With `min: 0`, only if `event` occurs at all. */
   last?: boolean;
   /** Events that `first` and `last` look past. */
-  ignoring?: EventPattern;
+  ignoring?: EventNames;
   /** Each `event` has an earlier partner. */
-  after?: EventPattern;
+  after?: EventNames;
   /** Each `event` has a later partner. */
-  followedBy?: EventPattern;
+  followedBy?: EventNames;
   /** Dotted paths at which `event` and its partner hold equal values. */
   same?: string | string[];
-  /** Values by dotted path that the partner holds or, in a rule without one, that pick out `event`. */
-  where?: Record<string, unknown>;
+  /** A pattern that the partner matches or, in a rule without one, that picks out `event`. A list is a choice. */
+  where?: EventPattern | EventPattern[];
   /** Waives the rule: `followedBy` if it comes later than `event`, `after` if earlier, the rest wherever it occurs. */
-  unless?: EventPattern;
+  unless?: EventNames;
   /** The longest time without `event`, such as `30s`, by the timestamps at `clock`. */
   every?: string;
   clock?: string;

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Path } from '../../json/selector.js';
 import { isObject } from '../../json/value.js';
 import { didYouMean } from '../../messages/suggest.js';
+import { SchemaNode, stepsOf } from '../model/node.js';
 import type { Contract, JsonSchema } from './document.js';
-import { jsonSchema, namingKeywords, nestingKeywords } from './schema-shape.js';
+import { jsonSchema, schemasUnder } from './schema-shape.js';
 import { Mistake } from './shape.js';
 
 type SchemaObject = Record<string, unknown>;
@@ -34,8 +35,8 @@ export function walkSchema(
   if (!isObject(schema)) return;
   visit(schema, path);
   for (const [keyword, value] of Object.entries(schema)) {
-    if (nestingKeywords.includes(keyword)) walkSchema(value, [...path, keyword], visit);
-    else if (namingKeywords.includes(keyword) && isObject(value)) {
+    if (schemasUnder(keyword) === 'nested') walkSchema(value, [...path, keyword], visit);
+    else if (schemasUnder(keyword) === 'named' && isObject(value)) {
       for (const [name, child] of Object.entries(value)) walkSchema(child, [...path, keyword, name], visit);
     }
   }
@@ -44,9 +45,9 @@ export function walkSchema(
 /** Throws a `Mistake` at the first `$ref` that leads nowhere, or only back to itself. */
 export function inspectReferences(contract: Contract): void {
   const shared = contract.$defs ?? {};
-  for (const [name, schema] of Object.entries(shared)) {
-    inspectWithin({ $defs: shared }, schema, ['$defs', name]);
-  }
+  const definitions = new SchemaNode({ $defs: shared }, []);
+  for (const [name, schema] of Object.entries(shared))
+    inspectWithin(definitions, schema, ['$defs', name], Object.keys(shared));
   const roots: [JsonSchema | undefined, Path][] = [[contract.envelope, ['envelope']]];
   for (const [name, { schema }] of Object.entries(contract.events))
     roots.push([schema, ['events', name, 'schema']]);
@@ -60,23 +61,12 @@ export function inspectReferences(contract: Contract): void {
         );
       }
     }
-    const root = { ...schema, $defs: schema.$defs ? { ...shared, ...schema.$defs } : shared };
-    inspectWithin(root, schema, path);
+    const names = [shared, schema.$defs ?? {}].flatMap(Object.keys);
+    inspectWithin(new SchemaNode(schema, path, { shared: definitions }), schema, path, names);
   }
 }
 
-/** The keys along a `$ref`, unless it is no pointer within the schema. */
-export function stepsOf(reference: string): string[] | undefined {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  try {
-    const steps = reference.split('/').slice(1);
-    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  } catch {
-    return undefined;
-  }
-}
-
-function inspectWithin(root: SchemaObject & { $defs: object }, schema: JsonSchema, start: Path): void {
+function inspectWithin(root: SchemaNode, schema: JsonSchema, start: Path, names: string[]): void {
   const isShared = start[0] === '$defs';
   walkSchema(schema, start, (node, path) => {
     if (node.$id !== undefined && (isShared || node !== schema)) {
@@ -88,8 +78,8 @@ function inspectWithin(root: SchemaObject & { $defs: object }, schema: JsonSchem
     const reference = node.$ref;
     if (typeof reference !== 'string') return;
     const at = [...path, '$ref'];
-    if (resolveReference(root, reference) === undefined || (isShared && reference === '#')) {
-      const guess = didYouMean(reference.split('/').at(-1)!, Object.keys(root.$defs));
+    if (!jsonSchema.fits(root.resolve(reference)?.value) || (isShared && reference === '#')) {
+      const guess = didYouMean(reference.split('/').at(-1)!, names);
       const hint = guess || ' A $ref stays inside the contract, as in "#/$defs/NAME".';
       throw new Mistake(at, `$ref "${reference}" names no schema.${hint}`);
     }
@@ -98,22 +88,12 @@ function inspectWithin(root: SchemaObject & { $defs: object }, schema: JsonSchem
 }
 
 /** Recursion is fine through a field or an item; on the same value it never ends. */
-function leadsBack(root: JsonSchema, origin: SchemaObject): boolean {
-  const reached = new Set<unknown>([resolveReference(root, origin.$ref as string)]);
+function leadsBack(root: SchemaNode, origin: SchemaObject): boolean {
+  const reached = new Set<unknown>([root.resolve(origin.$ref as string)?.value]);
   for (const node of reached) {
     if (!isObject(node)) continue;
-    if (typeof node.$ref === 'string') reached.add(resolveReference(root, node.$ref));
+    if (typeof node.$ref === 'string') reached.add(root.resolve(node.$ref)?.value);
     for (const next of [node.allOf, node.anyOf, node.oneOf, node.not, node.if].flat()) reached.add(next);
   }
   return reached.has(origin);
-}
-
-/** The schema that a `$ref` inside `root`, a standalone schema, names. */
-function resolveReference(root: JsonSchema, reference: string): JsonSchema | undefined {
-  const steps = stepsOf(reference);
-  let target: unknown = steps && root;
-  for (const step of steps ?? []) {
-    target = Object.hasOwn(Object(target), step) ? (target as SchemaObject)[step] : undefined;
-  }
-  return jsonSchema.fits(target) ? (target as JsonSchema) : undefined;
 }

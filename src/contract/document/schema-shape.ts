@@ -27,7 +27,7 @@ export const jsonSchema: Shape = {
     if (typeof schema === 'boolean') return;
     for (const [keyword, value] of Object.entries(schema)) {
       if (keyword.startsWith('x-') || value === undefined) continue;
-      const shape = keywords.get(keyword);
+      const shape = keywords.get(keyword)?.shape;
       if (!shape) {
         const hint = advice.get(keyword) ?? didYouMean(keyword, keywords.keys());
         const message = `unknown schema keyword "${keyword}" in ${nameOf(path)}.`;
@@ -40,34 +40,6 @@ export const jsonSchema: Shape = {
       inspectFormat(schema.format, [...path, 'format']);
   },
 };
-
-/** The keywords whose value is a schema or a list of them. */
-export const nestingKeywords: readonly string[] = [
-  'not',
-  'if',
-  'then',
-  'else',
-  'items',
-  'contains',
-  'additionalProperties',
-  'propertyNames',
-  'unevaluatedItems',
-  'unevaluatedProperties',
-  'contentSchema',
-  'allOf',
-  'anyOf',
-  'oneOf',
-  'prefixItems',
-];
-
-/** The keywords whose value maps names to schemas. */
-export const namingKeywords: readonly string[] = [
-  'properties',
-  'patternProperties',
-  'dependentSchemas',
-  '$defs',
-  'definitions',
-];
 
 export function knownFormats(): Record<string, unknown> {
   const library: unknown = createRequire(import.meta.url)('ajv-formats/dist/formats.js');
@@ -88,27 +60,67 @@ const positive: Shape = {
   fits: (value) => numeric.fits(value) && (value as number) > 0,
 };
 
-const groups: [Shape, readonly string[]][] = [
-  [jsonSchema, nestingKeywords],
-  [mapping(jsonSchema), namingKeywords],
-  [list(jsonSchema, 1), ['allOf', 'anyOf', 'oneOf', 'prefixItems']],
-  [mapping(jsonSchema, regex), ['patternProperties']],
-  [type, ['type']],
-  [regex, ['pattern']],
-  [anything, ['const', 'default']],
-  [list(anything, 1), ['enum']],
-  [list(anything), ['examples']],
-  [list(text), ['required']],
-  [mapping(list(text)), ['dependentRequired']],
-  [numeric, ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum']],
-  [positive, ['multipleOf']],
-  [whole(0), ['minLength', 'maxLength', 'minItems', 'maxItems', 'minContains', 'maxContains']],
-  [whole(0), ['minProperties', 'maxProperties']],
-  [flag, ['uniqueItems', 'deprecated', 'readOnly', 'writeOnly']],
-  [text, ['$ref', '$schema', '$id', '$comment', 'title', 'description', 'format']],
-  [text, ['contentEncoding', 'contentMediaType']],
+const schemas = list(jsonSchema, 1);
+const schemasByName = mapping(jsonSchema);
+const schemasByPattern = mapping(jsonSchema, regex);
+
+/** The keywords that bound a value of each type. */
+export const boundKeywords: Partial<Record<string, [min: string, max: string]>> = {
+  number: ['minimum', 'maximum'],
+  string: ['minLength', 'maxLength'],
+  array: ['minItems', 'maxItems'],
+  object: ['minProperties', 'maxProperties'],
+};
+
+/** The type that a keyword limits by itself. An `annotation` limits nothing, and the model treats each `other` apart. */
+type Role = 'object' | 'array' | 'string' | 'number' | 'annotation' | 'other';
+
+const groups: [Role, Shape, string[]][] = [
+  ['object', schemasByName, ['properties']],
+  ['object', schemasByPattern, ['patternProperties']],
+  ['object', jsonSchema, ['additionalProperties', 'propertyNames']],
+  ['object', list(text), ['required']],
+  ['object', whole(0), boundKeywords.object!],
+  ['array', jsonSchema, ['items', 'contains']],
+  ['array', schemas, ['prefixItems']],
+  ['array', flag, ['uniqueItems']],
+  ['array', whole(0), boundKeywords.array!],
+  ['string', regex, ['pattern']],
+  ['string', whole(0), boundKeywords.string!],
+  ['number', numeric, [...boundKeywords.number!, 'exclusiveMinimum', 'exclusiveMaximum']],
+  ['number', positive, ['multipleOf']],
+  ['annotation', text, ['title', 'description', '$comment', '$schema']],
+  ['annotation', flag, ['deprecated', 'readOnly', 'writeOnly']],
+  ['annotation', anything, ['default']],
+  ['annotation', list(anything), ['examples']],
+  ['other', type, ['type']],
+  ['other', anything, ['const']],
+  ['other', list(anything, 1), ['enum']],
+  ['other', schemas, ['allOf', 'anyOf', 'oneOf']],
+  [
+    'other',
+    jsonSchema,
+    ['not', 'if', 'then', 'else', 'unevaluatedItems', 'unevaluatedProperties', 'contentSchema'],
+  ],
+  ['other', schemasByName, ['dependentSchemas', '$defs', 'definitions']],
+  ['other', mapping(list(text)), ['dependentRequired']],
+  ['other', whole(0), ['minContains', 'maxContains']],
+  ['other', text, ['$ref', '$id', 'format', 'contentEncoding', 'contentMediaType']],
 ];
-const keywords = new Map(groups.flatMap(([shape, names]) => names.map((name) => [name, shape] as const)));
+const keywords = new Map(
+  groups.flatMap(([role, shape, names]) => names.map((name) => [name, { role, shape }] as const)),
+);
+
+export function roleOf(keyword: string): Role | undefined {
+  return keyword.startsWith('x-') ? 'annotation' : keywords.get(keyword)?.role;
+}
+
+/** Whether a keyword's value is one schema or a list of them (`nested`), or maps names to schemas (`named`). */
+export function schemasUnder(keyword: string): 'nested' | 'named' | undefined {
+  const shape = keywords.get(keyword)?.shape;
+  if (shape === jsonSchema || shape === schemas) return 'nested';
+  return shape === schemasByName || shape === schemasByPattern ? 'named' : undefined;
+}
 
 const usePointer = ' Put the schema under $defs, and name it as "#/$defs/NAME".';
 const advice = new Map([

@@ -41,18 +41,24 @@ export const flag: Shape = primitive('boolean', 'true or false');
 export const numeric: Shape = { noun: 'a number', schema: { type: 'number' }, fits: Number.isFinite };
 export const empty: Shape = { noun: 'empty', schema: { type: 'null' }, fits: (value) => value === null };
 
-export const regex: Shape = {
-  noun: 'a regular expression',
-  schema: { type: 'string' },
-  fits: (value) => typeof value === 'string',
-  inspect(source: string, path) {
-    try {
-      new RegExp(source, 'u');
-    } catch (error) {
-      throw new Mistake(path, `${(error as Error).message}.`);
-    }
-  },
-};
+export const regex: Shape = parsedBy(
+  (source) => new RegExp(source, 'u'),
+  primitive('string', 'a regular expression'),
+);
+
+/** A shape whose values must also get through `parse`. What that throws becomes the mistake's message. */
+export function parsedBy(parse: (value: never) => unknown, shape: Shape): Shape {
+  return {
+    ...shape,
+    inspect(value, path) {
+      try {
+        parse(value);
+      } catch (error) {
+        throw new Mistake(path, (error as Error).message.replace(/\.?$/, '.'));
+      }
+    },
+  };
+}
 
 export function whole(minimum: number): Shape {
   return {

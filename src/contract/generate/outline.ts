@@ -2,9 +2,10 @@ import type { Path } from '../../json/selector.js';
 import { InputError } from '../../messages/input-error.js';
 import type { Contract } from '../document/document.js';
 import { locateInContract } from '../document/load.js';
+import { roleOf } from '../document/schema-shape.js';
 import { type EventModel, type Model, schemaAt } from '../model/events.js';
 import { fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
-import { isAnnotation, SchemaNode } from '../model/node.js';
+import { SchemaNode } from '../model/node.js';
 import { possibleVariants, simplify } from '../model/possible.js';
 import { intended, intersect, isUntyped, TooComplex, type Variant, variantsOf } from '../model/variant.js';
 
@@ -69,7 +70,7 @@ export function otherFields(variant: Variant): { pattern: string | undefined; sc
 export function definitionOf(schemas: readonly SchemaNode[]): SchemaNode | undefined {
   const [only, ...others] = schemas;
   if (!only || others.length > 0) return undefined;
-  return Object.keys(only.keywords).every((key) => key === '$ref' || isAnnotation(key))
+  return Object.keys(only.keywords).every((key) => key === '$ref' || roleOf(key) === 'annotation')
     ? only.target
     : undefined;
 }

@@ -1,5 +1,6 @@
 import { listOf } from '../../json/lists.js';
-import type { Contract, EventPattern, OrderRule } from '../document/document.js';
+import { type Condition, parsePattern, spellCondition } from '../../ndjson/pattern.js';
+import type { Contract, EventNames, OrderRule } from '../document/document.js';
 
 const kinds = ['count', 'min', 'max', 'first', 'last', 'after', 'followedBy', 'every', 'constant'] as const;
 
@@ -10,7 +11,7 @@ export interface Guarantee {
   /** The rule's position in `order`. */
   index: number;
   /** The rule's `where`, if it bears on this promise: beside `after` or `followedBy` it is only theirs. */
-  where: Record<string, unknown>;
+  where: Condition;
 }
 
 export function guaranteesOf({ order = [] }: Contract): Guarantee[] {
@@ -21,7 +22,7 @@ export function guaranteesOf({ order = [] }: Contract): Guarantee[] {
       )
       .map((kind) => {
         const isFiltered = kind === 'after' || kind === 'followedBy' || !(rule.after ?? rule.followedBy);
-        return { kind, rule, index, where: (isFiltered && rule.where) || {} };
+        return { kind, rule, index, where: parsePattern((isFiltered && rule.where) || {}) };
       }),
   );
 }
@@ -31,10 +32,8 @@ export function spellGuarantee(
   { kind, rule, where }: Guarantee,
   quote: (text: string) => string = (text) => text,
 ): string {
-  const names = (pattern: EventPattern | undefined): string => listOf(pattern).map(quote).join(' or ');
-  const terms = Object.entries(where).map(
-    ([path, value]) => `${quote(path)} ${quote(JSON.stringify(value))}`,
-  );
+  const names = (pattern: EventNames | undefined): string => listOf(pattern).map(quote).join(' or ');
+  const terms = spellCondition(where, quote);
   const same = listOf(rule.same).map((path) => `the same ${quote(path)}`);
   const having = (all: string[]): string => (all.length > 0 ? ` with ${all.join(' and ')}` : '');
   const subject = names(rule.event) + having(terms);

@@ -1,5 +1,6 @@
+import { boundKeywords } from '../document/schema-shape.js';
 import type { SchemaNode } from './node.js';
-import { type JsonType, limits, type Variant } from './variant.js';
+import { limits, type Variant } from './variant.js';
 
 /** The ends of a number's range, or of a length. An absent end is infinite. */
 export interface Range {
@@ -16,14 +17,6 @@ export interface Field {
   /** Where the field is named. */
   declaration: SchemaNode;
 }
-
-/** The keywords that bound a value of each type. */
-export const boundKeywords: Partial<Record<JsonType, [min: string, max: string]>> = {
-  number: ['minimum', 'maximum'],
-  string: ['minLength', 'maxLength'],
-  array: ['minItems', 'maxItems'],
-  object: ['minProperties', 'maxProperties'],
-};
 
 /** Every value that the variant's parts give to one keyword. */
 export function valuesOf<T>({ type, parts }: Variant, keyword: string): T[] {

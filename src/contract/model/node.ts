@@ -1,6 +1,5 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
-import { stepsOf } from '../document/references.js';
 
 export type Step = string | number;
 
@@ -60,7 +59,7 @@ export class SchemaNode {
   /** What `$ref` points to. */
   get target(): SchemaNode | undefined {
     const { $ref } = this.keywords;
-    return typeof $ref === 'string' ? this.#resolve($ref) : undefined;
+    return typeof $ref === 'string' ? this.resolve($ref) : undefined;
   }
 
   /** Equal for two schemas that are written alike, down to every definition that they reach. */
@@ -70,13 +69,14 @@ export class SchemaNode {
     for (const text of texts.values()) {
       for (const [, quoted] of text.matchAll(/"\$ref":("(?:[^"\\]|\\.)*")/g)) {
         if (texts.has(quoted!)) continue;
-        texts.set(quoted!, canonicalJson(this.#resolve(JSON.parse(quoted!) as string)?.value ?? null));
+        texts.set(quoted!, canonicalJson(this.resolve(JSON.parse(quoted!) as string)?.value ?? null));
       }
     }
     return (this.#fingerprint = [...texts.values()].join('\n'));
   }
 
-  #resolve(ref: string): SchemaNode | undefined {
+  /** What a `$ref` in this schema names: a place in the whole schema, or else in the contract's `$defs`. */
+  resolve(ref: string): SchemaNode | undefined {
     const steps = stepsOf(ref);
     if (!steps) return undefined;
     const from = (start: SchemaNode | undefined): SchemaNode | undefined =>
@@ -106,11 +106,15 @@ export function keyOf(schemas: readonly SchemaNode[]): string {
     .join();
 }
 
-/** Whether a keyword tells the reader something and holds the stream to nothing. */
-export function isAnnotation(keyword: string): boolean {
-  return /^(?:x-.*|title|description|examples|default|deprecated|readOnly|writeOnly|\$comment|\$schema)$/.test(
-    keyword,
-  );
+/** The keys along a `$ref`, unless it is no pointer within the schema. */
+export function stepsOf(reference: string): string[] | undefined {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  try {
+    const steps = reference.split('/').slice(1);
+    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+  } catch {
+    return undefined;
+  }
 }
 
 let nextId = 0;

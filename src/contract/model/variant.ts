@@ -1,4 +1,5 @@
 import { isObject } from '../../json/value.js';
+import { roleOf } from '../document/schema-shape.js';
 import type { SchemaNode } from './node.js';
 import { rivalsOf } from './rivals.js';
 
@@ -80,7 +81,7 @@ export function intended(variants: readonly Variant[]): readonly Variant[] {
 
 /** Whether a keyword says anything about values of this type. */
 export function limits(type: JsonType, keyword: string, value: unknown): boolean {
-  if (keyword !== 'format') return keywordsByType[type].includes(keyword);
+  if (keyword !== 'format') return roleOf(keyword) === type;
   return type === (numberFormats.includes(value as string) ? 'number' : 'string');
 }
 
@@ -97,22 +98,6 @@ const anything: readonly Variant[] = jsonTypes.map((type) => ({
   opaque: [],
 }));
 
-const keywordsByType: Record<JsonType, string[]> = {
-  object: [
-    'properties',
-    'required',
-    'additionalProperties',
-    'patternProperties',
-    'propertyNames',
-    'minProperties',
-    'maxProperties',
-  ],
-  array: ['items', 'prefixItems', 'minItems', 'maxItems', 'uniqueItems', 'contains'],
-  string: ['minLength', 'maxLength', 'pattern'],
-  number: ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf'],
-  boolean: [],
-  null: [],
-};
 const numberFormats = ['int32', 'int64', 'float', 'double'];
 
 const expanded = new WeakMap<SchemaNode, readonly Variant[] | 'expanding'>();

@@ -1,5 +1,6 @@
 import type { Step } from '../../json/selector.js';
-import { boundKeywords, isInteger, type Range } from './limits.js';
+import { boundKeywords } from '../document/schema-shape.js';
+import { isInteger, type Range } from './limits.js';
 import { isUntyped, type JsonType, type Variant } from './variant.js';
 
 export const anyItem: Step = { wildcard: '[*]' };

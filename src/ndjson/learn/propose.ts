@@ -1,7 +1,8 @@
 import { append } from '../../json/lists.js';
 import { isNumeric } from '../../json/value.js';
+import type { EventPattern } from '../pattern.js';
 import { isPlaceholder } from '../redact/numbering.js';
-import type { EventPattern, Kind } from '../redact/rules.js';
+import type { Kind } from '../redact/rules.js';
 import type { Located } from '../redact/stream-rules.js';
 import { findStable, narrowScope, type Occurrence } from './scope.js';
 import { findSpans, kindOfPlaceholder, type Span } from './spans.js';

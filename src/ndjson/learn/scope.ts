@@ -2,8 +2,8 @@ import { append } from '../../json/lists.js';
 import { formatPath, parseSelector, type Path, type Step, valueAt } from '../../json/selector.js';
 import { isObject } from '../../json/value.js';
 import { USUAL_DISCRIMINATOR } from '../event-name.js';
+import type { EventPattern } from '../pattern.js';
 import { isPlaceholder } from '../redact/numbering.js';
-import type { EventPattern } from '../redact/rules.js';
 import type { Located } from '../redact/stream-rules.js';
 import { generalise, type Variation } from './variations.js';
 

@@ -1,9 +1,9 @@
 import { listOf } from '../../json/lists.js';
-import { escapeRegExp } from '../../json/regex.js';
 import { formatPath, parseSelector, type Path, pathReader, type Step } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
 import { didYouMean } from '../../messages/suggest.js';
+import { compileCondition, type EventPattern, parsePattern } from '../pattern.js';
 import { type Preset, PRESETS } from './presets.js';
 
 /** What a value is. `id` and `uuid` are numbered, and `any` replaces an object or an array whole. */
@@ -12,9 +12,6 @@ export type Kind = (typeof KINDS)[number];
 /** Gets the raw value, and returns what stands for it, or `undefined` to drop it. */
 // oxlint-disable-next-line typescript/no-explicit-any -- the caller knows the type of its own field
 export type RuleFunction = (value: any, event: any) => unknown;
-
-/** Dotted paths and the values that they must have. A list is a choice, and `*` in a string is any text. */
-export type EventPattern = Record<string, Scalar | readonly Scalar[]>;
 
 export type Rule =
   | Kind
@@ -85,7 +82,7 @@ export function compileRules(
         .flatMap(([selector, rule]) => each([selector], rule, (entry) => compileField(selector, entry)))
         .sort((a, b) => specificity(b) - specificity(a));
     const chosen = [...listOf(presets).map(presetNamed), ...each(['$presets'], $presets, presetNamed)];
-    const ignored = each(['$ignore'], $ignore, compileWhere);
+    const ignored = each(['$ignore'], $ignore, compileChoosing);
     current = ['$unordered'];
     if (!isObject($unordered))
       throw new InputError('each group needs a name, as in "workers: { where: … }".');
@@ -99,13 +96,11 @@ export function compileRules(
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const subject =
-      current.length > 0 ? `rule ${current[0]}${formatPath(['', ...current.slice(1)]).slice(4)}: ` : '';
+    const subject = current.length > 0 ? `rule ${nameOfRule(current)}: ` : '';
     throw new InputError(subject + error.reason, locate?.(current));
   }
 }
 
-type Scalar = string | number | boolean | null;
 type OneOrMore<T> = T | readonly T[];
 type EventTest = (event: unknown) => boolean;
 type Reader = (event: unknown) => unknown;
@@ -125,6 +120,12 @@ const KINDS = [
 ] as const;
 const ACTIONS = [...KINDS, 'keep', 'drop', 'sort'] as const;
 
+/** Such as `$ignore[1]`. The first key is a selector already, so it is shown as the user wrote it. */
+function nameOfRule([key, ...within]: Path): string {
+  const rest = formatPath(within);
+  return rest === '' || rest.startsWith('[') ? `${key}${rest}` : `${key}.${rest}`;
+}
+
 function compileField(selector: string, rule: unknown): FieldRule {
   const steps = parseSelector(selector);
   if (typeof rule === 'function') return { steps, action: rule as RuleFunction };
@@ -143,7 +144,7 @@ function compileField(selector: string, rule: unknown): FieldRule {
     steps,
     action: oneOf(as, regex === undefined ? ACTIONS : [...KINDS, 'drop'], 'kind'),
     regex: regex === undefined ? undefined : compileRegex(regex),
-    applies: where === undefined ? undefined : compileWhere(where),
+    applies: where === undefined ? undefined : compileChoosing(where),
   };
 }
 
@@ -158,45 +159,25 @@ function compileRegex(regex: unknown): RegExp {
   }
 }
 
-function compileWhere(where: unknown): EventTest {
-  const patterns = listOf(where).map((pattern) => {
-    if (!isObject(pattern) || Object.keys(pattern).length === 0) {
-      throw new InputError('events are chosen by their fields, as in { type: heartbeat }.');
-    }
-    return Object.entries(pattern).map(([path, wanted]): EventTest => {
-      const read = pathReader(path);
-      const choices = (Array.isArray(wanted) ? wanted : [wanted]).map((choice) =>
-        compileChoice(path, choice),
-      );
-      return (event) => choices.some((accepts) => accepts(read(event)));
-    });
-  });
+/** An empty pattern matches every event, which in a redaction rule would hide a whole stream by mistake. */
+function compileChoosing(where: unknown): EventTest {
+  const patterns = listOf(where);
   if (patterns.length === 0) throw new InputError('"where" has to choose events, as in { type: delta }.');
-  return (event) => patterns.some((tests) => tests.every((test) => test(event)));
-}
-
-function compileChoice(path: string, choice: unknown): (value: unknown) => boolean {
-  if (typeof choice === 'object' && choice !== null) {
-    throw new InputError(`"${path}" needs a plain value. For a nested field, write a dotted path.`);
+  if (patterns.some((pattern) => isObject(pattern) && Object.keys(pattern).length === 0)) {
+    throw new InputError('events are chosen by their fields, as in { type: heartbeat }.');
   }
-  if (choice === '*') return (value) => value !== undefined;
-  if (typeof choice !== 'string' || !choice.includes('*')) return (value) => value === choice;
-  // Each part but the last takes its first match for good, which keeps the search linear.
-  const parts = choice.split('*').map(escapeRegExp);
-  const middle = parts.slice(1, -1).map((part, index) => `(?=(.*?${part}))(?:\\${index + 1})`);
-  const glob = new RegExp(`^${parts[0]}${middle.join('')}.*${parts.at(-1)}$`, 's');
-  return (value) => typeof value === 'string' && glob.test(value);
+  return compileCondition(parsePattern(where));
 }
 
 function compileGroup(group: unknown): CompiledRules['unordered'][number] {
   const { where, by } = withKeys(group, ['where', 'by']);
-  return { applies: compileWhere(where), by: listOf(by).map(readerOf) };
+  return { applies: compileChoosing(where), by: listOf(by).map(readerOf) };
 }
 
 function compileJoin(join: unknown): CompiledRules['join'][number] {
   const { field, where, by } = withKeys(join, ['field', 'where', 'by']);
   const read = readerOf(field);
-  const isChosen = where === undefined ? undefined : compileWhere(where);
+  const isChosen = where === undefined ? undefined : compileChoosing(where);
   return {
     applies: (event) => typeof read(event) === 'string' && (isChosen?.(event) ?? true),
     field: parseSelector(field as string) as Path,

@@ -1,11 +1,12 @@
 import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { compileCondition, type EventPattern, parsePattern, testsIn } from '../../ndjson/pattern.js';
 
 /** One thing to wait for, and what to do then. With neither `when` nor `whenEvent`, it acts at once. */
 export interface Step {
   /** Text or a pattern, on stdout or stderr, after what the step before matched. */
   when?: string | RegExp;
-  /** Fields that a JSON line on stdout must have, or a test for it. */
-  whenEvent?: Fields | ((event: Fields) => unknown);
+  /** A pattern that a JSON line on stdout must match, a list of them as a choice, or a test for the line. */
+  whenEvent?: EventPattern | readonly EventPattern[] | ((event: Fields) => unknown);
   /** Text for stdin, sent as it is, or an object, sent as a JSON line. A function gets the matched event. */
   send?: string | Fields | ((event: Fields) => string | Fields);
   signal?: NodeJS.Signals;
@@ -19,6 +20,7 @@ type Fields = Record<string, any>;
 /** Matches output against the steps, in order, and hands each over once its turn has come. */
 export class StepQueue {
   readonly #steps: Step[];
+  readonly #tests = new Map<Step, EventTest>();
   readonly #unread = { stdout: '', stderr: '' };
 
   constructor(steps: readonly Step[]) {
@@ -26,6 +28,7 @@ export class StepQueue {
       rejectUnknownOptions('runCli step', step, ['when', 'whenEvent', 'send', 'signal', 'close']);
       if (step.when !== undefined && step.whenEvent)
         throw new TypeError('A step has when or whenEvent, not both.');
+      if (step.whenEvent) this.#tests.set(step, testOf(step.whenEvent));
       if (step.close && !['stdin', 'stdout'].includes(step.close)) {
         throw new TypeError(`A step can close "stdin" or "stdout", not "${step.close}".`);
       }
@@ -48,7 +51,8 @@ export class StepQueue {
   *take(stream: 'stdout' | 'stderr', text: string): Generator<{ step: Step; input: string | undefined }> {
     this.#unread[stream] += text;
     for (let step; (step = this.#steps[0]);) {
-      const event = step.whenEvent ? this.#findEvent(step.whenEvent) : this.#findText(step.when ?? '') && {};
+      const test = this.#tests.get(step);
+      const event = test ? this.#findEvent(test) : this.#findText(step.when ?? '') && {};
       if (!event) return;
       this.#steps.shift();
       const reply = typeof step.send === 'function' ? (step.send(event) as string | Fields) : step.send;
@@ -68,11 +72,11 @@ export class StepQueue {
     });
   }
 
-  #findEvent(wanted: NonNullable<Step['whenEvent']>): Fields | undefined {
+  #findEvent(isWanted: EventTest): Fields | undefined {
     for (let end; (end = this.#unread.stdout.indexOf('\n')) >= 0;) {
       const event = parseEvent(this.#unread.stdout.slice(0, end));
       this.#unread.stdout = this.#unread.stdout.slice(end + 1);
-      if (event && (typeof wanted === 'function' ? wanted(event) : hasFields(event, wanted))) return event;
+      if (event && isWanted(event)) return event;
     }
     return undefined;
   }
@@ -88,16 +92,21 @@ function endOfMatch(text: string, wanted: string | RegExp): number | undefined {
   return match ? match.index + match[0].length : undefined;
 }
 
+type EventTest = (event: Fields) => unknown;
+
+/** A line that is an array counts only for a pattern that names one of its items, such as `[0]`. */
+function testOf(wanted: NonNullable<Step['whenEvent']>): EventTest {
+  if (typeof wanted === 'function') return (event) => !Array.isArray(event) && wanted(event);
+  const condition = parsePattern(wanted);
+  const takesArrays = testsIn(condition).some(({ path }) => typeof path[0] === 'number');
+  const matches = compileCondition(condition);
+  return (event) => (takesArrays || !Array.isArray(event)) && matches(event);
+}
+
 function parseEvent(line: string): Fields | undefined {
   try {
-    return line.trimStart().startsWith('{') ? (JSON.parse(line.trim()) as Fields) : undefined;
+    return /^\s*[{[]/.test(line) ? (JSON.parse(line.trim()) as Fields) : undefined;
   } catch {
     return undefined;
   }
-}
-
-function hasFields(value: unknown, wanted: unknown): boolean {
-  if (typeof wanted !== 'object' || wanted === null) return value === wanted;
-  if (typeof value !== 'object' || value === null) return false;
-  return Object.entries(wanted).every(([key, field]) => hasFields((value as Fields)[key], field));
 }

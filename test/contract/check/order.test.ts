@@ -6,6 +6,14 @@ const events = { start: {}, plan: {}, apply: {}, beat: {}, done: {}, error: {}, 
 const judge = (rule, ...stream) =>
   check({ discriminator: ['type', 'sub'], events, order: [rule] }, ndjson(...stream));
 
+test('after takes only a partner that matches its where', () => {
+  const rule = { event: 'apply', after: 'plan', where: { ok: true } };
+  expect(judge(rule, { type: 'plan', ok: true }, 'apply')).toEqual([]);
+  expect(judge(rule, { type: 'plan', ok: false }, { type: 'apply', ok: true })).toEqual([
+    '2 order/after: apply needs an earlier plan with ok true, but there is none.',
+  ]);
+});
+
 describe('counts', () => {
   test('too many is reported at the first surplus event', () => {
     expect(judge({ event: 'plan', max: 1 }, 'plan', 'plan', 'plan')).toEqual([

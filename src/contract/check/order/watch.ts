@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
-import { pathReader } from '../../../json/selector.js';
 import type { Finding } from '../../../messages/finding.js';
-import type { Contract, OrderRule } from '../../document/document.js';
+import { compileCondition, parsePattern, spellCondition } from '../../../ndjson/pattern.js';
+import type { Contract } from '../../document/document.js';
 import { matchesEvent } from '../../document/event-name.js';
 import { FindingList } from '../finding-list.js';
 import type { Show } from '../occurrence.js';
@@ -19,12 +18,21 @@ export function watchOrder(contract: Contract, show: Show, add: (finding: Findin
     report: (finding: Omit<Finding, 'severity'>) => add({ severity: 'error', ...finding }),
   };
   return (contract.order ?? []).flatMap((rule) => {
-    const filtered: Watch = { ...shared, rule, ...filterOf(rule.where) };
+    const where = parsePattern(rule.where ?? {});
+    const matches = compileCondition(where);
+    const terms = spellCondition(where).join(' and ');
+    const filtered: Watch = {
+      ...shared,
+      rule,
+      qualifies: ({ event }) => matches(event),
+      qualification: terms && ` with ${terms}`,
+    };
     const partners = [
       rule.after && watchAfter(filtered),
       rule.followedBy && watchFollowedBy(filtered),
     ].filter((watcher) => typeof watcher === 'object');
-    const own = partners.length > 0 ? { ...filtered, ...filterOf(undefined) } : filtered;
+    // Beside `after` or `followedBy`, `where` describes the partner, so the rule's other promises ignore it.
+    const own = partners.length > 0 ? { ...filtered, qualifies: () => true, qualification: '' } : filtered;
     return [...partners, ...(rule.unless ? waivable(own) : watchAlone(own))];
   });
 }
@@ -54,19 +62,4 @@ function waivable(watch: Watch): Watcher[] {
     ...watchAlone({ ...watch, report: (finding) => held.add({ severity: 'error', ...finding }) }),
     waiver,
   ];
-}
-
-function filterOf(where: OrderRule['where']): Pick<Watch, 'qualifies' | 'qualification'> {
-  const entries = Object.entries(where ?? {});
-  const wanted = entries.map(([path, value]) => [pathReader(path), value] as const);
-  if (entries.length === 0) return { qualifies: () => true, qualification: '' };
-  return {
-    qualifies: ({ event }) => wanted.every(([read, value]) => isEqual(read(event), value)),
-    qualification: ` with ${entries.map(([path, value]) => `${path} ${JSON.stringify(value)}`).join(' and ')}`,
-  };
-}
-
-/** As in JSON, -0 is 0. */
-function isEqual(a: unknown, b: unknown): boolean {
-  return a === b || isDeepStrictEqual(a, b);
 }

@@ -1,6 +1,6 @@
 import { listOf } from '../../../json/lists.js';
 import type { Finding } from '../../../messages/finding.js';
-import type { EventPattern, OrderRule } from '../../document/document.js';
+import type { EventNames, OrderRule } from '../../document/document.js';
 import type { Show } from '../occurrence.js';
 import type { Listener, Occurrence } from '../occurrence.js';
 
@@ -24,7 +24,7 @@ export interface Watch {
   report: (finding: Omit<Finding, 'severity'>) => void;
 }
 
-export function spell(pattern: EventPattern | undefined): string {
+export function spell(pattern: EventNames | undefined): string {
   return listOf(pattern).join(' or ');
 }
 
