@@ -28,7 +28,7 @@ export function defaultUpdatePolicy(): UpdatePolicy {
 }
 
 function formatRerun({ variables, words, isDependency, file }: RunnerCommand, flags: string[]): string {
-  // Bun takes a path without the dot for a filter.
+  // Bun reads a path that does not start with `./` as a filter on file names.
   const added = [...flags, `./${relative('.', file)}`];
   if (!isDependency) return formatCommand([...words, ...added]);
 

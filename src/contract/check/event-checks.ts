@@ -7,7 +7,7 @@ import { type Listener, type Occurrence, shownAt } from './occurrence.js';
 import { describeSchemaError, type Violation } from './schema-findings.js';
 import { validatorFor, type Validator } from './validator.js';
 
-/** All but order and secrets, for one stream: each event's name, schemas, version and size. */
+/** Checks the name, schemas, version and size of each event in a stream. Order and secrets are checked elsewhere. */
 export class EventChecks {
   #envelope: Validator | undefined;
   readonly #totals: (Listener | undefined)[];

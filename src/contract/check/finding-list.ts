@@ -8,13 +8,13 @@ export class FindingList {
 
   constructor(
     private readonly cap: number,
-    /** Applied to those that are kept. */
+    /** Rewrites each finding that is kept. */
     private readonly prepare: (finding: Finding) => Finding = (finding) => finding,
   ) {}
 
   add(finding: Finding): void {
     const { rule, event, path, expected, severity, count = 1 } = finding;
-    // A banner and a truncated line are different faults, where two wrong values of one field are the same.
+    // Malformed lines fold only if their text is the same. Wrong values of one field fold whatever they are.
     const detail = rule === 'stream/malformed' ? finding.seen : expected;
     const key = JSON.stringify([rule, event, path?.replaceAll(/\[\d+\]/g, '[]'), detail]);
     const first = this.#kept.get(key);

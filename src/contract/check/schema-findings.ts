@@ -48,7 +48,7 @@ function describeMissing(error: ErrorObject, parent: Path, context: SchemaContex
   const path = formatPath([...parent, missing]);
   const siblings = error.data as Record<string, unknown>;
   const undeclared = Object.keys(siblings).filter((key) => !context.declares(key));
-  // Two edits turn `path` into `at`, so a misspelling has to start the same.
+  // Unrelated short names such as `path` and `at` are two edits apart, so a misspelling must share the first letter.
   const alike = undeclared.filter((key) => key[0]?.toLowerCase() === missing[0]?.toLowerCase());
   const renamed = nearest(missing, alike) ?? newName(missing, undeclared);
   const home = Object.keys(siblings).find(
@@ -63,7 +63,7 @@ function describeMissing(error: ErrorObject, parent: Path, context: SchemaContex
   return { message: `${path} is missing.${hint}`, path, expected: 'present', seen: 'missing' };
 }
 
-/** `filePath` for `path`, or the only field that the contract doesn't know. */
+/** Guesses a missing field's new name: one that contains it (`filePath` for `path`), or the only undeclared field. */
 function newName(missing: string, undeclared: string[]): string | undefined {
   const letters = (name: string): string => name.toLowerCase().replaceAll(/[-_]/g, '');
   const related = undeclared.filter((name) => letters(name).includes(letters(missing)));

@@ -24,7 +24,7 @@ export function validatorFor(contract: Contract, schema: JsonSchema): Validator 
   return compiled.get(key)!;
 }
 
-/** By content, since events share schemas, and a test file checks many streams against one contract. */
+/** Keyed by the schema's text, since events share schemas and a test file checks many streams against one contract. */
 const compiled = new Map<string, Validator>();
 const instances = new Map<boolean, Ajv2020>();
 

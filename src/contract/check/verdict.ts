@@ -10,7 +10,7 @@ export function reportOf(title: string, { findings, eventCount }: CheckResult): 
     const rest = warnings > 0 ? `, with ${counted(warnings, 'warning')}` : '';
     return { title, findings, summary: `The contract holds for ${counted(eventCount, 'event')}${rest}.` };
   }
-  // No edit to the contract is the cure for a crash, a broken line or a secret.
+  // Editing the contract cannot fix a crash, a broken line or a secret, so it is not suggested for those.
   const isNegotiable = errors.every(({ rule }) => !/^(scenario|stream|forbid)\//.test(rule));
   const next = isNegotiable
     ? ' If the change is meant, edit the contract and bump its version.'

@@ -65,7 +65,7 @@ export function checkBump(
 const bumpFor: Record<ChangeKind, Bump> = { breaking: 'major', additive: 'minor', cosmetic: 'none' };
 
 function covers(from: SemVer, to: SemVer, bump: Bump): boolean {
-  // A prerelease is on its way to the release that it names, so 2.0.0-rc.1 to 2.0.0 is a major step still.
+  // A prerelease belongs to the release that it names, so 2.0.0-rc.1 to 2.0.0 still counts as a major bump.
   const isPending = from.prerelease.length > 0 && from.patch === 0 && (bump === 'minor' || from.minor === 0);
   if (isPending) return to.compare(from) > 0;
   return to.major > from.major || (bump === 'minor' && to.major === from.major && to.minor > from.minor);

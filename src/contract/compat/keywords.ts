@@ -87,7 +87,7 @@ function compareArrays(pair: Pair): Difference[] {
   const { differ, old, next } = pair;
   const found: Difference[] = [];
   const tuple = Math.max(tupleLength(old), tupleLength(next));
-  // Items past either maximum are a change of bound.
+  // Only positions that both arrays allow are compared. A different length is reported as a changed bound.
   const longest = Math.min(rangeOf(next).max, statedRange(old).max);
   for (let index = 0; index <= tuple && index < longest; index++) {
     const changes = differ.schemas(itemSchemas(old, index), itemSchemas(next, index));

@@ -85,7 +85,7 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
           : (rule.count ?? rule[kind === 'max' ? 'max' : 'min'] ?? 1),
       field: kind === 'every' ? rule.clock : rule.constant,
     };
-    // The removal of its events is a finding already.
+    // The rule's events were all removed, and that is reported as a change of its own.
     if (claim.subjects.size === 0) return [];
     if (isPaired) return [...claim.subjects].map((name) => ({ ...claim, subjects: new Set([name]) }));
     if (kind !== 'count' && kind !== 'first' && kind !== 'last') return [claim];
@@ -101,7 +101,7 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
 
 /** One claim for each guarantee of `wanted` that does not follow from `given`. */
 function unmet(wanted: Claim[], given: Claim[], covers: Covers): Claim[] {
-  // Every implication has the two claims share an event, so only those are tried.
+  // A claim can follow only from one about the same event, so claims are looked up by event.
   const bySubject = new Map<string, Claim[]>();
   for (const claim of given) for (const name of claim.subjects) append(bySubject, name, claim);
   const follows = (claim: Claim): boolean =>

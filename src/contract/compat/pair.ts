@@ -4,7 +4,7 @@ import type { Variant } from '../model/variant.js';
 import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
 
 export interface Differ {
-  /** Each side is a list of schemas that all hold. */
+  /** Compares two lists of schemas. A value must match every schema in its list. */
   schemas(old: readonly SchemaNode[], next: readonly SchemaNode[]): Difference[];
   variants(old: Variant[], next: Variant[], at: Path): Difference[];
 }

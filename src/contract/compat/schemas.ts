@@ -61,7 +61,7 @@ function compareUnions(differ: Differ, old: Variant[], next: Variant[], at: Path
     const after = next.filter((variant) => variant.type === type);
     if (before.length === 0) continue;
     const changes = compareMembers(differ, before, after, at, note);
-    // Members that were only split or merged look narrower one by one, and are not.
+    // A union whose members were only split or merged can look narrower member by member, yet allow the same values.
     const isRegrouped =
       before.length + after.length > 2 &&
       changes.length > 0 &&
@@ -96,7 +96,7 @@ function compareTypes(old: Variant[], next: Variant[], note: Note): Difference[]
   return say('type/narrowed', `was ${before}, and is now only ${after}`);
 }
 
-/** All of one type. Each new member must fit in an old one. */
+/** Compares the members of two unions that have one JSON type. Each new member must fit in an old one. */
 function compareMembers(differ: Differ, old: Variant[], next: Variant[], at: Path, note: Note): Difference[] {
   const [oldValues, newValues] = [listValues(old), listValues(next)];
   const isListed = (variants: Variant[]): boolean => variants.every(({ values }) => values);
@@ -202,7 +202,7 @@ function splitByTag(member: Variant, candidates: Variant[]): Variant[] | undefin
 
 const knownPins = new WeakMap<SchemaNode, Map<Primitive, SchemaNode>>();
 
-/** The same node each time, or a recursive schema would never be seen to repeat. */
+/** Returns the same node each time, because recursion is detected by meeting a node again. */
 function pinned(declaration: SchemaNode, name: string, value: Primitive): SchemaNode {
   const pins = knownPins.get(declaration) ?? new Map<Primitive, SchemaNode>();
   knownPins.set(declaration, pins);

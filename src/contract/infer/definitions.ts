@@ -7,7 +7,7 @@ export function extractDefinitions(roots: Schema[]): Record<string, Schema> {
   const count = (schema: Schema): void => {
     const text = JSON.stringify(schema);
     uses.set(text, (uses.get(text) ?? 0) + 1);
-    // What is inside a repeat will be written once, with it.
+    // The parts of a repeated object move into its definition with it, so they need none of their own.
     if (uses.get(text) === 1 || !isSizeable(schema))
       for (const [, child] of childrenOf(schema, '')) count(child);
   };

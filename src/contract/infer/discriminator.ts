@@ -86,7 +86,7 @@ function isPlausible({ path, words, rank, values }: Candidate, isStable: Stabili
   if (rank === 0 && /\b(?:ids?|uuid|secret|token|host|hostname|user|path|file|url)$/.test(words))
     return false;
   if (distinct.size > (rank >= 3 ? 1000 : 100)) return false;
-  // With an ordinary key, values that never repeat are data.
+  // If the key does not suggest names and its values never repeat, the field holds data and names no events.
   if (rank === 0 && distinct.size > 5 && distinct.size > values.size / 2) return false;
   // One odd value does not disqualify a key that suggests names.
   const labels = [...values.values()].filter((value) => typeof value === 'string' && isLabel(value)).length;
@@ -102,7 +102,7 @@ function scoreOf({ rank, isNested, values }: Candidate, among: number[], shapes:
   const covered = among.filter((at) => values.has(at));
   if (covered.length === 0) return -Infinity;
   const groups = groupBy(covered, (at) => values.get(at));
-  // A field that names events tells which fields the line has.
+  // Events of one name have much the same fields, so a good discriminator predicts them.
   const gain = Math.max(0, agreement(groups, shapes) - agreement([covered], shapes));
   const isConstant = groups.length === 1 && covered.length > 1;
   // A top-level `type` leads, even where a nested field tells more: that one then refines it.

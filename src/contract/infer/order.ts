@@ -83,7 +83,7 @@ const pairingKey = /\b(?:id|path|file|name|test|key|code|addr)$/;
 const runKey = /\b(?:session|run|thread|trace|conversation|invocation) id$/;
 const maxPairs = 50;
 
-/** Where each value that one event holds was brought in by another, as a result's ID is by its call. */
+/** Guesses `after` rules from values that always appear first in another event, such as a call's ID in its result. */
 function guessPairs(sample: Occurrence[][]): OrderRule[] {
   const links = new Map<
     string,

@@ -14,7 +14,7 @@ export interface Schema {
 
 export interface Schemas {
   envelope: Schema;
-  /** Without what the envelope or the event's name says already. */
+  /** Leaves out what the envelope or the event's name already says. */
   events: Map<string, Schema | undefined>;
 }
 

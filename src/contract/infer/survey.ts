@@ -56,7 +56,7 @@ export class Survey {
         if ((this.#room -= text.length + lineCost) <= 0) this.#settle();
       },
       onMalformed({ reason, line }) {
-        // A contract takes no text lines, so that advice does not apply.
+        // The reader's advice to allow text lines is left out, because a contract never allows them.
         throw new InputError(reason.replace(/, or keep them as events.*/, '.'), { file, line });
       },
     });

@@ -13,7 +13,7 @@ export class Tally {
   objects = 0;
   /** How often each text or integer occurred, while they are few and short. */
   values: Map<string | number, number> | undefined = new Map();
-  /** Those that every text so far has. */
+  /** The formats that every string seen so far has. */
   formats: readonly string[] = ['date-time', 'uuid'];
   readonly fields = new Map<string, Tally>();
   /** The values under keys that are data, such as IDs or paths. */

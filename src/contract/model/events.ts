@@ -5,7 +5,7 @@ import { isPossible } from './possible.js';
 
 /** A contract's schemas as nodes. */
 export interface Model {
-  /** None, or the one. */
+  /** The envelope's schema, as a list that is empty if the contract has none. */
   envelope: SchemaNode[];
   events: Map<string, EventModel>;
   definitions: Map<string, SchemaNode>;
@@ -14,7 +14,7 @@ export interface Model {
 export interface EventModel {
   name: string;
   definition: EventDefinition;
-  /** The event's own schema: none, or the one. */
+  /** The event's own schema, as a list that is empty if it has none. */
   own: SchemaNode[];
   identity: Identity;
 }

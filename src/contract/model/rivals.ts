@@ -23,7 +23,7 @@ export function rivalsOf(
 
 interface Outline {
   type: string;
-  /** Required fields whose values are listed in so many words. */
+  /** Required fields whose values a `const` or an `enum` lists. */
   tags: [name: string, values: unknown[]][];
 }
 

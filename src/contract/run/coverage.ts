@@ -53,7 +53,7 @@ function goldensOfFile(file: string): string[] {
   try {
     return goldensOf(loadContract(file), dirname(file));
   } catch (error) {
-    // A neighbour's mistake is reported when that contract is checked.
+    // Another contract in the folder failed to load. That is reported when that contract is checked.
     if (error instanceof InputError) return [];
     throw error;
   }

@@ -54,7 +54,7 @@ export async function checkScenarios(
     }
   }
   if (options.only) return reports;
-  // After a crash, the events that never came are no news.
+  // A crash explains why later events are missing, so they are not reported too.
   const gaps = [...(didAllRun ? uncoveredEvents(contract, emitted) : []), ...orphanedGoldens(contract, file)];
   if (gaps.length > 0)
     reports.push({ title: file, findings: gaps, summary: `${counted(gaps.length, 'warning')}.` });
@@ -118,7 +118,7 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
   return { title, findings: [...findings, ...shown], summary: summaries[status] };
 }
 
-/** `-u` replaces whatever `golden` names, so a slip there must not cost a file. */
+/** `-u` overwrites the file that `golden` names, so a mistyped path must not destroy some other file. */
 function inspectGolden(trial: Trial): void {
   const { contract, file, name, scenario } = trial;
   if (scenario.golden === undefined) return;
@@ -200,7 +200,7 @@ function withTmp(text: string, sandbox: Sandbox): string {
   return text.replaceAll('{tmp}', () => sandbox.cwd);
 }
 
-/** None depends on where `inkproof check` was started, so a golden is the same from any folder and checkout. */
+/** These do not depend on where `inkproof check` was started, so a golden is the same from any folder and checkout. */
 function foldersOf(
   trial: Trial,
 ): Record<'installDir' | 'cwd' | 'home' | 'tmp', string> & { paths: Record<string, string> } {

@@ -9,7 +9,7 @@ import { streamChange } from './stream-change.js';
 export type Change = {
   file: string;
   name: string;
-  /** The command that accepts it. Nothing accepts a broken stream. */
+  /** The command that accepts the change. There is none for a broken stream. */
   accept: string | undefined;
 } & ({ expected: string | undefined; actual: string } | { golden: string; findings: Finding[] });
 

@@ -26,7 +26,7 @@ export function streamChange(golden: string, findings: readonly Finding[]): Pick
   return { tag: counted(findings.length, 'difference'), body };
 }
 
-/** A test keeps no more than this for reporters. */
+/** The most findings that a test hands to reporters. */
 const MOST_FINDINGS = 100;
 const LONGEST_VALUE = 600;
 

@@ -29,7 +29,7 @@ export function drawGrid(grid: readonly Cell[][], palette: Palette): Markup {
       const { ink, paper } = colorsOf(style, palette);
       const opacity = style.dim ? 0.62 : 1;
       if (paper !== palette.background) backgrounds.add(paper, 1, rectangle(x, y, width, CELL.height));
-      // A target is the app's text, so it is only ever a tooltip.
+      // A link's target comes from the app and can't be trusted, so it is shown as a tooltip and never linked.
       if (style.link)
         links.push(
           markup`<path d="${rectangle(x, y, width, CELL.height)}" fill="${ink}" opacity="0"><title>${style.link}</title></path>`,

@@ -68,7 +68,7 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
   return {
     listenTo: (name) => (matchesEvent(rule.event ?? '*', name) ? listener : undefined),
     end() {
-      // A short run may lack the field. One that has only a near miss would pass without being checked.
+      // A short run may lack the field. But a field with almost that name suggests a typo, which would check nothing.
       if (!first && misspelling) {
         const { occurrence, meant } = misspelling;
         const message = `no event has ${path}, so its "constant" rule checks nothing. Did you mean "${meant}"?`;
@@ -96,7 +96,7 @@ function findMisspelling(
 ): { occurrence: Occurrence; meant: string } | undefined {
   const cut = path.lastIndexOf('.') + 1;
   const parent = cut === 0 ? occurrence.event : valueAt(occurrence.event, path.slice(0, cut - 1));
-  // Short names are all near each other.
+  // Any two short names are only a few edits apart, which is no sign of a typo.
   const key =
     isObject(parent) && path.length - cut > 4 ? nearest(path.slice(cut), Object.keys(parent)) : undefined;
   return key === undefined ? undefined : { occurrence, meant: path.slice(0, cut) + key };
