@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../messages/input-error.js';
+import { counted } from '../messages/plural.js';
 import { diffEvents, summarizeDiff } from '../ndjson/diff/diff.js';
 import { createRedactingReader, type RedactOptions } from '../ndjson/redact/redact.js';
 import type { Located } from '../ndjson/redact/stream-rules.js';
@@ -45,8 +46,7 @@ Example:
         discriminator: flags.discriminator?.split(','),
       });
       const report = summarizeDiff(findings);
-      if (findings.length === 0)
-        report.summary = `No differences in ${seen.length} event${seen.length === 1 ? '' : 's'}.`;
+      if (findings.length === 0) report.summary = `No differences in ${counted(seen.length, 'event')}.`;
       else
         report.summary += ' If these are two runs of one job, inkproof learn prints rules for what varies.';
       // Programs get every finding.

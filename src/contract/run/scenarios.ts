@@ -54,7 +54,7 @@ export async function checkScenarios(
     }
   }
   if (options.only) return reports;
-  // A crash explains why later events are missing, so they are not reported too.
+  // A scenario that crashed may have stopped early, so events that no scenario emitted are not reported then.
   const gaps = [...(didAllRun ? uncoveredEvents(contract, emitted) : []), ...orphanedGoldens(contract, file)];
   if (gaps.length > 0)
     reports.push({ title: file, findings: gaps, summary: `${counted(gaps.length, 'warning')}.` });
