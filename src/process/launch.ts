@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { foldersUpward } from '../host/packages/manifest.js';
 import type { RedactorOptions } from '../ndjson/redact/redactor.js';
 import {
   type Environment,
@@ -107,17 +108,30 @@ export function prepareLaunch(
   return { title, file, args: found ? args.with(index, found) : [...args], cwd, env, sandbox, isPrivate };
 }
 
-/** Names the child's own folders, which are not this process's. */
+/**
+ * Names the child's own folders, which are not this process's. `<PROJECT>` is the project that holds
+ * `origin`, the folder of the tests or the contract that started the child.
+ */
 export function redactionFor(
-  { cwd, sandbox, isPrivate }: Launch,
+  { cwd, sandbox, isPrivate }: Pick<Launch, 'cwd' | 'sandbox' | 'isPrivate'>,
   options: RedactorOptions = {},
+  origin: string = process.cwd(),
 ): RedactorOptions {
   if (!sandbox) return { cwd, ...options };
-  const project = process.cwd();
+  const project = projectOf(origin);
   const paths = { ...options.paths };
   paths['SANDBOX'] ??= sandbox.root;
-  if (project !== cwd && project !== dirname(project)) paths['PROJECT'] ??= project;
+  if (project && project !== cwd) paths['PROJECT'] ??= project;
   return { cwd, ...(isPrivate && { home: sandbox.home, tmp: sandbox.tmp }), ...options, paths };
+}
+
+const projectMarkers = ['package.json', 'go.mod', 'Cargo.toml', 'pyproject.toml', '.git'];
+
+/** The nearest folder with a marker, or else `start`. The root never counts, since every path starts with it. */
+function projectOf(start: string): string | undefined {
+  const folders = foldersUpward(start).slice(0, -1);
+  const isMarked = (folder: string): boolean => projectMarkers.some((name) => existsSync(join(folder, name)));
+  return folders.find(isMarked) ?? folders[0];
 }
 
 function notOnPath(command: string, folders: string[]): string {

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { ownCommand } from '../../host/packages/package-manager.js';
 import { type Finding, hasErrors, type Report } from '../../messages/finding.js';
 import { InputError, type Place } from '../../messages/input-error.js';
@@ -7,7 +7,7 @@ import { counted } from '../../messages/plural.js';
 import { summarizeDiff } from '../../ndjson/diff/diff.js';
 import { compareGolden } from '../../ndjson/golden/golden.js';
 import type { Rules } from '../../ndjson/redact/rules.js';
-import { LaunchError } from '../../process/launch.js';
+import { LaunchError, redactionFor } from '../../process/launch.js';
 import { runCli } from '../../process/pipes/run-cli.js';
 import { RunError, type RunResult } from '../../process/pipes/run-result.js';
 import { createSandbox, type Sandbox } from '../../process/sandbox.js';
@@ -73,7 +73,7 @@ interface Trial {
 }
 
 async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOptions): Promise<Report> {
-  const { contract, file, name, scenario, emitted, settled } = trial;
+  const { contract, file, name, scenario, sandbox, emitted, settled } = trial;
   const title = `${file} › ${name}`;
   inspectGolden(trial);
   const checker = new Checker(contract, { file: title, maxFindings });
@@ -97,11 +97,14 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
 
   const golden = portablePath(resolve(dirname(file), scenario.golden));
   const isShared = settled.has(golden);
+  // No name depends on where `inkproof check` was started, so a golden is the same from any folder.
+  const child = { cwd: workingFolder(trial), sandbox, isPrivate: true };
+  const folders = redactionFor(child, { installDir: sandbox.cwd }, resolve(dirname(file)));
   const { status, findings: differences } = compareGolden(run.stdoutBytes, golden, {
     update: update && !isShared ? 'all' : 'none',
     discriminator: contract.discriminator,
     rules: contract.volatile as Rules | undefined,
-    ...foldersOf(trial),
+    ...folders,
   });
   const diff = summarizeDiff(differences);
   const command = await ownCommand(['check', file, '-u']);
@@ -198,29 +201,4 @@ function workingFolder({ file, scenario, sandbox }: Trial): string {
 
 function withTmp(text: string, sandbox: Sandbox): string {
   return text.replaceAll('{tmp}', () => sandbox.cwd);
-}
-
-/** These do not depend on where `inkproof check` was started, so a golden is the same from any folder and checkout. */
-function foldersOf(
-  trial: Trial,
-): Record<'installDir' | 'cwd' | 'home' | 'tmp', string> & { paths: Record<string, string> } {
-  const { cwd: installDir, home, tmp, root } = trial.sandbox;
-  const cwd = workingFolder(trial);
-  const project = projectOf(resolve(dirname(trial.file)));
-  return {
-    installDir,
-    cwd,
-    home,
-    tmp,
-    paths: { SANDBOX: root, ...(project !== cwd && { PROJECT: project }) },
-  };
-}
-
-const projectMarkers = ['package.json', 'go.mod', 'Cargo.toml', 'pyproject.toml', '.git'];
-
-function projectOf(start: string): string {
-  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
-    if (projectMarkers.some((marker) => existsSync(join(folder, marker)))) return folder;
-  }
-  return start;
 }
