@@ -128,3 +128,10 @@ test('long streams are aligned even when they are far apart', () => {
   ).toHaveLength(10_000);
   expect(diffNdjson(a, [...a.slice(1000), ...a.slice(0, 1000)])).toHaveLength(1000);
 });
+
+test('two IDs that have become one are a change, also among other changes', () => {
+  expect(brief([call(A), result(B, 'old')], [call(C), result(C, 'new')], {})).toEqual([
+    '2 diff/field-changed id',
+    '2 diff/field-changed text',
+  ]);
+});
