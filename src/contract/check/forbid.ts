@@ -2,9 +2,10 @@ import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
 import { formatPath } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
+import { KnownSecrets } from '../../secrets/known.js';
+import { anyName, foldName } from '../../secrets/names.js';
 import { findSecret, maskSecrets, SECRET, SECRET_HINT } from '../../secrets/shapes.js';
 import type { Forbid } from '../document/document.js';
-import { createLiteralSearch } from './literal-search.js';
 import type { Occurrence, Show } from './occurrence.js';
 
 /** Finds what a contract forbids, and keeps it out of everything that is reported about the stream. */
@@ -16,16 +17,18 @@ export class SecretGuard {
   readonly #keys: Set<string>;
   readonly #hints: RegExp[];
   /** A secret may turn up again where no rule recognises it, such as in a path or an error message. */
-  readonly #found = new Set<string>();
+  readonly #found = new KnownSecrets(400);
 
   constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}) {
     this.#defaults = defaults;
     this.#patterns = patterns.map((source) => new RegExp(source, 'gu'));
-    this.#keys = new Set(keys.map(fold));
+    this.#keys = new Set(keys.map(foldName));
     this.hasOwnRules = patterns.length + keys.length > 0;
     this.#hints = [
+      // An escape in the raw line may hide a character that a hint looks for.
+      ...(defaults ? [SECRET_HINT, /\\[u/]/] : []),
       ...(this.hasOwnRules ? [/\\/] : []),
-      ...(keys.length > 0 ? [new RegExp(`${this.#anyKey()}[-_]*"\\s*:`, 'i')] : []),
+      ...(keys.length > 0 ? [new RegExp(`${anyName(this.#keys)}[-_]*"\\s*:`, 'i')] : []),
       // A pattern that looks at what is around it means something else in a raw line than in one string.
       ...patterns.map((source) =>
         /(?<!\\)\$|(?<![[\\])\^|\(\?<?[=!]/.test(source) ? /^/ : new RegExp(source, 'u'),
@@ -35,9 +38,7 @@ export class SecretGuard {
 
   /** A quick test of a raw line. `scan` finds nothing in a line that fails it. */
   suspects(text: string): boolean {
-    if (this.#defaults && hasMark(text) && (SECRET_HINT.test(text) || /\\[u/]/.test(text))) return true;
-    for (const hint of this.#hints) if (hint.test(text)) return true;
-    return false;
+    return this.#hints.some((hint) => hint.test(text));
   }
 
   scan({ name, line, text, event }: Occurrence): Finding[] {
@@ -96,16 +97,15 @@ export class SecretGuard {
   }
 
   /** Hides only the secrets seen so far, so it suits text that was masked before some of them turned up. */
-  readonly maskFound = (text: string): string => {
-    let masked = text;
-    for (const secret of this.#found) masked = masked.replaceAll(secret, SECRET);
-    return masked;
-  };
+  readonly maskFound = (text: string): string => this.#found.mask(text);
 
   /** For text that was never parsed, such as stderr, where a forbidden key's value is the rest of its line. */
   maskOutput(text: string): string {
     if (this.#keys.size === 0) return this.mask(text);
-    return this.mask(text).replace(new RegExp(`(${this.#anyKey()}["']?\\s*[:=]).+`, 'gi'), `$1 ${SECRET}`);
+    return this.mask(text).replace(
+      new RegExp(`(${anyName(this.#keys)}["']?\\s*[:=]).+`, 'gi'),
+      `$1 ${SECRET}`,
+    );
   }
 
   maskFinding(finding: Finding, mask = (text: string): string => this.mask(text)): Finding {
@@ -117,16 +117,7 @@ export class SecretGuard {
   }
 
   #forbids(step: string | number): boolean {
-    return this.#keys.size > 0 && typeof step === 'string' && this.#keys.has(fold(step));
-  }
-
-  #anyKey(): string {
-    const loosely = (key: string): string =>
-      key
-        .replaceAll(/[^]/g, (c) => (/\w/.test(c) ? c : '.'))
-        .split('')
-        .join('[-_]*');
-    return `(?:${[...this.#keys].map(loosely).join('|')})`;
+    return this.#keys.size > 0 && typeof step === 'string' && this.#keys.has(foldName(step));
   }
 
   #remember(secret: unknown): void {
@@ -135,21 +126,6 @@ export class SecretGuard {
     }
     const text = typeof secret === 'string' || isNumeric(secret) ? secret.toString() : '';
     // A shorter text would mask ordinary words.
-    if (text.length < 6) return;
-    // A message quotes a string as JSON does.
-    for (const form of [text, JSON.stringify(text).slice(1, -1)]) this.#found.add(form);
-    while (this.#found.size > 100) this.#found.delete(this.#found.values().next().value!);
+    if (text.length >= 6) this.#found.add(text);
   }
-}
-
-/** One of these is in every match of `SECRET_HINT`, which a test holds them to, or in an escape that hides one. */
-const hasMark = createLiteralSearch(
-  [
-    'sk- sk_ rk_ ghp_ gho_ ghu_ ghs_ ghr_ b_pat_ glpat- npm_ hf_ xox AKIA ASIA AIza eyJ Bearer Basic PRIVATE',
-    ':// key= token= secret= password= \\u00 :\\/ :/\\/',
-  ].flatMap((marks) => marks.split(' ')),
-);
-
-function fold(key: string): string {
-  return key.toLowerCase().replaceAll(/[-_]/g, '');
 }

@@ -1,7 +1,7 @@
 import { formatPath } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
-import { isSecretKey } from '../../secrets/shapes.js';
+import { isSecretKey } from '../../secrets/names.js';
 import { isLabel, type StabilityTest, wordsOf } from './words.js';
 
 /** The paths whose values best name these events. Some events may be left without a name. */

@@ -1,4 +1,4 @@
-import { looksGenerated } from '../../ndjson/redact/randomness.js';
+import { looksGenerated } from '../../secrets/randomness.js';
 import { createRedactor } from '../../ndjson/redact/redactor.js';
 
 /** `toolCallId` and `tool_call_id` both give `tool call id`. */

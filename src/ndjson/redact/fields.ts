@@ -1,8 +1,9 @@
 import { hostname } from 'node:os';
 import type { ExactNumber } from '../../json/value.js';
-import { findSecret, isPlausibleSecret, isSecretKey } from '../../secrets/shapes.js';
+import { isPlausibleSecret, isRandomToken, isSecretKey } from '../../secrets/names.js';
+import { looksGenerated, readsAsWords } from '../../secrets/randomness.js';
+import { findSecret } from '../../secrets/shapes.js';
 import { isPlaceholder } from './numbering.js';
-import { looksGenerated, readsAsWords } from './randomness.js';
 import { isEphemeralPort } from './text.js';
 
 /** What a key suggests about its value. It is only half the evidence: `kindOfField` checks the value too. */
@@ -134,12 +135,6 @@ function isGeneratedId(id: string, isPerRun: boolean): boolean {
       ? piece.length === 13 && isEpoch(Number(piece))
       : piece.length >= (/^[a-z]+$/.test(piece) ? 8 : 6) && !readsAsWords(piece);
   return isPerRun && (/^\d{8}(?:\d{4})?$/.test(id) || pieces.some(isRandom));
-}
-
-/** A token may also be a word from a lexer or a model, or a coin's address. A UUID is numbered instead. */
-function isRandomToken(token: string): boolean {
-  if (!/^(?!0x|[\da-f]{8}-[\da-f]{4}-)[\w.+/=-]{16,4096}$/i.test(token)) return false;
-  return token.split(/[\W_]/).some((piece) => piece.length >= 12 && looksGenerated(piece));
 }
 
 /** The name of the machine that ran, and not that of a server which it talked to. */

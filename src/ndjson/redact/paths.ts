@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { escapeRegExp } from '../../json/regex.js';
 import { InputError } from '../../messages/input-error.js';
 import { isPlaceholder, type Numbering } from './numbering.js';
-import { isRandomTempName } from './randomness.js';
+import { isRandomTempName } from '../../secrets/randomness.js';
 
 export interface PathOptions {
   /** Shows as `<INSTALL_DIR>`. */

@@ -1,7 +1,7 @@
 import { findSecret, maskSecrets, SECRET_HINT } from '../../secrets/shapes.js';
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
-import { isJargon, looksGenerated, readsAsWords } from './randomness.js';
+import { isJargon, looksGenerated, readsAsWords } from '../../secrets/randomness.js';
 
 /** Replaces what is volatile by its shape alone, wherever it stands in a string. */
 export class TextRedactor {

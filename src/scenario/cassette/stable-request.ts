@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { canonicalJson, createCanonicalWriter } from '../../json/canonical.js';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
+import { Credentials } from '../../secrets/credentials.js';
 import type { HttpCall } from '../call-log.js';
-import { Credentials } from './credentials.js';
 import type { StableRequest } from './file.js';
 
 export interface Stabilized {

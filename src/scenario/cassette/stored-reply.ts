@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { createParser } from 'eventsource-parser';
+import { mapStrings } from '../../json/map-strings.js';
 import { escapeRegExp } from '../../json/regex.js';
+import type { Credentials } from '../../secrets/credentials.js';
+import { isCredentialHeader } from '../../secrets/names.js';
 import { maskSecrets } from '../../secrets/shapes.js';
 import type { HttpReply, ServerEvent } from '../replies.js';
-import { type Credentials, isCredentialHeader } from './credentials.js';
 import { joinSplitValues } from './deltas.js';
 import type { Entry, StoredReply } from './file.js';
-import { mapStrings } from './map-strings.js';
 
 /** An upstream's answer, after decompression. */
 export interface RawReply {
@@ -37,7 +38,10 @@ export function storeReply(
 
   let reply: StoredReply = head;
   if (isEventStream(raw.headers)) {
-    const events = joinSplitValues(parseEvents(text), [...placeholders.keys(), ...credentials.known]);
+    const events = joinSplitValues(parseEvents(text), [
+      ...placeholders.keys(),
+      ...credentials.known.spellings,
+    ]);
     reply = { ...head, events: events.map((event) => ({ ...event, data: readable(event.data as string) })) };
   } else if (text !== '') reply = { ...head, body: readable(text) };
 
@@ -50,7 +54,7 @@ export function storeReply(
     }),
   );
   if (isBinary) {
-    reply.base64 = Buffer.from(credentials.maskKnown(raw.bytes.toString('latin1')), 'latin1').toString(
+    reply.base64 = Buffer.from(credentials.known.mask(raw.bytes.toString('latin1')), 'latin1').toString(
       'base64',
     );
   }

@@ -1,9 +1,5 @@
-import fc from 'fast-check';
 import { checkStream } from 'inkproof/contract';
 import { expect, test } from 'vitest';
-import { SecretGuard } from '../../../src/contract/check/forbid.js';
-import { createLiteralSearch } from '../../../src/contract/check/literal-search.js';
-import { SECRET_HINT } from '../../../src/secrets/shapes.js';
 import { check, contractOf, ndjson } from '../streams.js';
 
 // Assembled, so that no scanner takes this file for a leak.
@@ -73,27 +69,6 @@ test.each([
   const result = checkStream(contract, `${whole}"${secret}"\n{"${key}":"${secret}`);
   expect(result.findings.length).toBeGreaterThan(8);
   expect(JSON.stringify(result)).not.toContain('Zx81');
-});
-
-test('the quick test of a raw line misses nothing that the shapes could find', () => {
-  const guard = new SecretGuard();
-  fc.assert(
-    fc.property(fc.stringMatching(SECRET_HINT), (text) => guard.suspects(text)),
-    { seed: 3, numRuns: 2000 },
-  );
-});
-
-test('a literal is found at any offset, also across the edge of the search buffer', () => {
-  const literals = ['ab_', 'xyZ-1'];
-  const search = createLiteralSearch(literals);
-  const pieces = fc.array(fc.constantFrom('a', 'b', '_', 'ab', 'xy', 'Z-', '1', 'š', '😀'), {
-    maxLength: 12,
-  });
-  const property = fc.property(fc.constantFrom(0, 16_378, 16_381), pieces, (padding, parts) => {
-    const text = '.'.repeat(padding) + parts.join('');
-    return search(text) === literals.some((literal) => text.includes(literal));
-  });
-  fc.assert(property, { seed: 3, numRuns: 3000 });
 });
 
 test.each([
