@@ -42,6 +42,13 @@ export function readLines(input: Chunk, options: LineReaderOptions): void {
   reader.end();
 }
 
+/** The events of a whole stream that is in memory. */
+export function parseLines(input: Chunk, file?: string): unknown[] {
+  const events: unknown[] = [];
+  readLines(input, { file, onLine: (event) => void events.push(event) });
+  return events;
+}
+
 /** Splits on `\n` alone, since `readline` also splits at U+2028, which is valid inside a JSON string. */
 export function createLineReader(options: LineReaderOptions): LineReader {
   const { file, exact = false, shortcut } = options;

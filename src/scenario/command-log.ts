@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cleanUpLater } from '../host/cleanup.js';
-import { readLines } from '../ndjson/lines.js';
+import { parseLines } from '../ndjson/lines.js';
 import { type CommandCall, liveView } from './call-log.js';
 import type { LogLine } from './fake-command-child.js';
 import type { Script } from './script.js';
@@ -46,18 +46,17 @@ class CommandLog {
     const unread = bytes.subarray(this.#offset, bytes.lastIndexOf('\n') + 1);
     this.#offset += unread.length;
     const fresh: CommandCall[] = [];
-    readLines(unread, {
-      onLine: (value) => {
-        const line = value as LogLine;
-        if ('stdin' in line) return void (this.#byId.get(line.id)!.stdin += line.stdin);
+    for (const line of parseLines(unread) as LogLine[]) {
+      if ('stdin' in line) this.#byId.get(line.id)!.stdin += line.stdin;
+      else {
         const { id, plan, name, step, argv, cwd } = line;
         const call = { step: step ?? [name, ...argv].join(' '), argv, stdin: '', cwd };
         if (step === undefined) this.script.missStep(call.step);
         this.#byId.set(id, call);
         this.#byPlan.get(plan)!.push(call);
         fresh.push(call);
-      },
-    });
+      }
+    }
     this.script.log(...fresh);
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { STATUS_CODES } from 'node:http';
 import { isObject } from '../json/value.js';
-import { readLines } from '../ndjson/lines.js';
+import { parseLines } from '../ndjson/lines.js';
 
 export interface Fault {
   /** An HTTP status such as 429, a system code such as `ECONNRESET`, or `timeout`, which never answers. */
@@ -87,9 +87,7 @@ export function raise(reply: Fault, signal: AbortSignal | undefined): Promise<ne
 }
 
 export function readRecording({ recording: file }: Recording): unknown[] {
-  const events: unknown[] = [];
-  readLines(readFileSync(file), { file, onLine: (event) => void events.push(event) });
-  return events;
+  return parseLines(readFileSync(file), file);
 }
 
 function hasOnly(value: unknown, allowed: string[]): value is Record<string, unknown> {

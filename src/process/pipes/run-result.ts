@@ -1,5 +1,5 @@
 import { InputError } from '../../messages/input-error.js';
-import { readLines } from '../../ndjson/lines.js';
+import { parseLines } from '../../ndjson/lines.js';
 import { formatRedactedNdjson, type RedactedEvent, redactNdjsonStream } from '../../ndjson/redact/redact.js';
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
 import type { Sandbox } from '../sandbox.js';
@@ -34,9 +34,7 @@ export class RunResult {
 
   /** stdout's lines, parsed. One that is not JSON is an error. */
   get events(): RedactedEvent[] {
-    const events: unknown[] = [];
-    readLines(this.#run.stdout, { file: 'stdout', onLine: (event) => void events.push(event) });
-    return events;
+    return parseLines(this.#run.stdout, 'stdout');
   }
 
   get redactedEvents(): RedactedEvent[] {

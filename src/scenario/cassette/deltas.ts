@@ -1,3 +1,4 @@
+import { append } from '../../json/lists.js';
 import type { ServerEvent } from '../replies.js';
 
 /**
@@ -12,9 +13,7 @@ export function joinSplitValues(events: ServerEvent[], values: string[]): Server
       for (const [key, value] of Object.entries(parent)) {
         const field = `${path}.${key}`;
         if (typeof value === 'object' && value !== null) collect(value as Record<string, unknown>, field);
-        if (typeof value !== 'string') continue;
-        if (!fields.has(field)) fields.set(field, []);
-        fields.get(field)!.push({ event, parent, key, text: value });
+        if (typeof value === 'string') append(fields, field, { event, parent, key, text: value });
       }
     })(holder, '');
     return holder;
