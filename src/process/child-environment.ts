@@ -39,7 +39,7 @@ export function withFirstOnPath(folder: string, env: Record<string, string>): Re
   return { ...env, PATH: [folder, ...others].join(delimiter) };
 }
 
-/** Later ones win. */
+/** Merges sets of variables. A later set wins, and `undefined` removes a variable. */
 export function mergeEnvironments(...layers: (Environment | undefined)[]): Record<string, string> {
   const merged: Environment = Object.assign({}, ...layers);
   return Object.fromEntries(

@@ -167,7 +167,7 @@ export class Sandbox implements Disposable {
 
 const homeFolders: string[] = ['.config', '.cache', '.local', '.local/share', '.local/state'];
 
-/** A folder is listed only if nothing in it is. */
+/** The paths that `other` lacks. A folder is left out if a path inside it is listed. */
 function onlyIn(tree: FileTree, other: FileTree): string[] {
   const paths = [...tree.keys()].filter((path) => !other.has(path)).sort();
   return paths.filter((path, index) => !(path.endsWith('/') && paths[index + 1]?.startsWith(path)));

@@ -5,7 +5,7 @@ import type { AgentMessage } from './messages.js';
 import { type Mocks, scriptOf, type Steps } from './mocks.js';
 import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from './replies.js';
 
-/** Messages, among which a recording is played, and a fault or an `Error` is thrown. */
+/** The messages to play. A recording among them is played in place, and a fault or an `Error` is thrown. */
 type Messages = readonly object[] | Recording | Fault;
 
 /** Give one of `messages`, `messages[]` and `mocks`. */
@@ -26,7 +26,7 @@ export interface AgentRequest {
 }
 
 export interface ScriptedQuery<Message> extends AsyncGenerator<Message, void> {
-  /** Both end the stream without an error. */
+  /** `interrupt` and `close` both end the stream without an error. */
   interrupt(): Promise<void>;
   close(): void;
 }

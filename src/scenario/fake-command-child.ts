@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 export interface Plan {
   name: string;
   log: string;
-  /** Longest first. */
+  /** The step with the longest name comes first, so that it wins. */
   steps: { step: string; replies: Performance[] }[];
   stdinTimeout: number;
 }

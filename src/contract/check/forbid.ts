@@ -55,7 +55,7 @@ export class SecretGuard {
       if (kind) report('forbid/secret', `holds ${kind}`);
       this.#patterns.forEach((pattern, index) => {
         const matches = value.match(pattern);
-        // By number, since a pattern may be the secret itself.
+        // The message gives the index, since a pattern may be the secret itself.
         if (matches) report('forbid/pattern', `matches forbid.patterns[${index}]`);
         matches?.forEach((match) => this.#remember(match));
       });

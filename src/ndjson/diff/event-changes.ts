@@ -6,7 +6,7 @@ import type { Located } from '../redact/stream-rules.js';
 import { align, byKey, byPosition, byScore, type Matcher, type Pair } from './align.js';
 import { type FieldChange, FieldComparer } from './field-changes.js';
 
-/** How a stream differs from the expected one. `line` is where in the stream seen. */
+/** How a stream differs from the expected one. `line` is a line of the actual stream. */
 export type EventChange = { line: number } & (
   | { kind: 'added'; seen: Located }
   | { kind: 'removed'; expected: Located }
@@ -15,8 +15,8 @@ export type EventChange = { line: number } & (
 );
 
 /**
- * The shortest account that it can find of how two lists of redacted events differ.
- * Events with the same `contentOf` their canonical text are paired first.
+ * Lists how two lists of redacted events differ, in as few changes as it can find.
+ * Two events are paired first if `contentOf` gives the same result for their canonical JSON.
  */
 export function findChanges(
   expected: readonly Located[],
@@ -34,7 +34,7 @@ export function findChanges(
   const similar = byScore((at, other) => similarity(a, at, b, other));
   const usual = [byKey(a.contents, b.contents), similar, byKey(a.names, b.names), similar];
   let best = explain(usual);
-  // Equal but for the numbers, which only input that held placeholders already can be.
+  // The streams differ only in how their IDs are numbered. That happens only if the input held placeholders.
   if (best.length === 0) return explain([byPosition], new FieldComparer(false));
 
   // Among events that look alike, the first pairing may have chosen the wrong ones.
@@ -120,7 +120,7 @@ function changesFor(pairs: Pair[], a: Side, b: Side, comparer: FieldComparer): E
   return changes.sort((x, y) => x.line - y.line || (order(x) === order(y) ? 0 : order(x) - order(y)));
 }
 
-/** Events with one name are one event that changed. With two names, they have to share most of their fields. */
+/** Scores a pair of events. Those with the same name may always pair, and others need half their fields in common. */
 function similarity(a: Side, at: number, b: Side, other: number): number {
   const [ours, theirs] = [leavesAt(a, at), leavesAt(b, other)];
   let shared = 0;

@@ -28,11 +28,11 @@ export function learnRules(runs: readonly Run[], options: RedactOptions, onPass?
     const applied = { ...options, rules: mergeRules(options.rules, rules) };
     const digests = new Set(runs.map((run) => (onPass?.(), digestOf(run, applied))));
     if (digests.size === 1) return { rules, unexplained: [] };
-    // These rules work on neighbouring events, which a sample parts.
+    // These rules work on neighbouring events, and sampling would separate those.
     if (options.rules?.$join || options.rules?.$unordered) break;
     const lesson = refine(rules, sampleDifferences(runs, applied), options);
     if (lesson.unexplained.length > 0 && (lesson.rules === rules || pass === MAX_PASSES)) return lesson;
-    // The runs differ in which ID is which, and only the whole shows that.
+    // The samples agree, so the runs differ in which ID stands where. Only the whole runs can show that.
     if (lesson.rules === rules) break;
     rules = lesson.rules;
   }

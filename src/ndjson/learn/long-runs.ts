@@ -21,7 +21,7 @@ export function sampleEnds(runs: readonly Run[]): Run[] | undefined {
   return runs.map((run) => keepLines(run, (line) => line <= SAMPLE_LINES || line > tail));
 }
 
-/** The first events of the runs, and the first places where they differ, between events that they share. */
+/** Keeps the start of each run and the first places where the runs differ, each with a shared event on both sides. */
 export function sampleDifferences(runs: readonly Run[], options: RedactOptions): Run[] {
   const [a, ...others] = runs.map((run) => fingerprintsOf(run, options)) as [Fingerprints, ...Fingerprints[]];
   // For each event of the first run, its partner in each other run, or -1.

@@ -17,7 +17,7 @@ export interface TextPattern {
 
 /**
  * Regexes for the varying parts of a field's strings. Each part is found by the words next to it: the fewest
- * that leave the strings in `stable` alone, so that the rule also fits the like of it in a later run.
+ * that leave the strings in `stable` alone, so that the rule also fits similar text in a later run.
  */
 export function proposePatterns(sightings: Sighting[], stable: string[]): TextPattern[] {
   const byPunctuation = groupByContext(sightings, 0);

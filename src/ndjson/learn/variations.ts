@@ -32,7 +32,7 @@ export function findVariations(changes: EventChange[]): Variation[] {
         if (!isChangeOfId(change)) append(bySelector, selectorOf(change.field.path), change);
   }
 
-  // Two events with different names, or whose texts are each other's, are not one event in two runs.
+  // If paired events have different names, or have only swapped their texts, the pairing was wrong.
   const mispaired = new Set<Located>();
   for (const [selector, own] of bySelector) {
     const isName = USUAL_DISCRIMINATOR.includes(selector);
@@ -48,7 +48,7 @@ export function findVariations(changes: EventChange[]): Variation[] {
   return variations;
 }
 
-/** The selector for a path and its like: any index, and any key that is an ID. */
+/** The selector for a path, with a wildcard for each index and for each key that is an ID. */
 export function selectorOf(path: Path): string {
   return formatPath(path.map(generalise));
 }

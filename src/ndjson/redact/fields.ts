@@ -102,7 +102,7 @@ const MEASURED_TIME =
 const TIME =
   /\b(?:[amc]?time|birthtime|timestamps?|ts|t|at|date|datetime|now|when|since|created|updated|modified|started|ended|finished|completed|expires|expiry|exp|iat|nbf|reset|seen|deadline)$/;
 
-// Alone, or after a date as syslog or `toLocaleString` writes it.
+// A time of day, alone or after a date as syslog or `toLocaleString` writes it.
 const TIME_OF_DAY =
   /^(?:[A-Z][a-z]{2} [ \d]?\d |\d\d?[./]\d\d?[./]20\d\d,? )?\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?(?:\s[AaPp][Mm])?$/;
 const DURATION_TEXT =

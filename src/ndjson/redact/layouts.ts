@@ -14,7 +14,7 @@ export class Layouts {
   readonly #redactor: Redactor;
   readonly #bySource = new Map<string, Layout>();
   #previous: Layout = newLayout();
-  /** Short streams would not repay the work. Lessons also grow rarer, for streams whose layouts never repeat. */
+  /** Learning starts late, to spare short streams. It then skips more and more lines, in case no layout repeats. */
   #linesToSkip = 100;
   #lessons = 0;
   #compiled = 0;
@@ -27,7 +27,7 @@ export class Layouts {
     this.#redactor = redactor;
   }
 
-  /** The redacted event, if the line has a layout that has followed the previous line's before. */
+  /** The redacted event, or `undefined`. Only layouts that have come after the previous line's layout are tried. */
   redact(line: string): unknown {
     const { followers } = this.#previous;
     if (line.length > MAX_LINE) return undefined;
@@ -92,7 +92,7 @@ interface Plan {
 interface Leaf {
   slot: Slot;
   isString: boolean;
-  /** As it stood in the line that the layout was compiled from. */
+  /** The text of this value in the line that the layout was compiled from. */
   usual: string;
   /** The last value here and its redacted form, which hold while the numbering's `epoch` is the same. */
   text: string;

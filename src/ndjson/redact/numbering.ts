@@ -19,7 +19,7 @@ export class Numbering {
   /** Changes whenever a text that was redacted before might now come out differently. */
   epoch = 0;
   #counts: Record<NumberedKind, number> = { UUID: 0, ID: 0, TMP: 0 };
-  /** Originals that hold their placeholders in common, each with the ones still free. See `pool`. */
+  /** For each original that was given to `pool`, the placeholders of its group that are still free. */
   readonly #pools = new Map<string, string[]>();
   #trial: { fresh: Map<string, string>; undo: (() => void)[] } | undefined;
 

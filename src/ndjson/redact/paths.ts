@@ -172,7 +172,7 @@ function spellingsOf(folder: string): string {
   return start + spelled;
 }
 
-/** How a spelling goes on after its first separator. */
+/** The start of the folder's first name, such as `home`, which is the same in every spelling of the path. */
 function hintFor(folder: string): string {
   return /\/+([\w-]*)/.exec(folder)![1]!;
 }

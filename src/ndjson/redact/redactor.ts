@@ -21,7 +21,7 @@ export interface RedactorOptions extends PathOptions {
 
 export const REDACTOR_OPTIONS = ['installDir', 'paths', 'cwd', 'home', 'tmp', 'rules', 'presets'];
 
-/** One redactor numbers IDs across all its calls. Rules for the stream as a whole are not its job. */
+/** One redactor numbers IDs across all its calls. It does not apply `$ignore`, `$join` or `$unordered`. */
 export function createRedactor(options: RedactorOptions = {}): Redactor {
   rejectUnknownOptions('createRedactor', options, [...REDACTOR_OPTIONS, 'defaults']);
   return new Redactor(options);
@@ -66,19 +66,19 @@ export class Redactor {
     return new Map([...this.#paths.folders, ...this.numbering.originals()]);
   }
 
-  /** Has `build` redact the values of one event, and again if one of them mentioned an ID that a later one revealed. */
+  /** Redacts one event with `build`. It runs twice if a string mentioned an ID before the field that defines it. */
   asEvent<T>(build: (source: T) => unknown, source: T): unknown {
     this.#text.startEvent();
     const redacted = build(source);
     return this.#text.hasMissedMention ? build(source) : redacted;
   }
 
-  /** For a string of the current event whose redacted form is reused: it may mention an ID that is yet to come. */
+  /** Records a string whose redacted form came from a cache, in case it mentions an ID that a later field defines. */
   noteText(text: string): void {
     this.#text.note(text);
   }
 
-  /** `undefined` if a key may be volatile. */
+  /** The object's sorted keys and their slots, or `undefined` if a key may itself need redacting. */
   shapeOf(object: JsonObject, slot: Slot): Shape | undefined {
     return slot.shapeOf(object, this.#mayBeVolatile);
   }

@@ -14,7 +14,7 @@ export function redactUnordered<T, R>(
 ): R[] {
   if (items.length < 2) return items.map(redact);
   const rank = (): Ranked<T, R>[] => rankItems(items, redact, numbering.fresh!);
-  // An enclosing trial is thrown away, so its numbers do not matter.
+  // Inside another trial, the numbers will be discarded, so one pass is enough.
   if (numbering.fresh) return rank().map(({ result }) => result);
 
   const ranked = numbering.trial(rank);

@@ -10,10 +10,10 @@ export class TextRedactor {
   readonly #numbering: Numbering;
   readonly #passes: { hint: RegExp; run: (text: string) => string }[];
   readonly #anyHint: RegExp;
-  /** Of the IDs that only their keys gave away. */
+  /** The lengths of the IDs that were recognised by their key and not by their shape, longest first. */
   readonly #opaqueLengths: number[] = [];
   #mentionStart: RegExp | undefined;
-  /** The first `#noted` are of the current event. */
+  /** The strings seen so far in this event are the first `#noted` items. The array is reused between events. */
   readonly #earlierTexts: string[] = [];
   #noted = 0;
 
@@ -47,7 +47,7 @@ export class TextRedactor {
 
   redact(original: string): string {
     if (original.length < 4) return original;
-    // Told first, since a UUID's hyphens would each be looked at as a hint.
+    // A bare UUID is common, and recognising it here is cheaper than running the hints over it.
     const uuid = original.length === 36 && this.wholeId(original);
     if (uuid) return uuid;
     let text = original;
@@ -183,7 +183,7 @@ function isShapedId(id: string): boolean {
   return tail.length >= 16 && !/^[\da-f]+$/.test(tail) && looksGenerated(tail);
 }
 
-/** A key's shape is remembered, so one that a later value may reveal as an ID has to be told in advance. */
+/** Whether a later event could show this part of a key to be an ID. The answer for a key is cached, so it looks ahead. */
 function mayBeId(piece: string): boolean {
   if (looksGenerated(piece)) return true;
   return (

@@ -8,7 +8,7 @@ import { restoreReply } from './stored-reply.js';
 /** Answers requests from a cassette. */
 export class Player {
   readonly #entries: Entry[];
-  /** By key, and by key and IDs. */
+  /** Each entry is queued under its request's key, and also under that key plus the digest of its IDs. */
   readonly #queues = new Map<string, { entries: Entry[]; turn: number }>();
   readonly #played = new Set<Entry>();
 

@@ -66,7 +66,7 @@ export class Recorder {
     writeCassette(this.file, entries);
   }
 
-  /** For a test that failed after it had closed the server. */
+  /** Puts the previous cassette back, for a test that failed after it had closed the server. */
   undo(): void {
     if (this.#replaced) writeFileSync(this.file, this.#replaced);
   }

@@ -20,7 +20,7 @@ export function keyOf(request: StableRequest): string {
   return hash('sha256', canonicalJson(request));
 }
 
-/** Turns a request into what is the same in every run. */
+/** Masks and redacts a request, so that it has the same form in every run. */
 export class Stabilizer {
   readonly credentials: Credentials;
   readonly #redactor: Redactor;
