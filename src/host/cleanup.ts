@@ -2,9 +2,9 @@ import { onExit } from 'signal-exit';
 import { closeAfterTest, type TestOutcome } from './lifetime.js';
 
 /**
- * Runs `release` when the test ends or, failing that, when this process does, even by a signal.
- * `afterTest` replaces it at the end of a test, where it may wait, and `atExit` is its check for a process
- * that cannot wait. The returned function withdraws them all.
+ * Runs `release` when the test ends. If this process exits or gets a signal first, it runs then.
+ * `afterTest`, if given, runs in its place at the end of a test, and may be asynchronous. `atExit` runs in
+ * place of `afterTest` when the process is exiting and cannot wait. The returned function cancels all three.
  */
 export function cleanUpLater(
   release: () => void,
@@ -30,7 +30,7 @@ export function cleanUpLater(
 const pending = new Set<{ release: () => void }>();
 let stopListening: (() => void) | undefined;
 
-/** Newest first, so that a child is dead before its sandbox goes. */
+/** Releases the newest first, so that a child process is killed before its sandbox is removed. */
 function releaseAll(): void {
   for (const { release } of [...pending].reverse()) release();
 }

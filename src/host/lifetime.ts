@@ -3,13 +3,13 @@ import { type Close, Lifetime, type TestOutcome } from './runners/lifetimes.js';
 
 export { Lifetime, type TestOutcome };
 
-// As the test file loads, which is before its runner has begun any test.
+// This runs as the test file loads, so the hooks are in place before the runner begins a test.
 connectRunner();
 
 /**
  * Has the runner call `close` when the current test ends, or the current file if no test is running.
  * An error from `close` fails the test. In a plain script, it is called at exit and fails the process.
- * `closeNow` stands in for it where nothing can be awaited. The returned function withdraws the request.
+ * `closeNow` is called instead if the process is exiting. The returned function withdraws the request.
  */
 export function closeAfterTest(close: Close, closeNow?: Close): () => void {
   return currentLifetime()?.add(close, closeNow) ?? ((): void => {});

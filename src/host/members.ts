@@ -1,4 +1,4 @@
-/** The private members that some code reads, as dotted paths under the result of `typeof` for each. */
+/** The private members that some code reads, as dotted paths grouped by type: `{ function: ['log.clear'] }`. */
 export type Members = Partial<
   Record<'function' | 'object' | 'string' | 'number' | 'boolean', readonly string[]>
 >;

@@ -4,7 +4,7 @@ export class Overrides {
   readonly #places: [target: object, key: string][] = [];
   readonly #beneath: Overrides | undefined;
 
-  /** What `beneath` has wrapped is not wrapped again. */
+  /** `beneath` is an earlier set of overrides. A function that it has wrapped is not wrapped again. */
   constructor(beneath?: Overrides) {
     this.#beneath = beneath;
   }
@@ -24,7 +24,10 @@ export class Overrides {
     this.#put(target, key, value, { value, writable: true });
   }
 
-  /** Answers a getter with `read()` where that gives a value. An assignment takes its place. */
+  /**
+   * Makes a property read as `read()`, or as before if that gives nothing. Assigning to the property ends
+   * this.
+   */
   intercept(target: object, key: string, read: () => unknown): void {
     const before = Object.getOwnPropertyDescriptor(target, key);
     if (this.#replaced.has(markOf(before))) return;
@@ -35,7 +38,10 @@ export class Overrides {
     this.#put(target, key, get, { get, set });
   }
 
-  /** Leaves alone whatever someone else has put on top since: they will hand ours back, and it stays harmless. */
+  /**
+   * Puts the originals back. A member that other code has replaced since is left alone: that code will later
+   * restore our replacement, which does no harm.
+   */
   restore(): void {
     for (const [target, key] of this.#places) {
       for (let mark; this.#replaced.has((mark = markOf(Object.getOwnPropertyDescriptor(target, key))));) {

@@ -33,7 +33,7 @@ export function pinRegion(): () => void {
 }
 
 function isUtc(): boolean {
-  // Three dates, so that London and Reykjavik, whose names and history differ from UTC's, don't pass.
+  // London and Reykjavik have UTC's offset at some dates, so three dates are tried to tell them from UTC.
   return [-1e12, 0, 1.72e12].every((time) => new Date(time).getTimezoneOffset() === 0);
 }
 

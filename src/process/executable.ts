@@ -10,7 +10,7 @@ export function findOnPath(name: string, path: string, cwd: string): string | un
 }
 
 /**
- * Why a file that exists would not run. The system reports most of these only as an exit status,
+ * Says why a file that exists would not run. The system reports most of these only as an exit status,
  * which a test could take for the program's own.
  */
 export function whyNotRunnable(file: string, path: string, cwd: string): string | undefined {
@@ -41,7 +41,7 @@ export function scriptIndex(command: string, args: readonly string[]): number {
   if (!/^(node|tsx|bun|python[\d.]*|ruby|perl|(ba|da|z)?sh)(\.exe)?$/i.test(basename(command))) return -1;
   const isJavaScript = /^(node|tsx|bun)/i.test(basename(command));
   let index = 0;
-  // Only options whose meaning is sure are passed over. After any other, such as -e, there may be no script.
+  // Only options that are known here are skipped. After any other, such as -e, there may be no script.
   for (; index < args.length; index++) {
     if (isJavaScript && optionWithValue.test(args[index]!)) index++;
     else if (!optionAlone.test(args[index]!)) break;
@@ -49,7 +49,7 @@ export function scriptIndex(command: string, args: readonly string[]): number {
   return /^(?!-|\w+:\/\/).*(\/|\.([cm]?[jt]sx?|py|rb|pl|sh)$)/.test(args[index] ?? '') ? index : -1;
 }
 
-/** Node and tsx add an extension that is left out. */
+/** Node and tsx also find a script whose name is given without its extension. */
 export function isScript(path: string): boolean {
   return ['', '.js', '.ts', '.tsx'].some((extension) => existsSync(path + extension));
 }

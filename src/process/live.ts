@@ -8,6 +8,9 @@ export interface Live {
 // Held on globalThis because a bundler or a linked install can load this module twice.
 const shared = globalThis as { [key: symbol]: AsyncLocalStorage<Live> | undefined };
 
-/** Set within `describeLive`, and by async context, so that a suite running beside it keeps its private HOME. */
+/**
+ * Holds a value only inside `describeLive`. It follows the async context, so that an ordinary suite running
+ * at the same time keeps its private HOME.
+ */
 export const liveSuite: AsyncLocalStorage<Live> = (shared[Symbol.for('inkproof.live')] ??=
   new AsyncLocalStorage());

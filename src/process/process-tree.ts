@@ -7,7 +7,8 @@ export function killTree(pid: number): void {
     spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);
     return;
   }
-  // Stopped first, so that none can fork, or exit and orphan its children, while the tree is read.
+  // The group is stopped first, so that no member can fork, or exit and orphan its children, while the tree
+  // is read.
   sendSignal(-pid, 'SIGSTOP');
   const table = processTable();
   const tree = new Set(table.filter((row) => row.group === pid || row.session === pid).map((row) => row.pid));

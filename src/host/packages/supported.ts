@@ -18,7 +18,7 @@ export async function describeUnsupported(
 ): Promise<string | undefined> {
   const { title, range } = supported[name];
   if (satisfies(version, range, { includePrerelease: true })) return undefined;
-  // Every run asks, and few need the answer, so it loads late.
+  // Every run checks its versions, and few need upgrade advice, so that code is loaded only here.
   const { findRemedy } = await import('./upgrade.js');
   const remedy = await findRemedy(name, version, range, folder);
   return remedy && `${title} ${version} ${remedy}`;

@@ -28,7 +28,8 @@ export async function findRemedy(
   if (name === 'vitest') return `${tooOld}, so run: ${add(['-D', ...planVitest(owner)])}`;
 
   const specs = planInk(owner);
-  // npm holds the new React against the old Ink's peer range, even in the command that replaces both.
+  // Without --force, npm refuses the new React because of the old Ink's peer range, even when one command
+  // upgrades both.
   const force = agent === 'npm' && specs.length > 1 ? ['--force'] : [];
   return `${tooOld}, so run: ${add([...force, ...specs])}`;
 }

@@ -17,7 +17,7 @@ interface BunTest {
 export function connectBun(): TestRunner | undefined {
   if (!process.versions['bun']) return undefined;
   const bun = createRequire(import.meta.url)('bun:test') as BunTest;
-  // Outside `bun test` the module is there, but refuses every hook in these words.
+  // Outside `bun test` the module still loads, but adding a hook throws this message.
   if (/outside of the test runner/.test(refusalOf(() => bun.beforeAll(() => {})) ?? '')) return undefined;
 
   // Hooks from a preload serve every file. Without one they serve a single file, since Bun loads a module once.

@@ -16,7 +16,7 @@ const connection = shared<{ runner?: TestRunner | undefined; endsAtExit?: true }
  */
 export function connectRunner(): TestRunner | undefined {
   if (isVitest()) return undefined;
-  // A test's copy of `process` means Jest, even where its state is not there yet.
+  // Only Jest gives a test file a copy of `process`, so this detects Jest even before it has set up its state.
   if (process !== hostProcess) return (connection.runner ??= connectJest());
   return (connection.runner ??= connectAva() ?? connectBun() ?? connectNodeTest());
 }

@@ -19,7 +19,7 @@ export function endFileAtExit(): void {
 
 /** Ends the file where no test is left to fail, so a failure goes to stderr and the exit code. */
 export async function endFile(failed = false): Promise<void> {
-  // A screen that closes takes the exit code for its app's, and clears it.
+  // Closing a screen reads `process.exitCode` as its app's exit code and clears it, so it is saved first.
   const { exitCode } = hostProcess;
   try {
     await fileLifetime.end(fileOutcome(hostProcess.argv[1], failed));

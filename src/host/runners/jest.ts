@@ -48,7 +48,10 @@ export function connectJest(): TestRunner | undefined {
   const { testPath, snapshotState } = state;
 
   const root = circus.rootDescribeBlock;
-  /** A test that has begun has its list of hooks already. */
+  /**
+   * The test that was running when inkproof loaded. Jest has already listed its hooks, so ours will not run
+   * for it.
+   */
   const unhooked = circus.currentlyRunningTest;
   let current: ReturnType<typeof beginTest> | undefined;
   let hasFailed = false;
@@ -69,7 +72,8 @@ export function connectJest(): TestRunner | undefined {
     try {
       fileLifetime.endNow(fileOutcome(testPath, hasFailed));
     } finally {
-      // The worker goes on to other files, and this would keep the file's whole context alive.
+      // The worker goes on to other files. Left enabled, the async storage would keep this file's context in
+      // memory.
       running.disable();
       for (const release of releases) release();
     }

@@ -12,7 +12,7 @@ export type Close = (test: TestOutcome) => void | Promise<void>;
 
 /** What a test, a file or a fixture has opened and not yet closed. */
 export class Lifetime {
-  /** Each way to close, with its stand-in for when nothing can be awaited. */
+  /** Maps each function that closes something to the one to call instead when the process is exiting. */
   readonly #open = new Map<Close, Close>();
   #hasEnded = false;
 
@@ -45,7 +45,7 @@ export class Lifetime {
     throwAll(errors);
   }
 
-  /** As `end`, for a process that is exiting. It throws only what can be known without waiting. */
+  /** Does what `end` does, in a process that is exiting. It cannot wait, so it throws only synchronous errors. */
   endNow({ name, failed }: TestOutcome): void {
     const errors: unknown[] = [];
     for (const [close, closeNow] of [...this.#open].reverse()) {

@@ -51,7 +51,8 @@ export function connectNodeTest(): TestRunner | undefined {
 
   return {
     findLifetime() {
-      // Every test was declared before inkproof was imported. A hook is of the same class.
+      // If every test was declared before inkproof was imported, their class has not been seen yet. A hook is
+      // of the same class, so declaring an empty one reveals it.
       const isRunning = (): boolean => hasLoaded(isRunnersChild ? NODE_TEST : REPORTER);
       if (!isWrapped && isRunning()) process.getBuiltinModule('node:test').after(() => {});
       return undefined;
@@ -121,7 +122,7 @@ function wrapTests(resource: object): void {
   };
 }
 
-/** `runHook` is called only for a test that has such a hook. */
+/** Adds an empty `after` hook, because node:test calls `runHook` only for a test that has one. */
 function addAfterHook(test: NodeTest): void {
   test.createHook('after', () => {}, { parent: test, hookType: 'after' });
 }
@@ -131,7 +132,8 @@ function watchRoot(root: NodeTest, roots: WeakSet<NodeTest>): void {
   roots.add(root);
   addAfterHook(root);
 
-  // node:test sets the exit code when a test fails, and an open screen would take that for its app's.
+  // node:test sets `process.exitCode` when a test fails, and an open screen would read that as its app's exit
+  // code. So the change is undone here, and made again at exit.
   let before: typeof process.exitCode;
   let hasFailed = false;
   root.reporter.prependListener('test:fail', () => (before = process.exitCode));

@@ -15,7 +15,8 @@ export async function runBuildStep(
     ...Object.fromEntries(unset),
     // Yarn's Plug'n'Play loader is for the project's own folder. Yarn adds it again where it applies.
     NODE_OPTIONS: process.env['NODE_OPTIONS']?.replaceAll(/--\S+ ("[^"]*\.pnp\.[^"]*"|\S*\.pnp\.\S*)/g, ''),
-    // pnpm would take a copy of the project for out of date, and install into the node_modules that it shares.
+    // pnpm would judge the project's copy to be out of date, and reinstall into the node_modules that the
+    // copy shares with the original.
     pnpm_config_verify_deps_before_run: 'false',
     npm_config_verify_deps_before_run: argv[0] === 'pnpm' ? 'false' : undefined,
     ...variables,

@@ -58,7 +58,10 @@ function binaryInputs(project: string, bin: Record<string, string>, isBuilt: boo
   return isBuilt ? listSources(project, 'tracked').filter((file) => !binaries.includes(file)) : binaries;
 }
 
-/** Built in place, where the compiler keeps its cache, then copied to where the next build can't change them. */
+/**
+ * Builds the binaries in the project, where the compiler keeps its cache, then copies them so that a later
+ * build can't change them.
+ */
 async function buildBinaries(
   project: string,
   build: PackedOptions['build'],

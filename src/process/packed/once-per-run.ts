@@ -96,7 +96,7 @@ function runFolder(): string {
   if (claim(join(run, 'runner.pid'), runner)) {
     const remove = (folder: string): void => rmSync(folder, { recursive: true, force: true });
     if (!id && runner === process.pid) onExit(() => remove(run));
-    // No worker knows that it is the last, so each run clears up after those before it.
+    // No worker knows whether it is the last of its run, so each run removes the folders that earlier runs left.
     for (const name of readdirSync(runs))
       if (hasEnded(join(runs, name, 'runner.pid'))) remove(join(runs, name));
   }
@@ -113,7 +113,7 @@ function claim(file: string, pid: number): boolean {
   }
 }
 
-/** A claim that is still being written counts as alive. */
+/** Whether the process that wrote a claim has exited. If the claim is still being written, it has not. */
 function hasEnded(claimFile: string): boolean {
   const pid = existsSync(claimFile) ? Number(readFileSync(claimFile, 'utf8')) : 0;
   return pid > 0 && !sendSignal(pid, 0);

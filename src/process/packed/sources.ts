@@ -58,7 +58,7 @@ function link(target: string, path: string): void {
 const neverSources: string[] = ['node_modules', '.git', '.inkproof'];
 const rootMarks: string[] = ['.git', 'package.json', 'pnpm-workspace.yaml'];
 
-/** Nothing outside a repository, or in a folder that is ignored as a whole. */
+/** Gives nothing if the folder is outside a git repository, or if git ignores the whole folder. */
 function gitFiles(folder: string): string[] | undefined {
   const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
   const { status, stdout } = spawnSync('git', args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 });

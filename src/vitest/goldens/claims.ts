@@ -23,7 +23,8 @@ export function claimGolden(path: string, claim: Claim): Claim | undefined {
   mkdirSync(draft, { recursive: true, mode: 0o700 });
   writeFileSync(join(draft, 'claim.json'), JSON.stringify(claim));
   try {
-    // A folder cannot replace one that has a file in it, so one rename wins and no claim is seen half written.
+    // Renaming a folder onto one that is not empty fails. So only the first worker's rename succeeds, and
+    // nobody reads a claim that is half written.
     renameSync(draft, place);
     return undefined;
   } catch {

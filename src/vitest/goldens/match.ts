@@ -42,7 +42,7 @@ export async function matchGolden(
   call: Call,
 ): Promise<Verdict> {
   const { state, test } = call;
-  // A poll sees a stream before it is whole, and `test.fails` says that the stream is wrong.
+  // Neither may write a golden: `expect.poll` can see an unfinished stream, and `test.fails` expects a wrong one.
   const guard = state.poll ? 'expect.poll' : test?.fails ? 'test.fails' : undefined;
   const update = guard ? 'none' : updateModeOf(state);
   const command = execCommand(await findPackageManager('.'), ['vitest', '-u']);
@@ -82,7 +82,7 @@ function mayRetry({ retry }: RunnerTestCase): boolean {
   return ((typeof retry === 'object' ? retry.count : retry) ?? 0) > 0;
 }
 
-/** Does for one check what the plugin does for a whole attempt. */
+/** Without the plugin nothing tracks attempts, so this makes one that concludes when the test finishes. */
 function followAttempt(test: RunnerTestCase): Attempt {
   const attempt = new Attempt(test);
   test.context.onTestFinished(() => attempt.conclude());

@@ -5,7 +5,7 @@ import * as vitest from 'vitest';
 import type { RunnerTask, RunnerTestCase, RunnerTestSuite, TestContext } from 'vitest';
 import { importOldEntry, lastHooksOf } from '../../host/runners/vitest.js';
 
-/** It has to call `run` before its first `await`. */
+/** Code that runs around a test or a suite. It has to call `run` before its first `await`. */
 type Wrapper<Task> = (run: () => Promise<void>, task: Task) => Promise<void>;
 type Hook = (...args: never[]) => unknown;
 
@@ -42,10 +42,10 @@ export function aroundTest(wrapper: Wrapper<RunnerTestCase>): void {
       // Early releases of vitest 2.1 call `onTestFinished` only after the last attempt.
       const earlier = running.get(task)?.end();
       if (earlier) return earlier.then(() => begin(task.context));
-      // These run in reverse, so the first is the last.
+      // vitest runs these callbacks in reverse order, so this one, which is added first, runs last.
       onTestFinished(start(wrapper, task), 0);
     };
-    // Not through beforeEach(), which would set up automatic fixtures first.
+    // The hook is added directly, because `beforeEach()` would set up automatic fixtures before it.
     collected.getHooks(suite).beforeEach.unshift(begin);
   });
 }
@@ -139,7 +139,7 @@ function endAfterLastHook(hooks: ReturnType<Collected['getHooks']>, end: () => P
       try {
         await hook(...args);
       } catch (error) {
-        // vitest runs no more of them, and this error fails the suite already.
+        // vitest skips the remaining hooks after an error, so end now. The hook's error already fails the suite.
         await end().catch(() => {});
         throw error;
       }
@@ -153,14 +153,17 @@ function endAfterLastHook(hooks: ReturnType<Collected['getHooks']>, end: () => P
       left++;
       return counted(result as Hook);
     } catch (error) {
-      // vitest drops the clean-ups that it has so far.
+      // When a `beforeAll` hook throws, vitest never runs the clean-ups that earlier hooks returned.
       left = afterAllCount;
       throw error;
     }
   });
 }
 
-/** In place, since vitest may be part of the way through the list. It keeps a hook's timeout on the function. */
+/**
+ * Changes the list in place, since vitest may be iterating over it. Each hook's properties are copied,
+ * because vitest stores the timeout there.
+ */
 function replaceEach(hooks: Hook[], replace: (hook: Hook) => Hook): void {
   for (const [at, hook] of hooks.entries()) hooks[at] = Object.assign(replace(hook), hook);
 }

@@ -12,7 +12,7 @@ type CleanUp = () => unknown;
 /** The function in `test.extend('name', builder)`, which returns the fixture's value. */
 type Builder = (context: Context, tools: { onCleanup(cleanUp: CleanUp): void }) => unknown;
 
-/** With `isolate: false`, one `test` function serves many files. */
+/** Marks a `test` function that is already wrapped. With `isolate: false`, many files share one. */
 const MARK = Symbol.for('inkproof.fixtures');
 
 export function giveFixturesLifetimes<Test extends object>(test: Test): Test {
@@ -58,7 +58,7 @@ function wrapArguments(args: unknown[]): unknown[] {
   return [Object.fromEntries(fixtures)];
 }
 
-/** Any other array is the fixture's value. */
+/** Whether this is vitest's `[fixture, options]` form. Any other array is the fixture's value. */
 function hasOptions(value: unknown): value is Fixture[] & [Fixture] {
   if (!Array.isArray(value) || typeof value[0] !== 'function') return false;
   return ['auto', 'injected', 'scope'].some((option) => option in Object(value[1]));
@@ -102,7 +102,10 @@ function wrapBuilder(name: string, builder: Builder): Builder {
   });
 }
 
-/** A file's or a worker's fixture gets no test. An automatic one may be set up before its test's attempt starts. */
+/**
+ * Whether the running test should own what a fixture opens. A file's or a worker's fixture has no `task`, and
+ * an automatic fixture may be set up before its test starts.
+ */
 function belongsToTest({ task }: Context): boolean {
   return task !== undefined && runningAttempt.getStore()?.test === task;
 }
@@ -111,7 +114,7 @@ function outcomeOf(name: string, { task }: Context): TestOutcome {
   return { name: `fixture "${name}"`, failed: task?.result?.state === 'fail' };
 }
 
-/** vitest reads a fixture's source for the names of those that it needs. */
+/** Makes the wrapper show the original's source, which vitest reads to learn which other fixtures it needs. */
 function showing<Wrapped extends (...args: never[]) => unknown>(
   original: Wrapped,
   wrapped: Wrapped,

@@ -18,7 +18,8 @@ declare module 'vitest' {
 }
 
 expect.extend({ toMatchNdjson });
-// So `assertMatchesGolden` follows `-u` and the guards too.
+// Under vitest, `assertMatchesGolden` goes through this matcher, so it follows `-u` and the same limits on
+// writing.
 setRunnerGoldenCheck((stream, path, options) => toMatchNdjson.call(expect.getState(), stream, path, options));
 
 function toMatchNdjson(
@@ -42,7 +43,7 @@ function toMatchNdjson(
     matchGolden(stream, record, options, { state: this, test, attempt }),
   );
   endAfter(test, verdict);
-  // An error from after the import has no frame in the test file.
+  // An error that is thrown after the dynamic import has no line of the test file in its stack.
   const caller = new Error();
   return verdict.catch((error: Error) => {
     error.stack = caller.stack?.replace(/^.*/, () => String(error));

@@ -20,7 +20,7 @@ export async function createAcceptCommands(
   vitestCommand: VitestCommand,
 ): Promise<AcceptCommands> {
   const everyFile = (await globTestFiles(vitest)).map(({ moduleId }) => resolve(moduleId));
-  // No member shows how `-t` joins the names of a suite and its test.
+  // vitest does not expose how `-t` joins the names of a suite and its test.
   const separator = Number.parseInt(vitest.version) >= 5 ? ' > ' : ' ';
   // `-u` takes a value, so it goes last.
   const command = (words: string[]): string => vitestCommand(['run', ...words, ...settingsOf(vitest), '-u']);

@@ -7,7 +7,7 @@ export interface FailedFrame {
   error: { message: string; stack?: string | undefined };
   /** The test's full name, any hint, and the snapshot's number in the test. */
   key: string;
-  /** Missing, if none is stored and the run may not write one. */
+  /** The stored frame. It is `undefined` if none is stored and the run may not write one. */
   expected: string | undefined;
   actual: string;
 }
@@ -25,7 +25,10 @@ export function failedFramesOf(test: TestCase): FailedFrame[] {
   });
 }
 
-/** The error does not say which matcher failed. A file snapshot is the text itself, and the others print it. */
+/**
+ * Finds the frames in either form, since the error does not say which matcher failed. A file snapshot holds
+ * the raw text, and other snapshots hold it serialized.
+ */
 function readFrames(
   expected: string | undefined,
   actual: string,

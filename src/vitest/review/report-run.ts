@@ -21,7 +21,8 @@ export async function reportRun(
     const known =
       watch || mergeReports ? vitest.state.getFiles().map((file) => moduleOf(vitest, file)) : modules;
     const failed = known.filter((module) => !module.children.allTests('failed').next().done);
-    // Not import(): the other reporters start at this function's first await.
+    // This uses require(), because the other reporters start printing at this function's first `await`, and
+    // the messages have to be complete by then.
     const review =
       failed.length > 0 && (createRequire(import.meta.url)('./review.js') as typeof import('./review.js'));
     if (review) review.explainFailures(failed, vitestCommand);

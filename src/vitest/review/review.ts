@@ -14,7 +14,7 @@ import { localFileOf, localPath, shownPath } from './test-paths.js';
 export function explainFailures(modules: readonly TestModule[], vitestCommand: VitestCommand): void {
   const notStored = `No snapshot is stored, and this run may not write one, as in CI. Write it with: ${vitestCommand(['-u'])}. Then commit it.`;
   for (const { error, expected, actual } of failedTests(modules).flatMap(failedFramesOf)) {
-    // Watch mode and merged shards bring errors that were explained before.
+    // In watch mode and in merged shards, an error may already have its explanation.
     if (!error.message.endsWith('` mismatched')) continue;
     const explanation = expected === undefined ? notStored : explain(expected, actual);
     if (explanation === undefined) continue;
@@ -72,7 +72,7 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
   const records = (test.meta().inkproofGoldens ?? []).filter(
     ({ findings, isReadOnly }) => findings.length > 0 || isReadOnly,
   );
-  // So does each turn of `expect.poll`, whose last may have passed.
+  // Each try of `expect.poll` adds a record too, and the last try may have passed.
   const goldens = [...new Map(records.map((record) => [record.path, record])).values()].filter(
     ({ findings }) => findings.length > 0,
   );

@@ -16,7 +16,8 @@ export async function describeUnownedGoldens(
   const sources = modules.map((module) => readFileSync(localFileOf(module), 'utf8'));
   if (modules.some((module, at) => mayOwnMore(module, sources[at]!))) return undefined;
 
-  // A file that is named may be a test's input, a skipped test's golden or a scenario's.
+  // A file whose name appears in a test or a contract is not listed. It may be a test's input, or the golden
+  // of a skipped test or of a scenario.
   const { globSync } = await import('tinyglobby');
   const contracts = globSync('**/*.contract.{yaml,yml,json}', {
     cwd: vitest.config.root,

@@ -14,7 +14,7 @@ import { prepareProjects, type Run } from './projects.js';
 export async function joinRun(vitest: Vitest, { isStarted }: { isStarted: boolean }): Promise<void> {
   if (vitest.config.reporters.some((reporter) => MARK in reporter)) return;
   const reporter = new RunReporter(vitest);
-  // First, so that the others print the messages that it has added to.
+  // This reporter goes first, so that the others print the failure messages after it has extended them.
   addReporter(vitest, reporter, isStarted);
   if (isStarted) await reporter.onTestRunStart();
 }

@@ -53,7 +53,7 @@ export function prepareProjects(vitest: Vitest, run: Run): void {
   }
 }
 
-/** It matches any copy of inkproof, since a project's own may be another than the root's. */
+/** Matches the set-up file of any installed copy of inkproof, since a project and the root may each have one. */
 const ANY_SETUP_FILE = /\/inkproof\/dist\/vitest\/setup\.js$/;
 
 function addSetupFile(project: TestProject): void {
@@ -70,7 +70,10 @@ export function allowOwnFiles({ server }: Vitest['vite']['config']): void {
   server.fs.allow.push(pathOf('../..').replace(/\/$/, ''));
 }
 
-/** vitest keeps a core for its main process, which idles through a run. Of two, as in most CI, that is half. */
+/**
+ * vitest reserves one core for its main process, which is mostly idle. On two cores, as in most CI, that
+ * would leave a single worker.
+ */
 function useBothCores(vitest: Vitest, project: TestProject): void {
   const { fileParallelism } = project.config as { fileParallelism?: boolean };
   const isSerial = fileParallelism === false || vitest.config.watch || vitest.config.inspector.enabled;
