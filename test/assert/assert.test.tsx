@@ -7,7 +7,7 @@ import { Text } from 'ink';
 import { renderSnapshot } from 'inkproof';
 import { assertFits, assertMatchesGolden, assertSatisfiesContract } from 'inkproof/assert';
 import { expect, test } from 'vitest';
-import { createProject } from '../project.js';
+import { createProject, runNode } from '../project.js';
 
 async function errorOf(check: () => unknown) {
   try {
@@ -45,6 +45,35 @@ test('assertMatchesGolden writes only what its update mode allows', async () => 
   expect(readFileSync(golden, 'utf8')).toBe('{"step":"b"}\n');
   await expect(assertMatchesGolden('{}', golden, { update: true })).rejects.toThrow('update must be');
   await expect(assertMatchesGolden('{}', '')).rejects.toThrow("needs a golden's path");
+});
+
+test.for([
+  ['true', { status: 1, isWritten: false }],
+  ['false', { status: 0, isWritten: true }],
+  ['0', { status: 0, isWritten: true }],
+] as const)('with CI=%s, a script whose golden is missing ends with %j', async ([CI, expected]) => {
+  const project = createProject({
+    'check.js': `import { assertMatchesGolden } from 'inkproof/assert';
+      await assertMatchesGolden('{"step":"a"}', 'run.ndjson');`,
+  });
+  const { status } = await runNode(['check.js'], { cwd: project.folder, env: { CI } });
+  expect({ status, isWritten: project.has('run.ndjson') }).toEqual(expected);
+});
+
+test('assertMatchesGolden keeps a character that is split between two chunks of bytes', async () => {
+  const project = createProject({});
+  const bytes = Buffer.from('{"a":"é"}');
+  const stream = Readable.from([bytes.subarray(0, 7), bytes.subarray(7)]);
+  await assertMatchesGolden(stream, project.path('run.ndjson'), { update: 'new' });
+  expect(project.read('run.ndjson')).toBe('{"a":"é"}\n');
+});
+
+test('assertMatchesGolden refuses a misspelled option by its own name, and writes nothing', async () => {
+  const project = createProject({});
+  await expect(
+    assertMatchesGolden('{}', project.path('run.ndjson'), { update: 'new', rule: {} }),
+  ).rejects.toThrow('assertMatchesGolden: unknown option "rule". Did you mean "rules"?');
+  expect(project.has('run.ndjson')).toBe(false);
 });
 
 test('assertSatisfiesContract is synchronous for text, and a promise for a stream', async () => {

@@ -86,6 +86,11 @@ test('junit has one case for each report, and only errors fail it', () => {
   ]);
 });
 
+test('a character that reverses the text after it is spelled out', () => {
+  const findings = [{ rule: 'r', severity: 'error', message: 'a\u202eb\u2066c' }];
+  expect(formatReports([{ ...passed, findings }], 'text')).toContain(String.raw`a\u202eb\u2066c`);
+});
+
 test('markdown has a row for each finding', () => {
   expect(formatReports([failed], 'markdown')).toContain(
     '| error | line 14 | file_written | schema/required | path is missing. (3 times; this is the first) |',

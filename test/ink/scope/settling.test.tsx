@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { pbkdf2 } from 'node:crypto';
 import { once } from 'node:events';
-import { createReadStream, readFile } from 'node:fs';
+import { access, createReadStream, readFile } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -96,6 +96,38 @@ describe('a step waits for', () => {
   });
 });
 
+describe('a step does not wait for', () => {
+  test.each(['text/event-stream', 'application/x-ndjson', 'application/jsonl'])(
+    'the end of a response of type %s',
+    async (type) => {
+      const server = createServer((_, response) =>
+        response.writeHead(200, { 'content-type': type }).write('{}\n'),
+      );
+      const url = `http://127.0.0.1:${await listen(server)}`;
+      const load = () =>
+        once(
+          get(url).on('error', () => {}),
+          'response',
+        ).then(() => 'open');
+      const screen = await renderScreen(<Loader load={load} />);
+      await screen.waitFor('open');
+      expect(screen.frame).toBe('open');
+    },
+  );
+
+  test('a child process that the app has detached with unref()', async () => {
+    const children = [];
+    onTestFinished(() => children.forEach((child) => child.kill()));
+    const load = async () => {
+      const child = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)'], { stdio: 'ignore' });
+      children.push(child);
+      child.unref();
+      return 'started';
+    };
+    expect((await renderScreen(<Loader load={load} />)).frame).toBe('started');
+  });
+});
+
 describe('waitFor', () => {
   const never = () => new Promise(() => {});
 
@@ -120,6 +152,21 @@ describe('waitFor', () => {
     const screen = await renderScreen(<Loader load={() => promise} timeout={5000} />);
     setTimeout(() => resolve('mocked'), 20);
     await screen.waitFor(({ frame }) => frame !== 'loading');
+    expect(screen.frame).toBe('mocked');
+  });
+
+  test("lets a file operation of the test's beat the app's timeout", async () => {
+    const { promise, resolve } = withResolvers();
+    const load = () =>
+      Promise.race([promise, new Promise((give) => void setTimeout(give, 5000, 'timed out'))]);
+    const screen = await renderScreen(<Loader load={load} />);
+    let hasStarted = false;
+    await screen.waitFor(({ frame }) => {
+      // It starts here, so that it is sure to be under way when the wait decides whether to move the clock.
+      if (!hasStarted) access(import.meta.filename, () => resolve('mocked'));
+      hasStarted = true;
+      return frame !== 'loading';
+    });
     expect(screen.frame).toBe('mocked');
   });
 
