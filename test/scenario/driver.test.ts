@@ -22,6 +22,14 @@ test('yields the messages on every call and logs each call', async () => {
   ]);
 });
 
+test('logs the options as they were at the call, though the app changes them later', async () => {
+  const { driver, calls } = createScriptedDriver({ messages: [mk.resultSuccess()] });
+  const options = { allowedTools: ['Read'] };
+  await drain(driver({ prompt: 'go', options }));
+  options.allowedTools.push('Bash');
+  expect(calls[0].options).toEqual({ allowedTools: ['Read'] });
+});
+
 test('plays another script on each call, and throws after the messages', async () => {
   const { driver } = createScriptedDriver({
     'messages[]': [{ fault: 429 }, [mk.systemInit(), new TypeError('lost')], [mk.resultSuccess()]],
