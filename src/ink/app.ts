@@ -29,7 +29,7 @@ export class App implements ScopedApp {
   readonly stdout: NodeJS.WriteStream;
   readonly stderr: NodeJS.WriteStream;
   commits = 0;
-  /** Wrapped, since anything can be thrown. */
+  /** The app's first error. It is wrapped, since even `undefined` can be thrown. */
   failure: { error: unknown } | undefined;
   readonly #settings: Settings;
   readonly #ink: InkAdapter;
@@ -172,7 +172,7 @@ export class App implements ScopedApp {
     this.commits++;
     const { turn, isFlushing } = currentStretch();
     if (this.#stretch.turn !== turn) this.#stretch = { turn, commits: 0, since: realNow() };
-    // Outside a flush it is promises that drive the renders, and a long run of those may well end.
+    // Renders that promises cause can be many and still end, so those count as a loop only after the timeout.
     const isLong = ++this.#stretch.commits > MOST_COMMITS_IN_A_ROW;
     if (isLong && (isFlushing || realNow() - this.#stretch.since > this.#settings.timeout))
       return this.crash(endlessLoop());

@@ -26,7 +26,7 @@ export class Keyboard {
     const app = this.#app;
     const key = app.input.hasReader ? this.#waiting.shift() : undefined;
     if (!key) return false;
-    // A parser can't tell these from the start of a sequence, and holds them on a timer. We know that no more follows.
+    // An app's parser holds these bytes back on a timer, in case a longer sequence follows. None does, so the timer is fired.
     const held = /\x1b[[O]?$/.test(key.bytes) ? new Clock(0) : undefined;
     app.act(() => {
       app.scope.escapeTimers = held;

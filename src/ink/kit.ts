@@ -69,7 +69,7 @@ export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store
 
   /** Providers need a store even where the test has no use for one. */
   function withStore(args: readonly unknown[]): unknown[] {
-    // A store made here is known as one, whatever its shape.
+    // A plain object could be a store or the options, unless this kit made it.
     if (made.has(args[0] as Store)) return [args[0], args[1]];
     const { store, options: own } = splitArguments(args);
     return [store ?? (createStore && base.wrapper ? makeStoreForSnapshot() : undefined), own];

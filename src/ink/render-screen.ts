@@ -71,7 +71,7 @@ class MountedScreen<Captured> extends Driver implements InkScreen<Captured> {
   }
 
   start(element: ReactNode): Promise<void> {
-    // At once, so that what a store began as it was created goes on under this screen's clock.
+    // The render is not queued, so that the work which a store started goes straight on under this screen's clock.
     this.#lane.app.render(element);
     return this.step('renderScreen()', 'start', () => this.#lane.settle());
   }
@@ -103,7 +103,7 @@ class MountedScreen<Captured> extends Driver implements InkScreen<Captured> {
     const { storyboard } = this.#settings;
     if (!storyboard) return;
     const frame = this.#lane.picture[storyboard === 'styled' ? 'styled' : 'frame'];
-    // A flow written for both lanes waits after most keys, and here that has usually happened already.
+    // A flow that is written for both lanes waits after most keys. In process such a wait changes nothing, and gets no panel.
     if (!title.startsWith('wait for') || frame !== this.#panels.at(-1)?.frame)
       this.#panels.push({ title, frame });
   }

@@ -55,7 +55,7 @@ export class Runner {
     return true;
   }
 
-  /** Virtual time runs to the next timer only when nothing real is pending, so a timeout never beats its own I/O. */
+  /** Virtual time moves to the next timer only when no real work is pending, so an app's timeout never fires before its I/O has answered. */
   async until(holds: () => boolean | Promise<boolean>, deadline: number): Promise<Stall['kind'] | undefined> {
     const start = realNow();
     for (;;) {

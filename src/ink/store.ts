@@ -76,7 +76,7 @@ export function createUnderClock<Store extends object>(
   }
 }
 
-/** The scope that the store was created in, for the first screen that asks. */
+/** Gives the scope that the store was created in. Only the first screen that asks gets it. */
 export function takeOriginOf(store: object | undefined): Scope | undefined {
   const origin = store && origins.get(store);
   if (store) origins.delete(store);

@@ -33,7 +33,8 @@ function ofReact19(internals: { thrownErrors: unknown[] }): ReactInternals {
   return {
     redirect: (queue) => [
       pinQueue(internals, 'actQueue', queue),
-      // React takes a stack trace for each element, up to a quota, that only its browser tools show. Say that it is spent.
+      // React takes a stack trace for each element, up to a quota, that only its browser tools show.
+      // Calling the quota spent saves that time.
       pin(internals, 'recentlyCreatedOwnerStacks', () => Infinity, 0),
     ],
     takeUncaughtErrors: () => internals.thrownErrors.splice(0),

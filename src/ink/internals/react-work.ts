@@ -19,7 +19,7 @@ export interface Root {
 let internals: ReactInternals | undefined;
 const roots = new Map<Root, Scope>();
 const environment = globalThis as { IS_REACT_ACT_ENVIRONMENT?: boolean | undefined };
-/** Unique, because `AsyncLocalStorage.run` only restores the store afterwards if it had to change it. */
+/** This is not `undefined`, because `AsyncLocalStorage.run` restores the store afterwards only if it had to change it. */
 const noScope = { isOpen: false } as Scope;
 
 const queue: Task[] = [];
@@ -85,7 +85,7 @@ export function hasReactWork(): boolean {
   return queue.length > 0;
 }
 
-/** Names the unbroken stretch of rendering that is under way, so that an endless one can be told. */
+/** `turn` stays the same while React renders without a pause, so a count of commits in one turn shows an endless loop. */
 export function currentStretch(): { turn: number; isFlushing: boolean } {
   return { turn, isFlushing };
 }

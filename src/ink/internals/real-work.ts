@@ -15,7 +15,7 @@ export interface Pending {
   hold: 'turn' | 'step' | 'clock' | 'nothing';
 }
 
-/** Asked whenever the app falls quiet, until it says `done`. */
+/** Says what one piece of work is doing. It is called whenever the app falls quiet, until it says `done`. */
 export type Probe = (activeRequests: ReadonlySet<object>) => Pending | 'done' | undefined;
 
 /** How long, in real milliseconds, to expect an answer where nothing says whether one will come. */
@@ -51,7 +51,7 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
     () => {
       requireInternals('fetch request', request);
       if (request.completed || request.aborted) return 'done';
-      // An upgraded request never completes. Its socket speaks for it.
+      // An upgraded request never completes, so its socket is watched instead.
       if (request.upgrade) return 'done';
       return describeHttp(`${request.method} ${request.origin}${request.path}`, fetchHeaders.get(request));
     },

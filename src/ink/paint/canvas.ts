@@ -10,7 +10,7 @@ import { TextRedaction } from './text-redaction.js';
 
 /** Decides when Ink paints onto the display. Painting costs the most, so it waits until someone looks. */
 export class Canvas implements Picture {
-  /** Set by the app, which needs this canvas's size to create it. */
+  /** The app sets this after construction, because Ink needs this canvas's size as it starts. */
   ink!: InkAdapter;
   readonly redaction: TextRedaction | undefined;
   readonly #display: Display;
@@ -74,7 +74,7 @@ export class Canvas implements Picture {
     else this.#display.makeRoom(this.ink.height);
   }
 
-  /** Ends a step. A paint that could throw isn't left for later, where it might never happen. */
+  /** Paints now if painting could throw. Otherwise a test that never reads the frame would miss the error. */
   verify(): void {
     if (this.#isStale && this.ink.paintCanThrow) this.#current();
   }

@@ -22,7 +22,7 @@ export class Display {
   rows: number;
   readonly #reply: (data: string) => void;
   #emulator: Emulator | undefined;
-  /** A throwaway emulator, for what only xterm can answer about the rows. */
+  /** A temporary emulator that has been fed the rows, for questions such as `styled` that only xterm can answer. */
   #replay: Emulator | undefined;
   #scrolled = '';
   #scrolledRows: string[] = [];
@@ -40,7 +40,7 @@ export class Display {
     [this.columns, this.rows, this.#reply] = [columns, rows, reply];
   }
 
-  /** From then on, what is painted affects what follows, so no paint may be skipped. */
+  /** Once xterm is in use, each paint changes where the next one lands, so none may be skipped. */
   get isEmulated(): boolean {
     return this.#emulator !== undefined;
   }

@@ -15,7 +15,7 @@ export class TextRedaction {
     });
   }
 
-  /** An escape sequence's last letter must not hide the start of a path. */
+  /** Escape sequences are split off first, since the letter that ends one would seem to be part of the path after it. */
   text(text: string): string {
     return text
       .split(/(\x1b\[[\d;:?]*[A-Za-z])/)
@@ -51,7 +51,8 @@ export class TextRedaction {
     let [from, to] = [0, 0];
     for (const piece of written.slice(0, -1)) {
       from += piece.length;
-      // The piece ends where the rest, redacted alone, is the end of the whole. Within a value there is no such place.
+      // If the later pieces, redacted by themselves, are the end of the result, this piece ends where they start.
+      // If not, a value spans the boundary, and a later piece gets all of it.
       const rest = this.text(whole.slice(from));
       const end = redacted.endsWith(rest) ? Math.max(to, redacted.length - rest.length) : to;
       shown.push(redacted.slice(to, end));

@@ -18,7 +18,7 @@ import { currentScope, outsideScope, promiseOwners, type Scope } from './scope.j
 /** The real work that one app has under way: files, the network, child processes. */
 export class Activity {
   readonly #probes: Set<Probe>;
-  /** The test file itself, if it opens a screen at its top level. */
+  /** A test file that opens a screen at its top level is still loading, and no step may wait for that. */
   readonly #loadingAtStart: ReadonlySet<string> = new Set(loadingModules());
 
   /** Watches the work that `scope` starts, and carries on with what the `earlier` scope had under way. */
@@ -34,7 +34,7 @@ export class Activity {
     if (probe) this.#probes.add(probe);
   }
 
-  /** For a runtime that does not report it. */
+  /** Bun does not report a `setImmediate` through `async_hooks`, so the override does. */
   noteImmediate(immediate: object): void {
     if (!reportsIo()) this.track(describeResource('Immediate', immediate));
   }
@@ -76,7 +76,7 @@ export function checkRuntime(waitsForIo: boolean): void {
   }
 }
 
-/** A real timer of the test's may be a stand-in for I/O, so for a while it holds virtual time back as I/O does. */
+/** A test's mock may imitate I/O with a real timer. So such a timer holds virtual time back, for a second at most. */
 export function noteTestTimer(handle: unknown): void {
   const until = realNow() + GRACE;
   const pending: Pending = { label: 'a real timer', hold: 'clock' };

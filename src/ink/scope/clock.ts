@@ -1,13 +1,13 @@
 /** After this many in one step, a zero delay counts as Node's 1 ms, so that a timer loop can't hold the step. */
 const ZERO_DELAYS_PER_STEP = 100;
-/** Far from the IDs of real timers, which `clearTimeout` also takes. */
+/** `clearTimeout` takes the IDs of real timers too, so ours start far above theirs. */
 let lastId = 2 ** 40;
 
 /** Virtual time. It stands still until a timer is fired or it is moved. */
 export class Clock {
   /** Milliseconds since the screen opened: its `performance.now()`. */
   elapsed = 0;
-  /** Latest first, so that the next one is popped. */
+  /** The timers are sorted with the next one last, where it is cheapest to remove. */
   readonly timers: Timer[] = [];
   #zeroDelays = 0;
 

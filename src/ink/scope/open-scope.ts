@@ -41,7 +41,7 @@ export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number):
 }
 
 export function runInScope<T>(scope: Scope, work: () => T): T {
-  // Again each time, since the test may have turned fake timers on or off.
+  // The globals are replaced again on each entry, since the test may have turned fake timers on or off.
   if (scope.isOpen) {
     overrideTime(overrides);
     overrideProcess(overrides);

@@ -30,7 +30,10 @@ export interface ScopedApp {
 
 export const scopes = new AsyncLocalStorage<Scope | undefined>();
 
-/** For what modules keep a reference to as they load. These stay as long as this module does, and outside a scope they pass through. */
+/**
+ * A module may keep a reference to a function such as `setTimeout` as it loads, before any screen is open.
+ * So these replacements are never taken back. Outside a scope they call the original.
+ */
 export const lasting: Overrides = new Overrides();
 
 releaseWithJestFile(() => {

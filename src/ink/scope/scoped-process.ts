@@ -32,7 +32,7 @@ export function overrideProcess(overrides: Overrides): void {
   wrapUnlessMocked(overrides, process, 'exit', exitHandler);
 }
 
-/** For an app that holds the real stream, as `import { stdout } from 'node:process'` does. */
+/** An app may hold the real stream, as after `import { stdout } from 'node:process'`. Its calls go to the screen too. */
 export function overrideRealOutput(overrides: Overrides): void {
   for (const name of ['stdout', 'stderr'] as const) {
     const real = process[name];
@@ -102,7 +102,7 @@ export function claimUncaughtErrors(): () => void {
   return () => releases.forEach((release) => release());
 }
 
-/** A test that spies on a function wants the calls for itself. */
+/** A function that the test spies on is left alone, so that the spy gets the app's calls. */
 function wrapUnlessMocked(
   overrides: Overrides,
   owner: object,

@@ -8,7 +8,7 @@ import type { RunningApp } from './running-app.js';
 export class Pace {
   #mode: { at: number; mode: InputMode } | undefined;
   #hasBeenRaw = false;
-  /** The mode, raw or not, in which the app was given the benefit of the doubt. */
+  /** Whether the terminal was raw when input was last sent with no proof that the app was reading. In that mode it is sent at once. */
   #trustedRaw: boolean | undefined;
   #isRestless = false;
   #settledAt = -1;
@@ -42,7 +42,7 @@ export class Pace {
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,
       mustBeRead: isRead,
-      // A busy app may read other things, so its count of bytes proves less.
+      // The count of bytes read covers files too. So a busy app must also sleep for a while before the input counts as read.
       leastSleep: look.resting ? 0 : 50,
     });
   }
@@ -53,7 +53,7 @@ export class Pace {
     if (this.app.received === 0) await this.settle({ leastSleep: 50 });
   }
 
-  /** Waits until the app rests, with no timer due soon. One that animates gets that much time asleep. */
+  /** Waits until the app rests with no timer due soon. An app that animates always has one, and counts as settled once it has slept that long. */
   async settle(reaction: Reaction = {}): Promise<void> {
     await this.#untilReacted(reaction);
     if (reaction.horizon !== -1) this.#settledAt = this.app.received;
@@ -80,7 +80,7 @@ export class Pace {
         if (lastRest) slept += Math.max(0, at - lastRest.at - awake(look) + awake(lastRest.look));
         lastRest = { look, at };
         if (isWhole && wasTaken && slept >= leastSleep && look.shortestSleep > horizon) return;
-        // A thread can't sleep on a terminal that has input for it.
+        // If a thread is asleep reading the terminal, there is no input left, or it would have woken.
         const isConsumed = wasTaken || !mustBeRead || look.reading !== 'no';
         if (isWhole && isConsumed && slept > Math.max(horizon, paintHorizon) + 50) return;
       }

@@ -35,7 +35,7 @@ export class RunningApp {
   #nextLook: Promise<Look> | undefined;
   #quietLooks = 0;
   #workedAtPaint = 0;
-  /** When the app's next timer is due, as first seen after it had worked for that long. */
+  /** `at` is when the app's next timer is due. It holds for as long as the app's CPU time stays at `worked`. */
   #alarm = { worked: 0, at: 0 };
   #isPainting = false;
   #hasProcesses = true;
@@ -130,7 +130,7 @@ export class RunningApp {
     })());
   }
 
-  /** A look reads several files for each thread. One file shows that there is no rest to find yet. */
+  /** A full look reads several files for each thread, so it is put off while one file shows that the app is running. */
   async #whileComputing(): Promise<void> {
     const end = realNow() + longestPause;
     // Traffic resets the count of quiet looks.

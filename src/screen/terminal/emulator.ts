@@ -28,7 +28,7 @@ interface Core {
 
 /** A real terminal, xterm, that is written and read synchronously. */
 export class Emulator implements Picture {
-  /** For a lane that adds parser hooks or reads more modes. */
+  /** A lane may add parser hooks to it, or read more of its state. */
   readonly xterm: Xterm.Terminal;
   readonly #core: Core;
   #rows: string[] | undefined;

@@ -1,8 +1,15 @@
-import { Spinner, StatusMessage } from '@inkjs/ui';
-import { Static } from 'ink';
+import { Spinner } from '@inkjs/ui';
+import { Box, Static, Text } from 'ink';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { WizardStore } from '../store.js';
+
+const marks = {
+  success: { symbol: '✔', color: 'green' },
+  info: { symbol: 'ℹ', color: 'blue' },
+  warning: { symbol: '⚠', color: 'yellow' },
+  error: { symbol: '✘', color: 'red' },
+};
 
 /** Stays mounted under the outro, so that a line logged in the last update is still printed. */
 export function Progress({ store }: { store: WizardStore }): ReactNode {
@@ -11,9 +18,13 @@ export function Progress({ store }: { store: WizardStore }): ReactNode {
     <>
       <Static items={log} style={{ width: '100%' }}>
         {({ tone, text }, index) => (
-          <StatusMessage key={index} variant={tone}>
-            {text}
-          </StatusMessage>
+          <Box key={index}>
+            {/* Ink 5 takes these marks for two columns wide, so the width is fixed. */}
+            <Box width={2} flexShrink={0}>
+              <Text color={marks[tone].color}>{marks[tone].symbol}</Text>
+            </Box>
+            <Text>{text}</Text>
+          </Box>
         )}
       </Static>
       {!outcome && <Spinner label={activity} />}
