@@ -1,7 +1,7 @@
-import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
 import { isObject } from '../../json/value.js';
 import { NUMBERED, withoutNumbers } from '../redact/numbering.js';
+import { formatRedactedNdjson } from '../redact/redact.js';
 import type { Located } from '../redact/stream-rules.js';
 import { align, byKey, byPosition, byScore, type Matcher, type Pair } from './align.js';
 import { type FieldChange, FieldComparer } from './field-changes.js';
@@ -24,7 +24,11 @@ export function findChanges(
   nameOf: (event: unknown) => string,
   contentOf: (text: string) => string = withoutNumbers,
 ): EventChange[] {
-  const [aTexts, bTexts] = [expected, seen].map((side) => side.map(({ event }) => canonicalJson(event)));
+  const [aTexts, bTexts] = [expected, seen].map((side) =>
+    formatRedactedNdjson(side.map(({ event }) => event))
+      .split('\n')
+      .slice(0, -1),
+  );
   if (aTexts!.length === bTexts!.length && aTexts!.every((text, at) => text === bTexts![at])) return [];
   const a = toSide(expected, aTexts!, nameOf, contentOf);
   const b = toSide(seen, bTexts!, nameOf, contentOf);

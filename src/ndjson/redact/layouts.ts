@@ -1,4 +1,4 @@
-import { canonicalJson } from '../../json/canonical.js';
+import { canonicalJson, scalarJson } from '../../json/canonical.js';
 import { parseNumber } from '../../json/exact.js';
 import { escapeRegExp } from '../../json/regex.js';
 import { ExactNumber, type JsonObject } from '../../json/value.js';
@@ -171,7 +171,7 @@ function compile({ code, leaves }: Plan, redactor: Redactor, asText: boolean): L
     const redacted = redactor.value(value, leaf.slot);
     if (!asText) leaf.redacted = redacted;
     else if (leaf.isString && redacted === value && !RESPELLED.test(text)) leaf.redacted = `"${text}"`;
-    else leaf.redacted = canonicalJson(redacted);
+    else leaf.redacted = redacted instanceof ExactNumber ? redacted.text : scalarJson(redacted);
     leaf.text = text;
     leaf.value = value;
     leaf.epoch = numbering.epoch;

@@ -1,5 +1,5 @@
 import stripAnsi from 'strip-ansi';
-import { canonicalJson } from '../../json/canonical.js';
+import { createCanonicalWriter } from '../../json/canonical.js';
 import { InputError } from '../../messages/input-error.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
 import { type Chunk, createLineReader, type LineReader, type MalformedLine } from '../lines.js';
@@ -45,10 +45,11 @@ export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = 
 export function formatRedactedNdjson(events: readonly unknown[]): string {
   if (!Array.isArray(events))
     throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
+  const write = createCanonicalWriter();
   let text = '';
   // Joining makes one string of many small pieces, which is far cheaper while they are still young.
   for (let at = 0; at < events.length; at += 100) {
-    const lines = events.slice(at, at + 100).map(canonicalJson);
+    const lines = events.slice(at, at + 100).map(write);
     text += `${lines.join('\n')}\n`;
   }
   return text;
@@ -102,10 +103,8 @@ export function redactLocated(input: NdjsonInput, options: RedactOptions): Locat
 export function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
   const { file, textLines, allowLoneArray, asText = false } = options;
   const redactor = new Redactor(options);
-  const pipeline = createEventPipeline(
-    redactor,
-    asText ? (event, line) => emit(canonicalJson(event), line) : emit,
-  );
+  const write = createCanonicalWriter();
+  const pipeline = createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
   const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });

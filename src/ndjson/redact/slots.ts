@@ -1,5 +1,6 @@
 import { withoutDuplicateMark } from '../../json/exact.js';
 import { advance } from '../../json/selector.js';
+import { MAX_CACHED_KEYS, ShapeCache } from '../../json/shapes.js';
 import type { JsonObject } from '../../json/value.js';
 import { type Role, roleOfKey } from './fields.js';
 import type { FieldRule } from './rules.js';
@@ -21,7 +22,7 @@ export class Slot {
   /** For each rule of the tree, how far its selector has matched. */
   readonly #positions: number[][];
   #children: Map<string | number, Slot> | undefined;
-  #shapes: KeySequence | undefined;
+  #shapes: ShapeCache<Shape> | undefined;
   #anyItem: Slot | undefined;
 
   static root(rules: FieldRule[]): Slot {
@@ -64,20 +65,11 @@ export class Slot {
 
   /** `undefined` when a key may itself be volatile, since such keys have no order or slot to reuse. */
   shapeOf(object: JsonObject, mayBeVolatile: (key: string) => boolean): Shape | undefined {
-    let entry = (this.#shapes ??= {});
-    for (const key in object) {
-      let next = entry.next?.get(key);
-      if (!next) {
-        if (mayBeVolatile(key)) return undefined;
-        (entry.next ??= new Map()).set(key, (next = {}));
-        this.#tree.size++;
-      }
-      entry = next;
-    }
-    if (entry.shape) return entry.shape;
+    const entry = (this.#shapes ??= new ShapeCache(this.#tree)).entryFor(object, mayBeVolatile);
+    if (!entry || entry.value) return entry?.value;
     const keys = Object.keys(object).sort();
     const hasPid = keys.includes('pid');
-    return (entry.shape = { keys, slots: keys.map((key) => this.member(key, hasPid)) });
+    return (entry.value = { keys, slots: keys.map((key) => this.member(key, hasPid)) });
   }
 
   #child(key: string | number, role: () => Role | undefined): Slot {
@@ -92,14 +84,6 @@ export class Slot {
     const inherited = this.rules.filter(({ action }) => action !== 'sort' && typeof action !== 'function');
     return new Slot(tree, positions, inherited, role, this.depth + 1);
   }
-}
-
-const MAX_CACHED_KEYS = 20_000;
-
-/** A node in a trie of the sequences of keys that objects have had at one place. */
-interface KeySequence {
-  next?: Map<string, KeySequence>;
-  shape?: Shape;
 }
 
 interface Tree {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { canonicalJson } from '../../json/canonical.js';
+import { canonicalJson, createCanonicalWriter } from '../../json/canonical.js';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
 import { Credentials } from '../../secrets/credentials.js';
 import type { HttpCall } from '../call-log.js';
@@ -24,6 +24,7 @@ export function keyOf(request: StableRequest): string {
 export class Stabilizer {
   readonly credentials: Credentials;
   readonly #redactor: Redactor;
+  readonly #write = createCanonicalWriter();
 
   constructor(options: RedactorOptions, secrets: readonly (string | undefined)[]) {
     this.#redactor = createRedactor(options);
@@ -45,7 +46,7 @@ export class Stabilizer {
     return numbering.trial(() => {
       const request = this.#redactor.event(masked) as StableRequest;
       request.path = `/${request.path}`;
-      const text = canonicalJson(request);
+      const text = this.#write(request);
       const originals = text.includes('<') ? this.#redactor.originals() : new Map<string, string>();
       for (const placeholder of originals.keys())
         if (!text.includes(placeholder)) originals.delete(placeholder);
