@@ -15,7 +15,8 @@ type Wanted = string | number | boolean | null | undefined | EventPattern | read
 /** A parsed pattern. Nested and dotted spellings of a field give the same condition. */
 export type Condition = { kind: 'all' | 'any'; parts: Condition[] } | FieldTest;
 
-type FieldTest = { path: Path } & (
+/** `list` is the list that the test was a choice in. A field that holds that very array passes too. */
+type FieldTest = { path: Path; list?: unknown[] } & (
   | { kind: 'present' | 'absent' | 'object' }
   | { kind: 'glob'; glob: string }
   | { kind: 'equals'; value: unknown }
@@ -40,7 +41,10 @@ export function compileCondition(condition: Condition): (event: unknown) => bool
     return (event) => tests.some((test) => test(event));
   }
   const read = readerOf(condition.path);
-  return (event) => passes(condition, read(event));
+  return (event) => {
+    const value = read(event);
+    return passes(condition, value) || (Array.isArray(value) && isEqual(value, condition.list));
+  };
 }
 
 /** The terms that must all hold, in words, such as `level "error" or "fatal"`. `quote` marks up paths and values. */
@@ -93,10 +97,10 @@ export function matchesGlob(glob: string, text: string): boolean {
 function parseFields(fields: object, parent: Path): Condition {
   const parts = Object.entries(fields).map(([key, wanted]) => {
     const path = [...parent, ...(parent.length === 0 ? fieldPath(key) : nestedPath(key))];
-    const choices: unknown[] = Array.isArray(wanted) && wanted.length > 0 ? wanted : [wanted];
+    if (!Array.isArray(wanted) || wanted.length === 0) return parseChoice(wanted, path);
     return group(
       'any',
-      choices.map((choice) => parseChoice(choice, path)),
+      wanted.map((choice) => ({ ...parseChoice(choice, path), list: wanted })),
     );
   });
   return group('all', parts);

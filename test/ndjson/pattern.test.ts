@@ -39,6 +39,7 @@ describe('every user of patterns reads them alike', () => {
     [{ a: { exists: true } }, { a: null }, { b: 1 }],
     [{ constructor: { exists: false } }, { b: 1 }, { constructor: null }],
     [{ exists: false }, { exists: false }, { b: 1 }],
+    [{ a: ['x', 'y'] }, { a: ['x', 'y'] }, { a: ['y', 'x'] }],
     [{ a: { equals: '*' } }, { a: '*' }, { a: 'x' }],
     [{ a: { equals: [1, { b: 2 }] } }, { a: [1, { b: 2 }] }, { a: [1, { b: 2, c: 3 }] }],
     [{ a: [] }, { a: [] }, { a: {} }],
