@@ -26,7 +26,7 @@ const rules = (old, next) => changes(old, next).map(({ rule }) => rule);
 
 describe('every user of patterns reads them alike', () => {
   test.each([
-    [{ a: ['x', 'y'] }, { a: 'y' }, { a: ['x', 'y'] }],
+    [{ a: ['x', 'y'] }, { a: 'y' }, { a: 'z' }],
     [{ a: 'e*r*r' }, { a: 'error' }, { a: 'er' }],
     [{ a: 'a.*' }, { a: 'a.\n' }, { a: 'ab' }],
     [{ a: '*' }, { a: 0 }, { b: 0 }],
