@@ -2,6 +2,7 @@ import { AssertionError } from 'node:assert';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { CheckOptions } from '../contract/check/check.js';
+import { rememberCaller } from '../messages/caller.js';
 import type { DiffOptions } from '../ndjson/diff/diff.js';
 import type { UpdateMode } from '../ndjson/golden/golden.js';
 import type { Chunk } from '../ndjson/lines.js';
@@ -76,12 +77,8 @@ export function assertSatisfiesContract(
 
 /** Call it before any `await`: the failure then points at the test's own line. */
 function throwUnlessPassed(check: (...args: never[]) => unknown): (verdict: Verdict) => void {
-  const caller: { stack?: string } = {};
-  Error.captureStackTrace(caller, check);
+  const atCaller = rememberCaller(check);
   return ({ pass, message }) => {
-    if (pass) return;
-    const error = new AssertionError({ message: message(), operator: 'fail' });
-    error.stack = `AssertionError: ${error.message}${caller.stack?.replace(/^.*/, '') ?? ''}`;
-    throw error;
+    if (!pass) throw atCaller(new AssertionError({ message: message(), operator: 'fail' }));
   };
 }

@@ -1,4 +1,4 @@
-import { drawFrame } from './failure.js';
+import { drawFrame } from './draw-frame.js';
 import type { Picture } from './screen.js';
 
 /** What does not fit and where, or `undefined` if everything does. */

@@ -1,5 +1,6 @@
 import { isNativeError } from 'node:util/types';
-import { rememberCaller } from '../failure.js';
+import { rememberCaller } from '../../messages/caller.js';
+import { drawFrame } from '../draw-frame.js';
 import { describeExit, GaveUp, type Lane } from './lane.js';
 
 /** Makes an error that points at the line of the test which called a step. */
@@ -133,10 +134,18 @@ export class Steps {
 
   #rememberCaller(): Fail {
     // oxlint-disable-next-line typescript/unbound-method
-    const fail = rememberCaller(this.#rememberCaller);
-    return (headline, cause) => {
-      const { picture, notes } = this.#lane;
-      return fail({ headline, picture, keys: this.keys, notes, cause });
-    };
+    const atCaller = rememberCaller(this.#rememberCaller);
+    return (headline, cause) => atCaller(this.#describeFailure(headline, cause));
+  }
+
+  /** `headline` says what was sought and the likely cause. The screen and the keys follow it. */
+  #describeFailure(headline: string, cause: unknown): Error {
+    const { picture, notes } = this.#lane;
+    const { keys } = this;
+    const recent = keys.length > 40 ? [`… ${keys.length - 40} more`, ...keys.slice(-40)] : keys;
+    const lines = [`Keys sent: ${recent.join(', ') || 'none'}`, ...notes];
+    if (cause instanceof Error) lines.push(`The callback last threw: ${cause.message}`);
+    const message = [headline, drawFrame(picture), lines.join('\n')].join('\n\n');
+    return new Error(message, cause === undefined ? {} : { cause });
   }
 }
