@@ -1,12 +1,13 @@
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
+import { tolerate } from '../host/tolerate.js';
 
 export function findOnPath(name: string, path: string, cwd: string): string | undefined {
   const extensions = isWindows ? [...(process.env['PATHEXT'] ?? '.EXE').split(';'), ''] : [''];
   return path
     .split(delimiter)
     .flatMap((folder) => extensions.map((extension) => resolve(cwd, folder, name + extension)))
-    .find((file) => isFile(file) && isExecutable(file));
+    .find((file) => isFile(file) && hasAccess(file, constants.X_OK));
 }
 
 /**
@@ -16,7 +17,7 @@ export function findOnPath(name: string, path: string, cwd: string): string | un
 export function whyNotRunnable(file: string, path: string, cwd: string): string | undefined {
   if (!isFile(file)) return `${file} is not a file.`;
   if (isWindows) return undefined;
-  if (!isExecutable(file))
+  if (!hasAccess(file, constants.X_OK))
     return `${file} is not executable. Run chmod +x on it, or name its interpreter first.`;
   const head = readHead(file);
   // Text with no #! line would be handed to sh, whatever its language.
@@ -60,15 +61,7 @@ const optionWithValue = /^(-[rC]|--(import|require|(experimental-)?loader|condit
 const isWindows: boolean = process.platform === 'win32';
 
 function isFile(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-  } catch {
-    return false;
-  }
-}
-
-function isExecutable(file: string): boolean {
-  return hasAccess(file, constants.X_OK);
+  return tolerate(() => statSync(path, { throwIfNoEntry: false }))?.isFile() ?? false;
 }
 
 function hasAccess(file: string, mode: number): boolean {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { tolerate } from '../host/tolerate.js';
 
 /** What each path under a folder holds, as a short text. Paths use `/`, and a folder's ends in one. */
 export type FileTree = Map<string, string>;
@@ -28,10 +29,5 @@ export function fingerprint(path: string): string {
 
 /** Tests of permission errors leave files that can't be read. */
 function ifPermitted<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EACCES') return undefined;
-    throw error;
-  }
+  return tolerate(read, ['EACCES']);
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { tolerate } from '../host/tolerate.js';
 
 /** Kills a process that leads its own group, that group, and every descendant that has left it. */
 export function killTree(pid: number): void {
@@ -27,21 +28,12 @@ export function killMarked(text: string): void {
 
 /** Whether there was a process, or a group for a negative `pid`, to receive the signal. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch (error) {
-    if (['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
-    throw error;
-  }
+  return tolerate(() => process.kill(pid, signal), ['ESRCH', 'EPERM']) ?? false;
 }
 
 /** A file under /proc, or nothing if its process is gone or is another user's. */
 export function readProc(path: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
-    return undefined;
-  }
+  return tolerate(() => readFileSync(`/proc/${path}`, 'utf8'));
 }
 
 /** The fields of a `stat` file that follow the command's name, which may itself hold spaces. */

@@ -1,3 +1,4 @@
+import { tolerate } from '../../host/tolerate.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { compileCondition, type EventPattern, parsePattern, testsIn } from '../../ndjson/pattern.js';
 
@@ -104,9 +105,5 @@ function testOf(wanted: NonNullable<Step['whenEvent']>): EventTest {
 }
 
 function parseEvent(line: string): Fields | undefined {
-  try {
-    return /^\s*[{[]/.test(line) ? (JSON.parse(line.trim()) as Fields) : undefined;
-  } catch {
-    return undefined;
-  }
+  return /^\s*[{[]/.test(line) ? tolerate(() => JSON.parse(line.trim()) as Fields) : undefined;
 }

@@ -5,6 +5,7 @@ import { constants as os } from 'node:os';
 import { StringDecoder } from 'node:string_decoder';
 import { clearInterval, setInterval } from 'node:timers';
 import { ReadStream } from 'node:tty';
+import { tolerate } from '../../host/tolerate.js';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
 import { loadPty } from './native.js';
@@ -143,10 +144,5 @@ export class PseudoTerminal {
 }
 
 function unlessNotReady(transfer: () => number): number {
-  try {
-    return transfer();
-  } catch (error) {
-    if (['EAGAIN', 'EIO'].includes((error as NodeJS.ErrnoException).code ?? '')) return 0;
-    throw error;
-  }
+  return tolerate(transfer, ['EAGAIN', 'EIO']) ?? 0;
 }

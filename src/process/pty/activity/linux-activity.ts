@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { tolerate } from '../../../host/tolerate.js';
 import { readProc, readStat } from '../../process-tree.js';
 import type { Activity, Look } from './activity.js';
 import { canReadSleeps, readSleep, type Sleep } from './linux-sleep.js';
@@ -85,10 +86,7 @@ function readingOf(sleeps: (Sleep | undefined)[]): Look['reading'] {
 }
 
 function threadsOf(pid: number): string[] {
-  try {
-    return readdirSync(`/proc/${pid}/task`).map((thread) => `${pid}/task/${thread}`);
-  } catch {
-    // It ended a moment ago. A thread with no state keeps this look from counting as rest.
-    return [`${pid}/task/0`];
-  }
+  // If it ended a moment ago, a thread with no state keeps this look from counting as rest.
+  const threads = tolerate(() => readdirSync(`/proc/${pid}/task`)) ?? ['0'];
+  return threads.map((thread) => `${pid}/task/${thread}`);
 }

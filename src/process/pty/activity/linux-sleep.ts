@@ -1,5 +1,6 @@
 import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
+import { tolerate } from '../../../host/tolerate.js';
 import { readProc } from '../../process-tree.js';
 import { type Look, realNow } from './activity.js';
 
@@ -19,12 +20,8 @@ export function readSleep(thread: string, terminal: string): Sleep | undefined {
   if (line.startsWith('running')) return undefined;
   const [number, ...args] = line.trim().split(' ').map(BigInt);
   const call = systemCalls[Number(number)];
-  try {
-    return decode(call, args, new ThreadView(thread, terminal));
-  } catch {
-    // The thread moved on while it was being read.
-    return undefined;
-  }
+  // The thread may move on while it is being read.
+  return tolerate(() => decode(call, args, new ThreadView(thread, terminal)));
 }
 
 // From the kernel's arch/x86/entry/syscalls/syscall_64.tbl and include/uapi/asm-generic/unistd.h.
@@ -80,11 +77,8 @@ class ThreadView {
   ) {}
 
   isTerminal(fd: number): boolean {
-    try {
-      return [this.terminal, '/dev/tty'].includes(readlinkSync(`/proc/${this.path}/fd/${fd}`));
-    } catch {
-      return false;
-    }
+    const target = tolerate(() => readlinkSync(`/proc/${this.path}/fd/${fd}`));
+    return target === this.terminal || target === '/dev/tty';
   }
 
   /** The descriptors that an epoll instance watches for input. */
