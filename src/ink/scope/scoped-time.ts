@@ -53,8 +53,8 @@ function overrideTimers(overrides: Overrides): void {
     overrides.wrap(owner, 'clearTimeout', clearHandler);
     overrides.wrap(owner, 'clearInterval', clearHandler);
   }
-  overrides.wrap(timerPromises, 'setTimeout', promiseHandler(sleep));
-  overrides.wrap(timerPromises, 'setInterval', promiseHandler(ticks));
+  overrides.wrap(timerPromises, 'setTimeout', onVirtualClock(sleep));
+  overrides.wrap(timerPromises, 'setInterval', onVirtualClock(ticks));
 }
 
 function overrideHrtime(overrides: Overrides): void {
@@ -72,9 +72,14 @@ const immediateHandler = inScope((...args: Parameters<typeof realSetImmediate>) 
   return immediate;
 });
 
-function virtualScope(): Scope | undefined {
-  const scope = currentScope();
-  return scope?.realTimers ? undefined : scope;
+/** Calls `virtual` in place of the function, for an app that has the virtual clock. */
+function onVirtualClock(virtual: (clock: Clock, ...args: never[]) => unknown): ProxyHandler<AnyFunction> {
+  return {
+    apply(outer, self, args: never[]) {
+      const scope = currentScope();
+      return scope && !scope.realTimers ? virtual(scope.clock, ...args) : Reflect.apply(outer, self, args);
+    },
+  };
 }
 
 function setHandler(real: AnyFunction, repeats: boolean): ProxyHandler<AnyFunction> {
@@ -124,15 +129,6 @@ function appNow(scope: Scope): number {
   return scope.realTimers ? RealDate.now() : scope.clock.now;
 }
 
-function readingClock<Read extends () => unknown>(read: (clock: Clock) => unknown): ProxyHandler<Read> {
-  return {
-    apply(outer, self) {
-      const scope = virtualScope();
-      return scope ? read(scope.clock) : outer.call(self);
-    },
-  };
-}
-
 const dateHandler: ProxyHandler<DateConstructor> = {
   construct(outer, args, subclass) {
     const scope = args.length === 0 ? currentScope() : undefined;
@@ -153,32 +149,26 @@ const performanceHandler: ProxyHandler<() => number> = {
   },
 };
 
-const bigintHandler = readingClock<() => bigint>(({ elapsed }) => BigInt(Math.round(elapsed * 1e6)));
+const nowHandler = onVirtualClock(({ now }) => now);
+const uptimeHandler = onVirtualClock(({ elapsed }) => elapsed / 1000);
+const bigintHandler = onVirtualClock(({ elapsed }) => BigInt(Math.round(elapsed * 1e6)));
 
-const hrtimeHandler: ProxyHandler<NodeJS.HRTime> = {
-  apply(outer, self, args: [[number, number]?]) {
-    const scope = virtualScope();
-    if (!scope) return Reflect.apply(outer, self, args);
-    const [seconds, nanoseconds] = args[0] ?? [0, 0];
-    const since = Math.round(scope.clock.elapsed * 1e6) - (seconds * 1e9 + nanoseconds);
-    return [Math.floor(since / 1e9), since % 1e9];
-  },
-};
+const hrtimeHandler = onVirtualClock(({ elapsed }, earlier?: [number, number]) => {
+  const [seconds, nanoseconds] = earlier ?? [0, 0];
+  const since = Math.round(elapsed * 1e6) - (seconds * 1e9 + nanoseconds);
+  return [Math.floor(since / 1e9), since % 1e9];
+});
 
-const abortHandler: ProxyHandler<typeof AbortSignal.timeout> = {
-  apply(outer, self, [delay]: [number]) {
-    const scope = virtualScope();
-    if (!scope) return outer.call(self, delay);
-    const controller = new AbortController();
-    const abort = (): void =>
-      controller.abort(new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
-    new Timer(scope.clock, abort, delay, false).unref();
-    return controller.signal;
-  },
-};
+const abortHandler = onVirtualClock((clock, delay: number) => {
+  const controller = new AbortController();
+  const abort = (): void =>
+    controller.abort(new DOMException('The operation was aborted due to timeout', 'TimeoutError'));
+  new Timer(clock, abort, delay, false).unref();
+  return controller.signal;
+});
 
 function sleep(
-  scope: Scope,
+  clock: Clock,
   delay?: number,
   value?: unknown,
   { signal }: { signal?: AbortSignal } = {},
@@ -188,7 +178,7 @@ function sleep(
       signal?.removeEventListener('abort', abort);
       resolve(value);
     };
-    const timer = new Timer(scope.clock, wake, delay, false);
+    const timer = new Timer(clock, wake, delay, false);
     const abort = (): void => {
       timer.close();
       reject(
@@ -207,25 +197,8 @@ async function* ticks(...args: Parameters<typeof sleep>): AsyncGenerator {
   for (;;) yield await sleep(...args);
 }
 
-function promiseHandler(virtual: (...args: Parameters<typeof sleep>) => unknown): ProxyHandler<AnyFunction> {
-  return {
-    apply(outer, self, args: [number]) {
-      const scope = virtualScope();
-      return scope ? virtual(scope, ...args) : Reflect.apply(outer, self, args);
-    },
-  };
-}
-
 overrideTimers(lasting);
-lasting.wrap(
-  RealDate,
-  'now',
-  readingClock(({ now }) => now),
-);
-lasting.wrap(
-  process,
-  'uptime',
-  readingClock(({ elapsed }) => elapsed / 1000),
-);
+lasting.wrap(RealDate, 'now', nowHandler);
+lasting.wrap(process, 'uptime', uptimeHandler);
 overrideHrtime(lasting);
 syncBuiltinESMExports();
