@@ -1,9 +1,10 @@
+import { shared } from '../shared.js';
 import { connectAva } from './ava.js';
 import { connectBun } from './bun.js';
 import { endFileAtExit } from './exit.js';
 import { hostProcess } from './host.js';
 import { connectJest } from './jest.js';
-import { fileLifetime, type Lifetime, running, shared } from './lifetimes.js';
+import { fileLifetime, type Lifetime, running } from './lifetimes.js';
 import { connectNodeTest } from './node-test.js';
 import type { TestRunner } from './test-runner.js';
 import { isVitest } from './vitest.js';

@@ -1,5 +1,6 @@
 import { requireMembers } from '../members.js';
-import { beginTest, fileLifetime, fileOutcome, running, shared } from './lifetimes.js';
+import { shared } from '../shared.js';
+import { beginTest, fileLifetime, fileOutcome, running } from './lifetimes.js';
 import type { TestRunner, UpdateSwitch } from './test-runner.js';
 
 /*

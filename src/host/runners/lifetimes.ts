@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { basename } from 'node:path';
 import { inspect } from 'node:util';
 import { isPromise } from 'node:util/types';
+import { shared } from '../shared.js';
 
 export interface TestOutcome {
   name: string;
@@ -58,11 +59,6 @@ export class Lifetime {
     }
     throwAll(errors);
   }
-}
-
-/** Held on globalThis, because a bundler, a linked install or `jest.resetModules` can load a module twice. */
-export function shared<Value>(name: string, create: () => Value): Value {
-  return ((globalThis as Record<symbol, Value | undefined>)[Symbol.for(`inkproof.${name}`)] ??= create());
 }
 
 export const running: AsyncLocalStorage<Lifetime> = shared('lifetime', () => new AsyncLocalStorage());
