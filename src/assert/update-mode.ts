@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { getUserAgent, resolveCommand } from 'package-manager-detector';
+import { getUserAgent } from 'package-manager-detector';
 import { isCi } from '../host/environment.js';
-import { execCommand } from '../host/packages/package-manager.js';
+import { execCommand, scriptCommand } from '../host/packages/package-manager.js';
 import { connectRunner } from '../host/runners/connect.js';
 import type { RunnerCommand } from '../host/runners/test-runner.js';
 import { formatCommand } from '../messages/shell.js';
@@ -38,6 +38,5 @@ function formatRerun({ variables, words, isDependency, file }: RunnerCommand, fl
   const endsInRunner = new RegExp(`(^|[\\s/&;])${words[0]}(\\.[cm]?js)?(\\s[^&|;]*)?$`).test(script);
   if (name === 'npx' || !endsInRunner)
     return [variables ?? [], execCommand(agent, [...words, ...added])].flat().join(' ');
-  const { command, args } = resolveCommand(agent, 'run', [name, ...added])!;
-  return formatCommand([command, ...args]);
+  return scriptCommand(agent, name, added);
 }

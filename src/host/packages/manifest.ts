@@ -56,9 +56,9 @@ export function findInstalled(from: string, name: string): Installed | undefined
   return { folder, version: manifest.version ?? '0.0.0', name: manifest.name ?? name };
 }
 
-/** The nearest folder, from `start` upward, that holds `path`. */
-export function findUpward(start: string, path: string): string | undefined {
-  return foldersUpward(start).find((folder) => existsSync(join(folder, path)));
+/** The nearest folder, from `start` upward as far as `last`, that holds `path`. */
+export function findUpward(start: string, path: string, last?: string): string | undefined {
+  return foldersUpward(start, last).find((folder) => existsSync(join(folder, path)));
 }
 
 /** From `start` to `last`, or to the top of the file system. */

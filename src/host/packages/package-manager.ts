@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Agent, detect, getUserAgent, resolveCommand } from 'package-manager-detector';
 import { formatCommand } from '../../messages/shell.js';
-import { findInstalled, findUpward, foldersUpward, parseManifest, readManifest } from './manifest.js';
+import { findInstalled, findUpward, parseManifest, readManifest } from './manifest.js';
 
 /** The package manager that a folder's project uses, or else the one that started this process, or else npm. */
 export async function findPackageManager(folder: string): Promise<Agent> {
@@ -15,13 +15,8 @@ export async function findPackageManager(folder: string): Promise<Agent> {
   });
   const agent = found?.agent ?? getUserAgent() ?? 'npm';
   // The detector takes every yarn.lock for Yarn 1's, unless package.json names a version.
-  const isLaterYarn =
-    agent === 'yarn' &&
-    foldersUpward(cwd, top)
-      .map((each) => join(each, 'yarn.lock'))
-      .filter(existsSync)
-      .slice(0, 1)
-      .some((lock) => /^__metadata:/m.test(readFileSync(lock, 'utf8')));
+  const locked = agent === 'yarn' && findUpward(cwd, 'yarn.lock', top);
+  const isLaterYarn = locked && /^__metadata:/m.test(readFileSync(join(locked, 'yarn.lock'), 'utf8'));
   return isLaterYarn ? 'yarn@berry' : agent;
 }
 
@@ -31,15 +26,12 @@ export async function findPackageManager(folder: string): Promise<Agent> {
  */
 export function addCommand(agent: Agent, words: string[], folder?: string): string {
   const ignoreWorkspaceRootCheck = folder !== undefined && isWorkspaceRoot(folder);
-  const { command, args } = resolveCommand(agent, 'add', words, { ignoreWorkspaceRootCheck })!;
-  return formatCommand([command, ...args]);
+  return commandOf(agent, 'add', words, { ignoreWorkspaceRootCheck });
 }
 
 /** The command that runs a program from the project's dependencies. `words` start with its name. */
 export function execCommand(agent: Agent, words: string[]): string {
-  if (agent === 'npm') return formatCommand(['npx', ...words]);
-  const { command, args } = resolveCommand(agent, 'execute-local', words)!;
-  return formatCommand([command, ...args]);
+  return agent === 'npm' ? formatCommand(['npx', ...words]) : commandOf(agent, 'execute-local', words);
 }
 
 /** The command that runs inkproof in the working folder. Where it is no dependency, it is on the PATH. */
@@ -51,15 +43,19 @@ export async function ownCommand(words: string[]): Promise<string> {
 }
 
 /** The command that runs one of the package's scripts. */
-export function scriptCommand(agent: Agent, script: string): string {
-  const { command, args } = resolveCommand(agent, 'run', [script])!;
-  return formatCommand([command, ...args]);
+export function scriptCommand(agent: Agent, script: string, args: string[] = []): string {
+  return commandOf(agent, 'run', [script, ...args]);
 }
 
 /** The command that installs what package.json declares. A frozen install fails if the lock file is out of date. */
 export function installCommand(agent: Agent, kind: 'install' | 'frozen' = 'install'): string {
   const { command, args } = resolveCommand(agent, kind, [])!;
   return formatCommand([command, ...args.map((word) => (word === 'i' ? 'install' : word))]);
+}
+
+function commandOf(...request: Parameters<typeof resolveCommand>): string {
+  const { command, args } = resolveCommand(...request)!;
+  return formatCommand([command, ...args]);
 }
 
 function isWorkspaceRoot(folder: string): boolean {

@@ -18,7 +18,7 @@ export interface Packer {
  */
 export async function findPacker(project: string, timeout: number): Promise<Packer> {
   const agent = await findPackageManager(project);
-  if (agent === 'npm') return { run: ['npm', 'run'], pack: (folder) => npmPack(folder) };
+  if (agent === 'npm') return npmPacker();
   const own = packers[agent];
   if (!own) return npmAsStandIn;
   const name = own.run[0]!;
@@ -35,16 +35,12 @@ export async function findPacker(project: string, timeout: number): Promise<Pack
   }
 }
 
-const npmPack = (folder: string, ...flags: string[]): string[] => [
-  'npm',
-  'pack',
-  ...flags,
-  '--pack-destination',
-  folder,
-];
+function npmPacker(...flags: string[]): Packer {
+  return { run: ['npm', 'run', ...flags], pack: (to) => ['npm', 'pack', ...flags, '--pack-destination', to] };
+}
 
 // Without --force, npm refuses to run where `devEngines` names another package manager.
-const npmAsStandIn: Packer = { run: ['npm', 'run', '--force'], pack: (folder) => npmPack(folder, '--force') };
+const npmAsStandIn = npmPacker('--force');
 
 const packers: Record<string, Packer> = {
   pnpm: { run: ['pnpm', 'run'], pack: (folder) => ['pnpm', 'pack', '--pack-destination', folder] },

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { findUpward, foldersUpward } from '../../host/packages/manifest.js';
 
 /** A project's files. With `tracked`, those that git ignores count as build output, and are left out. */
 export function listSources(folder: string, which: 'tracked' | 'all'): string[] {
@@ -16,10 +17,7 @@ export function listSources(folder: string, which: 'tracked' | 'all'): string[] 
 
 /** The folders above a project, nearest first, up to the root of its repository or workspace. */
 export function enclosingFolders(project: string): string[] {
-  const folders = [project];
-  while (!existsSync(join(folders.at(-1)!, '.git')) && dirname(folders.at(-1)!) !== folders.at(-1)) {
-    folders.push(dirname(folders.at(-1)!));
-  }
+  const folders = foldersUpward(project, findUpward(project, '.git'));
   const root = folders.findLastIndex((folder) => rootMarks.some((mark) => existsSync(join(folder, mark))));
   return folders.slice(1, Math.max(1, root + 1));
 }
