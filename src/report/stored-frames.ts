@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { portablePath } from '../host/portable-path.js';
 import { InputError } from '../messages/input-error.js';
 import { framesWithin, isPrintedValue, nameOfKey, unquote } from './snapshot-text.js';
 
@@ -17,7 +18,7 @@ export function findStoredFrames(paths: readonly string[]): StoredFrame[] {
   const frames: StoredFrame[] = [];
   // Iterating a set reaches what is added meanwhile, and each file once.
   for (const path of files) {
-    const file = relative('.', path).replaceAll(sep, '/');
+    const file = portablePath(path);
     const text = new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n');
     let found: Named[];
     if (/\.[cm]?[jt]sx?$/.test(path)) {

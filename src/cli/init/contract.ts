@@ -1,6 +1,7 @@
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { findContracts } from '../../contract/document/find.js';
 import { findUpward } from '../../host/packages/manifest.js';
+import { portablePath } from '../../host/portable-path.js';
 import type { Part } from './part.js';
 import type { Project } from './project.js';
 import { fillTemplate } from './template.js';
@@ -11,12 +12,10 @@ export function planContract({ folder }: Project): Part {
   if (existing.length > 0) return { kept: existing.map((file) => `contracts/${basename(file)}`) };
 
   const schema = 'node_modules/inkproof/contracts/contract.schema.json';
-  const toSchema = relative(contracts, join(findUpward(folder, schema) ?? folder, schema));
+  const toSchema = portablePath(join(findUpward(folder, schema) ?? folder, schema), contracts);
   return {
     files: {
-      'contracts/app.contract.yaml': fillTemplate('app.contract.yaml', {
-        SCHEMA: toSchema.replaceAll(sep, '/'),
-      }),
+      'contracts/app.contract.yaml': fillTemplate('app.contract.yaml', { SCHEMA: toSchema }),
       'contracts/app/stand-in.mjs': fillTemplate('stand-in.mjs'),
       'contracts/app/happy-path.ndjson': fillTemplate('happy-path.ndjson'),
     },

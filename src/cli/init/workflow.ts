@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { LOCKS } from 'package-manager-detector';
 import { globSync } from 'tinyglobby';
 import { foldersUpward, readManifest } from '../../host/packages/manifest.js';
 import { execCommand, installCommand, scriptCommand } from '../../host/packages/package-manager.js';
+import { portablePath } from '../../host/portable-path.js';
 import type { Part } from './part.js';
 import type { Project } from './project.js';
 import { runCommand, type Runner } from './runner.js';
@@ -11,12 +12,12 @@ import { fillTemplate } from './template.js';
 
 export function planWorkflow(project: Project, runner: Runner): Part {
   const { folder, repository, manifest, agent } = project;
-  const subfolder = between(repository, folder);
+  const subfolder = portablePath(folder, repository);
   const name = ['inkproof', ...(subfolder.match(/\w+/g) ?? [])].join('-');
   const file = `.github/workflows/${name}.yml`;
 
   const atTop = join(repository, file);
-  const existing = existsSync(atTop) ? between(folder, atTop) : findChecking(folder);
+  const existing = existsSync(atTop) ? portablePath(atTop, folder) : findChecking(folder);
   if (existing) return { kept: [existing] };
 
   const lockFile = findLockFile(project);
@@ -42,7 +43,7 @@ export function planWorkflow(project: Project, runner: Runner): Part {
     REVIEW: subfolder ? quote(`${subfolder}/.inkproof`) : '.inkproof',
   });
   // Nothing is written outside the project's folder.
-  const move = `GitHub reads workflows only at the top of a repository. Move ${file} to ${between(folder, atTop)}.`;
+  const move = `GitHub reads workflows only at the top of a repository. Move ${file} to ${portablePath(atTop, folder)}.`;
   return { files: { [file]: text }, advice: subfolder ? [move] : [] };
 }
 
@@ -83,7 +84,7 @@ function setUpPnpm(project: Project, lockFile: string | undefined): string[] {
   // The action fails if it is given a version and finds one in package.json too.
   if (pin === project.repository) return [action];
   if (pin) {
-    const manifest = `${between(project.repository, pin)}/package.json`;
+    const manifest = `${portablePath(pin, project.repository)}/package.json`;
     return [action, '  with:', `    package_json_file: ${quote(manifest)}`];
   }
   const wanted = packagesUpward(project)
@@ -97,11 +98,7 @@ function setUpPnpm(project: Project, lockFile: string | undefined): string[] {
 /** In a workspace's member, npm would install that member alone, without the tools at the top. */
 function installFromLock({ folder, repository }: Project, lockFile: string | undefined): string[] {
   if (!lockFile || dirname(lockFile) === folder) return [];
-  return [`  working-directory: ${quote(between(repository, dirname(lockFile)) || '.')}`];
-}
-
-function between(from: string, to: string): string {
-  return relative(from, to).replaceAll(sep, '/');
+  return [`  working-directory: ${quote(portablePath(dirname(lockFile), repository) || '.')}`];
 }
 
 /** A YAML string that GitHub takes for no expression. */

@@ -1,9 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { TestCase, TestSuite, Vitest } from 'vitest/node';
+import { portablePath } from '../../host/portable-path.js';
 import { globTestFiles, namePatternOf, viteConfigOf } from '../../host/runners/vitest.js';
 import { escapeRegExp } from '../../json/regex.js';
-import { localFileOf, shownPath } from './test-paths.js';
+import { localFileOf } from './test-paths.js';
 
 /** Gives the command that runs vitest with these arguments, through the project's package manager. */
 export type VitestCommand = (words: string[]) => string;
@@ -51,26 +52,26 @@ const MOST_FILES = 5;
 
 function settingsOf(vitest: Vitest): string[] {
   const { config } = vitest;
-  const root = shownPath(config.root);
+  const root = portablePath(config.root);
   const file = viteConfigOf(vitest).configFile;
   const isUsual =
     !file ||
     (resolve(dirname(file)) === resolve(config.root) && /^vite(st)?\.config\.\w+$/.test(basename(file)));
   return [
     ...(root ? [`--root=${root}`] : []),
-    ...(isUsual ? [] : [`--config=${shownPath(file, config.root)}`]),
+    ...(isUsual ? [] : [`--config=${portablePath(file, config.root)}`]),
   ];
 }
 
 /** vitest takes a file's name as a part of a path, so `a.test.ts` would run `data.test.ts` too. */
 function select(tests: readonly TestCase[], everyFile: readonly string[]): string[] {
   const files = new Set(tests.map(({ module }) => localFileOf(module)));
-  const words = new Set(Array.from(files, (file) => shownPath(file).replace(/^-/, './-')));
+  const words = new Set(Array.from(files, (file) => portablePath(file).replace(/^-/, './-')));
   for (const { project } of tests) if (project.name) words.add(`--project=${project.name}`);
   for (const root of new Set(tests.map(({ project }) => project.config.dir || project.config.root))) {
-    const filters = Array.from(files, (file) => shownPath(file, root).toLowerCase());
+    const filters = Array.from(files, (file) => portablePath(file, root).toLowerCase());
     for (const other of everyFile) {
-      const path = shownPath(other, root);
+      const path = portablePath(other, root);
       if (
         !files.has(other) &&
         !path.startsWith('../../') &&

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'atomically';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
 import { makeOutputFolder } from '../../host/output-folder.js';
+import { portablePath } from '../../host/portable-path.js';
 import { type Change, reviewPage, summarize } from '../../report/page/review.js';
 import { isTooLarge } from '../../report/picture/cells.js';
 import { compareFrames } from '../../report/picture/comparison.js';
@@ -8,7 +9,7 @@ import { spellOut } from '../../report/picture/spell-out.js';
 import { nameOfKey } from '../../report/snapshot-text.js';
 import { type AcceptCommands, createAcceptCommands, type VitestCommand } from './accept-command.js';
 import { failedFramesOf } from './failed-frames.js';
-import { localFileOf, localPath, shownPath } from './test-paths.js';
+import { localFileOf, localPath } from './test-paths.js';
 
 /** Adds to vitest's message what its diff shows badly: spaces, styles, or that nothing is stored. */
 export function explainFailures(modules: readonly TestModule[], vitestCommand: VitestCommand): void {
@@ -47,7 +48,7 @@ export async function writeReview(
     acceptable.length > 0
       ? `If ${changes.length === 1 ? 'the change is' : 'all the changes are'} meant: ${acceptAll}\n`
       : '';
-  return `Review ${summarize(changes)}: ${shownPath(page)}\n${next}`;
+  return `Review ${summarize(changes)}: ${portablePath(page)}\n${next}`;
 }
 
 function explain(expected: string, actual: string): string | undefined {
@@ -66,7 +67,7 @@ function failedTests(modules: readonly TestModule[]): TestCase[] {
 
 function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
   const { module, project, fullName } = test;
-  const file = shownPath(localFileOf(module)) + (project.name && ` [${project.name}]`);
+  const file = portablePath(localFileOf(module)) + (project.name && ` [${project.name}]`);
   // Each retry adds its own records, and the last one counts.
   const frames = new Map(failedFramesOf(test).map((frame) => [frame.key, frame]));
   const records = (test.meta().inkproofGoldens ?? []).filter(
@@ -89,7 +90,7 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
       file,
       name: fullName,
       accept: isReadOnly || findings[0]!.rule.startsWith('stream/') ? undefined : accept,
-      golden: shownPath(localPath(module, path)),
+      golden: portablePath(localPath(module, path)),
       findings,
     })),
   ];

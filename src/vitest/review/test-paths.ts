@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import type { TestModule } from 'vitest/node';
 import { relativePathOf } from '../../host/runners/vitest.js';
 
@@ -18,8 +18,4 @@ export function goldenFoldersOf(module: TestModule): string[] {
   return ['goldens', '__goldens__']
     .map((name) => join(dirname(localFileOf(module)), name))
     .filter(existsSync);
-}
-
-export function shownPath(path: string, from: string = '.'): string {
-  return relative(from, path).replaceAll(sep, '/');
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { TestCase, TestModule, Vitest } from 'vitest/node';
+import { portablePath } from '../../host/portable-path.js';
 import { globTestFiles, namePatternOf } from '../../host/runners/vitest.js';
 import { counted } from '../../messages/plural.js';
 import { visible } from '../../messages/visible.js';
-import { goldenFoldersOf, localFileOf, localPath, shownPath } from './test-paths.js';
+import { goldenFoldersOf, localFileOf, localPath } from './test-paths.js';
 
 /** For a run that passed: the lines that list goldens which no test used. Nothing is ever deleted. */
 export async function describeUnownedGoldens(
@@ -30,7 +31,7 @@ export async function describeUnownedGoldens(
     .filter((word) => STREAM.test(word))
     .map((word) => word.replace(/^(\.*\/)+/, ''));
   const unowned = suspects
-    .map((path) => shownPath(path))
+    .map((path) => portablePath(path))
     .filter((path) => !named.some((name) => `/${path}`.endsWith(`/${name}`) || path.endsWith(` ${name}`)));
   if (unowned.length === 0) return undefined;
   return [
