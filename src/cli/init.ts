@@ -10,8 +10,8 @@ export function define(command: Command): void {
     )
     .option('--dry-run', 'print what would be created, and write nothing')
     .addHelpText('after', '\nExamples:\n  inkproof init --dry-run\n  inkproof init')
-    .action(async ({ dryRun }: { dryRun?: boolean }) => {
-      const result = await initProject(process.cwd(), { dryRun });
+    .action(async ({ dryRun = false }: { dryRun?: boolean }) => {
+      const result = await initProject(process.cwd(), dryRun);
       console.log(describe(result, dryRun ? 'would create' : 'created'));
       if (result.unsupported.length > 0) process.exitCode = 1;
     });

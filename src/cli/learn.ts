@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { InputError } from '../messages/input-error.js';
 import { summarizeDiff } from '../ndjson/diff/diff.js';
@@ -25,7 +26,7 @@ export function define(command: Command): void {
       const options = await redactOptionsFrom(flags);
       const runs: Run[] = [];
       for (const [at, file] of namesOf(streams).entries()) {
-        runs.push({ file, input: await readWhole(streams[at]!) });
+        runs.push({ file, input: Buffer.concat(await Readable.from(readStream(streams[at]!)).toArray()) });
       }
 
       const showsProgress = process.stderr.isTTY && runs.some(({ input }) => input.length > 5e6);
@@ -47,12 +48,6 @@ export function define(command: Command): void {
       process.stderr.write(formatReports([{ title, findings, summary: `${summary} ${ADVICE}` }]));
       process.exitCode = 1;
     });
-}
-
-async function readWhole(stream: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of readStream(stream)) chunks.push(chunk);
-  return Buffer.concat(chunks);
 }
 
 const ADVICE =

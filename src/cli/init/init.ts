@@ -12,11 +12,6 @@ import { findRunner, runCommand } from './runner.js';
 import { planConfig } from './vitest-config.js';
 import { planWorkflow } from './workflow.js';
 
-export interface InitOptions {
-  /** Write nothing. Default: false. */
-  dryRun?: boolean | undefined;
-}
-
 export interface InitResult {
   created: string[];
   kept: string[];
@@ -27,8 +22,8 @@ export interface InitResult {
   commands: string[];
 }
 
-/** Adds what the project in `folder` lacks. It changes no file that exists, and installs nothing. */
-export async function initProject(folder: string, { dryRun }: InitOptions = {}): Promise<InitResult> {
+/** Adds what the project in `folder` lacks. It changes no file that exists, and installs nothing. A dry run writes nothing. */
+export async function initProject(folder: string, dryRun: boolean): Promise<InitResult> {
   const project = await readProject(folder);
   const runner = findRunner(project);
   const { unsupported, commands } = await checkRequirements(project, runner);

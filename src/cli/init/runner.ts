@@ -86,21 +86,11 @@ export function settingsOf(project: Project, { name, script }: Runner): string {
 }
 
 export const runners = {
-  vitest: { title: 'vitest', module: 'vitest', words: ['vitest'], command: /(^|[\s/"'])vitest(?![\w-])/ },
-  ava: { title: 'AVA', module: 'ava', words: ['ava'], command: /(^|[\s/"'])ava(?![\w-])/ },
-  jest: { title: 'Jest', module: '@jest/globals', words: ['jest'], command: /(^|[\s/"'])jest(?![\w-])/ },
-  node: {
-    title: 'node:test',
-    module: 'node:test',
-    words: ['node', '--test'],
-    command: /\b(node|tsx)\b[^&|;]* --test(?![\w-])/,
-  },
-  bun: {
-    title: 'bun test',
-    module: 'bun:test',
-    words: ['bun', 'test'],
-    command: /\bbun( -\S+)* test(?![\w:-])/,
-  },
+  vitest: { module: 'vitest', words: ['vitest'], command: /(^|[\s/"'])vitest(?![\w-])/ },
+  ava: { module: 'ava', words: ['ava'], command: /(^|[\s/"'])ava(?![\w-])/ },
+  jest: { module: '@jest/globals', words: ['jest'], command: /(^|[\s/"'])jest(?![\w-])/ },
+  node: { module: 'node:test', words: ['node', '--test'], command: /\b(node|tsx)\b[^&|;]* --test(?![\w-])/ },
+  bun: { module: 'bun:test', words: ['bun', 'test'], command: /\bbun( -\S+)* test(?![\w:-])/ },
 };
 
 function findTestFiles(project: Project): { file: string; imports: RunnerName | undefined }[] {
