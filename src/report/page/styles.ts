@@ -24,6 +24,9 @@ const colors: Record<string, [string, string]> = {
 const border = '1px solid var(--line)';
 const mono = `12.5px/1.55 ${FONTS}`;
 const quiet = { color: 'var(--quiet)' };
+const ellipsis = { overflow: 'hidden', textOverflow: 'ellipsis' };
+const row = (gap: string): Rules[string] => ({ display: 'flex', alignItems: 'center', gap });
+const card = (borderRadius: string): Rules[string] => ({ background: 'var(--card)', border, borderRadius });
 const tint = (percent: number): string => `color-mix(in srgb, var(--side) ${percent}%, transparent)`;
 
 const base: Rules = {
@@ -43,14 +46,7 @@ const base: Rules = {
   body: { font: '14px/1.45 system-ui,sans-serif', color: 'var(--text)', background: 'var(--page)' },
   'code, pre, kbd': { font: mono },
   'i, em': { fontStyle: 'normal' },
-  'button, #filter': {
-    font: 'inherit',
-    color: 'inherit',
-    background: 'var(--card)',
-    border,
-    borderRadius: '6px',
-    padding: '4px 11px',
-  },
+  'button, #filter': { ...card('6px'), font: 'inherit', color: 'inherit', padding: '4px 11px' },
   button: { cursor: 'pointer', whiteSpace: 'nowrap' },
   'button:hover, #filter': { borderColor: 'var(--edge)' },
   'button[aria-pressed=true]': { background: 'var(--chosen)', borderColor: 'var(--accent)' },
@@ -60,13 +56,11 @@ const base: Rules = {
 
 const frame: Rules = {
   header: {
+    ...row('8px'),
     position: 'sticky',
     top: 0,
     zIndex: 2,
     minHeight: 'var(--bar)',
-    display: 'flex',
-    alignItems: 'center',
-    gap: '8px',
     padding: '8px 16px',
     background: 'var(--card)',
     borderBottom: border,
@@ -78,13 +72,7 @@ const frame: Rules = {
   '#status:not(:empty)::before': { content: '"· "' },
   '#filter': { marginLeft: 'auto', width: '280px', minWidth: '100px', background: 'var(--page)' },
   '#filter::placeholder': quiet,
-  '#blend': {
-    display: 'flex',
-    alignItems: 'center',
-    gap: '6px',
-    padding: '0 8px',
-    accentColor: 'var(--accent)',
-  },
+  '#blend': { ...row('6px'), padding: '0 8px', accentColor: 'var(--accent)' },
   nav: {
     position: 'fixed',
     inset: 'var(--bar) auto 0 0',
@@ -95,13 +83,7 @@ const frame: Rules = {
     fontSize: '13px',
   },
   'nav > div': { flex: 1, overflowY: 'auto', padding: '4px 8px 12px' },
-  'nav p, nav a': {
-    display: 'block',
-    padding: '4px 8px',
-    overflow: 'hidden',
-    textOverflow: 'ellipsis',
-    whiteSpace: 'nowrap',
-  },
+  'nav p, nav a': { ...ellipsis, display: 'block', padding: '4px 8px', whiteSpace: 'nowrap' },
   'nav p': { ...quiet, marginTop: '10px', fontSize: '12px', fontWeight: 600 },
   'nav a': { color: 'inherit', textDecoration: 'none', borderRadius: '6px' },
   'nav a:hover': { background: 'var(--card)' },
@@ -116,14 +98,12 @@ const frame: Rules = {
     fontSize: '12px',
   },
   kbd: {
+    ...card('4px'),
     display: 'inline-block',
     width: '20px',
     marginRight: '3px',
     textAlign: 'center',
     fontSize: '11px',
-    border,
-    borderRadius: '4px',
-    background: 'var(--card)',
   },
   main: {
     marginLeft: '248px',
@@ -139,12 +119,10 @@ const frame: Rules = {
 const entry: Rules = {
   // The browser lays out only the entries in view, which keeps hundreds of them quick.
   article: {
+    ...card('10px'),
     contentVisibility: 'auto',
     containIntrinsicHeight: 'auto 320px',
     padding: '12px 14px 14px',
-    background: 'var(--card)',
-    border,
-    borderRadius: '10px',
   },
   'article:focus-visible': { outlineOffset: '-2px' },
   'article[aria-current]': { borderColor: 'var(--accent)' },
@@ -176,13 +154,7 @@ const entry: Rules = {
     padding: '3px',
     marginInline: '-3px',
   },
-  '.steps button': {
-    padding: '2px 8px',
-    fontSize: '12.5px',
-    maxWidth: '100%',
-    overflow: 'hidden',
-    textOverflow: 'ellipsis',
-  },
+  '.steps button': { ...ellipsis, padding: '2px 8px', fontSize: '12.5px', maxWidth: '100%' },
   '.steps i, table i': quiet,
   '.steps em': { color: 'var(--expected)', fontWeight: 600 },
   '.spelling': {
@@ -192,7 +164,7 @@ const entry: Rules = {
     borderRadius: '0 6px 6px 0',
   },
   '.spelling pre': { overflowX: 'auto' },
-  '.command': { display: 'flex', alignItems: 'center', gap: '10px' },
+  '.command': row('10px'),
   '.command span': { ...quiet, fontSize: '12.5px', whiteSpace: 'nowrap' },
   '.command code': {
     flex: 1,
