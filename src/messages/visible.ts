@@ -2,8 +2,13 @@
 export function visible(text: string): string {
   return text.replaceAll(
     /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\p{Surrogate}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    escapeUnit,
   );
+}
+
+/** One UTF-16 unit as JSON and regular expressions spell it, such as `\u001b`. */
+export function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** Text for one line or table cell of Markdown, where none of it is markup. */

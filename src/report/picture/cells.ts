@@ -1,7 +1,7 @@
-import stringWidth from 'string-width';
 import { type Panel, parseStoryboard } from '../../screen/formats/storyboard.js';
 import { parseStyled, type Style, type StyledRow } from '../../screen/formats/styled.js';
 import { graphemes } from '../../screen/keys.js';
+import { widthOf } from '../../screen/terminal/cell-widths.js';
 
 /** One column of a row. The right half of a wide character has no text. */
 export interface Cell {
@@ -36,7 +36,8 @@ export function cellsOf({ text, runs }: StyledRow): Cell[] {
   const cells: Cell[] = [];
   // Segmenting is slow, and most rows have nothing that joins.
   for (const character of STANDS_ALONE.test(text) ? text : graphemes(text)) {
-    const width = widthOf(character);
+    // A control character gets a cell too, for its symbol.
+    const width = character.length === 1 && character < '\x80' ? 1 : widthOf(character);
     const last = width === 0 && cells.at(cells.at(-1)?.text === '' ? -2 : -1);
     if (last) last.text += character;
     else cells.push({ text: character, style: BLANK.style });
@@ -51,13 +52,3 @@ export function cellsOf({ text, runs }: StyledRow): Cell[] {
 
 /** Latin, punctuation, symbols, box drawing, kana and Han: none of them joins its neighbour. */
 const STANDS_ALONE = /^[ -~\xa0-\u02ff\u2010-\u2027\u2190-\u2bff\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff]*$/;
-
-const widths = new Map<string, number>();
-
-function widthOf(character: string): number {
-  // A control character gets a cell too, for its symbol.
-  if (character.length === 1 && character < '\x80') return 1;
-  let width = widths.get(character);
-  if (width === undefined) widths.set(character, (width = stringWidth(character)));
-  return width;
-}

@@ -1,3 +1,4 @@
+import { escapeUnit } from '../../messages/visible.js';
 import { joinRows, trimRow } from './frame.js';
 
 /**
@@ -85,14 +86,10 @@ export function formatStyle(style: Style): string {
     color,
     background && `bg:${background}`,
     link &&
-      `link=${/^[!#-~]+$/.test(link) ? link : JSON.stringify(link).replace(/[\u2028\u2029]/g, escapeCharacter)}`,
+      `link=${/^[!#-~]+$/.test(link) ? link : JSON.stringify(link).replace(/[\u2028\u2029]/g, escapeUnit)}`,
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-function escapeCharacter(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16)}`;
 }
 
 function parseStyle(text: string): Style | undefined {

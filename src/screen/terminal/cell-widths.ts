@@ -2,17 +2,20 @@ import type { IUnicodeVersionProvider } from '@xterm/headless';
 import stringWidth from 'string-width';
 import { graphemes } from '../keys.js';
 
+const widths = new Map<string, 0 | 1 | 2>();
+
+/** How many cells a grapheme takes. */
+export function widthOf(text: string): 0 | 1 | 2 {
+  if (!widths.has(text)) widths.set(text, Math.min(stringWidth(text), 2) as 0 | 1 | 2);
+  return widths.get(text) as 0 | 1 | 2;
+}
+
 /**
  * Makes xterm measure characters as Ink does: by grapheme, with string-width.
  * xterm's own tables disagree on emoji sequences, which would move borders.
  */
 export function createWidthProvider(): IUnicodeVersionProvider {
   let cluster = '';
-  const widths = new Map<string, 0 | 1 | 2>();
-  const widthOf = (text: string): 0 | 1 | 2 => {
-    if (!widths.has(text)) widths.set(text, Math.min(stringWidth(text), 2) as 0 | 1 | 2);
-    return widths.get(text) as 0 | 1 | 2;
-  };
   return {
     version: 'string-width',
     wcwidth: (codePoint) => widthOf(String.fromCodePoint(codePoint)),

@@ -4,6 +4,7 @@ import type { TestCase, TestSuite, Vitest } from 'vitest/node';
 import { portablePath } from '../../host/portable-path.js';
 import { globTestFiles, namePatternOf, viteConfigOf } from '../../host/runners/vitest.js';
 import { escapeRegExp } from '../../json/regex.js';
+import { escapeUnit } from '../../messages/visible.js';
 import { localFileOf } from './test-paths.js';
 
 /** Gives the command that runs vitest with these arguments, through the project's package manager. */
@@ -88,8 +89,5 @@ function namesOf({ name, parent }: TestCase | TestSuite): string[] {
 }
 
 function escapePattern(text: string): string {
-  return escapeRegExp(text).replaceAll(
-    /[\p{Cc}\p{Cs}\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return escapeRegExp(text).replaceAll(/[\p{Cc}\p{Cs}\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu, escapeUnit);
 }
