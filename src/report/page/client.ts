@@ -1,11 +1,9 @@
-// This file runs in the browser. It is put into each page whole, so it can import only types.
-import type { Element, Input, Parent, Window } from './dom.js';
+// This file runs in the browser. It is put into each page whole, so it can import nothing.
+// tsconfig.browser.json compiles it, because the DOM's types would be wrong for all of the Node code.
 
-declare const window: Window;
-const { document } = window;
 const root = document.documentElement;
-const filter = find<Input>('#filter')!;
-const blend = find<Input>('#blend input');
+const filter = find<HTMLInputElement>('#filter')!;
+const blend = find<HTMLInputElement>('#blend input');
 const links = all('nav a');
 const entries = all('article').map((article, at) => ({ article, link: links[at]!, text: '' }));
 type Entry = (typeof entries)[number];
@@ -38,7 +36,7 @@ filter.addEventListener('input', applyFilter);
 blend?.addEventListener('input', () => root.style.setProperty('--blend', `${blend.value}%`));
 
 document.addEventListener('click', ({ target }) => {
-  const button = target.closest('button');
+  const button = (target as Element).closest('button');
   if (button?.id) {
     button.ariaPressed = String(button.ariaPressed !== 'true');
     switches[button.id]?.(button.ariaPressed === 'true');
@@ -47,7 +45,7 @@ document.addEventListener('click', ({ target }) => {
 });
 
 document.addEventListener('focusin', ({ target }) => {
-  const entry = entries.find(({ article }) => article.contains(target));
+  const entry = entries.find(({ article }) => article.contains(target as Node));
   if (entry) mark(entry);
 });
 
@@ -61,7 +59,7 @@ document.addEventListener('keydown', (event) => {
     return move(0);
   }
   // A slider and a picture that scrolls have their own use for the arrows.
-  if (event.key.startsWith('Arrow') && event.target.matches('input, .terminal')) return;
+  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal')) return;
   if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]!();
@@ -138,10 +136,13 @@ async function copy(button: Element): Promise<void> {
   setTimeout(() => (button.textContent = 'Copy'), 1500);
 }
 
-function find<T extends Element = Element>(selector: string, within: Parent = document): T | null {
-  return within.querySelector(selector) as T | null;
+function find<T extends HTMLElement = HTMLElement>(
+  selector: string,
+  within: ParentNode = document,
+): T | null {
+  return within.querySelector<T>(selector);
 }
 
-function all(selector: string, within: Parent = document): Element[] {
-  return [...within.querySelectorAll(selector)];
+function all(selector: string, within: ParentNode = document): HTMLElement[] {
+  return [...within.querySelectorAll<HTMLElement>(selector)];
 }
