@@ -57,7 +57,6 @@ export class InkAdapter {
   readonly #paint: InkInstance['onRender'];
   readonly #unmount: InkInstance['unmount'];
   #isUnmounting = false;
-  #written: string | undefined;
 
   constructor(host: InkHost) {
     const { stdin, stdout, stderr, exitOnCtrlC } = host;
@@ -168,11 +167,11 @@ export class InkAdapter {
   #muted(work: () => void): string | undefined {
     const { options } = this.#ink;
     const { stdout } = options;
+    let written: string | undefined;
     const write = (text: string, done?: () => void): void => {
-      this.#written = text;
+      written = text;
       done?.();
     };
-    this.#written = undefined;
     options.stdout = {
       columns: stdout.columns,
       rows: stdout.rows,
@@ -187,7 +186,7 @@ export class InkAdapter {
       // An exit from an effect finishes unmounting later, and Ink in CI then writes its last frame again.
       if (!this.#isUnmounting) options.stdout = stdout;
     }
-    return this.#written;
+    return written;
   }
 }
 

@@ -3,7 +3,7 @@ import { createElement, type ReactNode } from 'react';
 import stripAnsi from 'strip-ansi';
 import { createOutput, Input } from '../paint/streams.js';
 import { outsideScope } from '../scope/scope.js';
-import { InkAdapter, type Paint } from './adapter.js';
+import { InkAdapter } from './adapter.js';
 import { useCursor } from './differences.js';
 import { flushReactWork } from './react-work.js';
 import { unknownInk } from './versions.js';
@@ -24,44 +24,10 @@ export function renderCanary(): Canary {
   return (canary ??= outsideScope(check));
 }
 
-function check(): Canary {
-  const seen = observe();
-  const { live = '', cursor } = seen.paint ?? {};
-  const checks: Record<string, boolean> = {
-    'a commit was not reported through "rootNode.onRender"': seen.commits > 0,
-    'the rows of <Static> were not found in "rootNode.staticNode" and "fullStaticOutput"':
-      stripAnsi(seen.scrolled) === 'scrolled\n',
-    'the text was not found through "nodeName", "childNodes" and "nodeValue"':
-      seen.text === 'colourtransform',
-    'a paint did not reach "options.stdout"': stripAnsi(live).endsWith('colour\nTRANSFORM'),
-    'the height was not found in "rootNode.yogaNode"': seen.height === 2,
-    '<Transform> was not found in "internal_transform"': seen.canThrow.transform,
-    'a border was not found in "style.borderStyle"': seen.canThrow.border,
-    'the cursor of useCursor was not found in "cursorPosition"':
-      !useCursor || JSON.stringify(cursor) === '{"x":2,"y":1,"visible":true}',
-    'text from useStdout did not reach "writeToStdout"': seen.printed === 'printed',
-    'an exit did not reach "unmount"': seen.exit === exitError,
-  };
-  const fault = Object.keys(checks).find((name) => !checks[name]);
-  if (fault) throw unknownInk(fault);
-  return { hasColor: live.includes('38;2;255;136;0') };
-}
-
-interface Seen {
-  commits: number;
-  scrolled: string;
-  printed: string;
-  canThrow: { transform: boolean; border: boolean };
-  paint?: Paint | undefined;
-  text?: string;
-  height?: number;
-  exit?: unknown;
-}
-
 const exitError = new Error('The canary has ended.');
 
-function observe(): Seen {
-  const seen: Seen = { commits: 0, scrolled: '', printed: '', canThrow: { transform: false, border: false } };
+function check(): Canary {
+  const seen = { commits: 0, scrolled: '', printed: '', hasExited: false };
   const stdout = createOutput({ columns: 10, rows: 10 }, () => {});
   const adapter: InkAdapter = new InkAdapter({
     stdin: new Input() as unknown as NodeJS.ReadStream,
@@ -76,7 +42,7 @@ function observe(): Seen {
       seen.commits++;
       if (adapter.hasStaticRows) seen.scrolled += adapter.paint()?.scrolled ?? '';
     },
-    onExit: (result) => (seen.exit = result),
+    onExit: (result) => (seen.hasExited = result === exitError),
     print: (text) => (seen.printed += text),
   });
   const show = (element: ReactNode): void => {
@@ -106,20 +72,37 @@ function observe(): Seen {
         createElement(ink.Transform, { transform: (text) => text.toUpperCase() }, 'transform'),
       ),
     );
-    seen.paint = adapter.paint();
-    seen.height = adapter.height;
-    seen.text = adapter
-      .textBlocks()
-      .flatMap(({ pieces }) => pieces.map(({ written }) => written))
-      .join('');
-    seen.canThrow.transform = adapter.paintCanThrow;
+    const { live = '', cursor } = adapter.paint() ?? {};
+    const pieces = adapter.textBlocks().flatMap((block) => block.pieces);
+    insist(seen.commits > 0, 'a commit was not reported through "rootNode.onRender"');
+    insist(
+      stripAnsi(seen.scrolled) === 'scrolled\n',
+      'the rows of <Static> were not found in "rootNode.staticNode" and "fullStaticOutput"',
+    );
+    insist(
+      pieces.map(({ written }) => written).join('') === 'colourtransform',
+      'the text was not found through "nodeName", "childNodes" and "nodeValue"',
+    );
+    insist(stripAnsi(live).endsWith('colour\nTRANSFORM'), 'a paint did not reach "options.stdout"');
+    insist(adapter.height === 2, 'the height was not found in "rootNode.yogaNode"');
+    insist(adapter.paintCanThrow, '<Transform> was not found in "internal_transform"');
+
     show(createElement(Sample, null, createElement(ink.Box, { borderStyle: 'unknown' as 'single' })));
-    seen.canThrow.border = adapter.paintCanThrow;
+    insist(adapter.paintCanThrow, 'a border was not found in "style.borderStyle"');
+    const isCursorPlaced = JSON.stringify(cursor) === '{"x":2,"y":1,"visible":true}';
+    insist(!useCursor || isCursorPlaced, 'the cursor of useCursor was not found in "cursorPosition"');
+
     end();
+    insist(seen.printed === 'printed', 'text from useStdout did not reach "writeToStdout"');
+    insist(seen.hasExited, 'an exit did not reach "unmount"');
+    return { hasColor: live.includes('38;2;255;136;0') };
   } finally {
     adapter.unmount();
     flushReactWork();
     adapter.free();
   }
-  return seen;
+}
+
+function insist(holds: boolean, fault: string): void {
+  if (!holds) throw unknownInk(fault);
 }
