@@ -4,21 +4,21 @@ import { formatJunit } from './junit.js';
 import { formatMarkdown } from './markdown.js';
 import { formatText } from './text.js';
 
-export const formats = ['text', 'json', 'github', 'junit', 'markdown'] as const;
-export type Format = (typeof formats)[number];
-
 /** The whole output of a command, with its final newline. */
 export function formatReports(reports: readonly Report[], format: Format = 'text'): string {
   return formatters[format](reports);
 }
 
-const formatters: Record<Format, (reports: readonly Report[]) => string> = {
+const formatters = {
   text: formatText,
   json: formatJson,
   github: formatGithub,
   junit: formatJunit,
   markdown: formatMarkdown,
 };
+
+export type Format = keyof typeof formatters;
+export const formats: readonly string[] = Object.keys(formatters);
 
 function formatJson(reports: readonly Report[]): string {
   const findings = reports.flatMap(({ title, findings }) =>
