@@ -107,9 +107,9 @@ export class Pace {
         if (isSignal(input, mode) || this.#isSurelyReady(look, mode)) return mode;
         if (mode.raw || look.reading !== 'no') {
           // Either it polls for input, or it listens in line mode and may be about to leave that mode.
-          // It gets a quarter of the timeout to show which, and the rest is left for its reaction to the key.
-          // An app that has left raw mode is likely to be between two prompts, where a key that came early would
-          // be echoed or lost. So it gets three quarters, which still sends the key before the timeout.
+          // It gets only a quarter of the timeout to show which, because an app that polls never does, and its
+          // first key always waits that long. An app that has left raw mode is likely to be between two prompts,
+          // where an early key would be echoed or lost, so it gets three quarters.
           doubt ??= new Deadline(this.timeout * (this.#hasBeenRaw && !mode.raw ? 0.75 : 0.25), look);
           if (this.#trustedRaw === mode.raw || doubt.hasPassed(() => look)) {
             this.#trustedRaw = mode.raw;
