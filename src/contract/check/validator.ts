@@ -4,6 +4,7 @@ import { isObject } from '../../json/value.js';
 import type { Contract, JsonSchema } from '../document/document.js';
 import { standaloneSchema, walkSchema } from '../document/references.js';
 import { knownFormats } from '../document/schema-shape.js';
+import { cached } from '../model/cached.js';
 
 export interface Validator {
   accepts: ValidateFunction;
@@ -42,7 +43,8 @@ function compile(root: JsonSchema, id: string): Validator {
       if (node[union]) pointers.set(node[union], pointerTo([...path, union]));
   });
 
-  const ajv = ajvFor([...fields].some((name) => name in Object.prototype));
+  const ownProperties = [...fields].some((name) => name in Object.prototype);
+  const ajv = cached(instances, ownProperties, () => createAjv(ownProperties));
   for (const name of formats) ajv.addFormat(name, (knownFormats()[name] ?? true) as Format);
   const accepts = ajv.addSchema(schema, id).getSchema(id) as ValidateFunction;
 
@@ -74,11 +76,6 @@ function compile(root: JsonSchema, id: string): Validator {
   }
 
   return { accepts, fields, causes: () => reduce(accepts.errors!) };
-}
-
-function ajvFor(ownProperties: boolean): Ajv2020 {
-  if (!instances.has(ownProperties)) instances.set(ownProperties, createAjv(ownProperties));
-  return instances.get(ownProperties)!;
 }
 
 function createAjv(ownProperties: boolean): Ajv2020 {

@@ -1,4 +1,5 @@
 import type { Path } from '../../json/selector.js';
+import { cached } from '../model/cached.js';
 import { fieldsOf, isInteger, rangeOf } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import { admits, overlaps, possibleVariants } from '../model/possible.js';
@@ -204,10 +205,8 @@ const knownPins = new WeakMap<SchemaNode, Map<Primitive, SchemaNode>>();
 
 /** Returns the same node each time, because recursion is detected by meeting a node again. */
 function pinned(declaration: SchemaNode, name: string, value: Primitive): SchemaNode {
-  const pins = knownPins.get(declaration) ?? new Map<Primitive, SchemaNode>();
-  knownPins.set(declaration, pins);
-  if (!pins.has(value)) pins.set(value, declaration.restated({ properties: { [name]: { const: value } } }));
-  return pins.get(value)!;
+  const pins = cached(knownPins, declaration, () => new Map<Primitive, SchemaNode>());
+  return cached(pins, value, () => declaration.restated({ properties: { [name]: { const: value } } }));
 }
 
 function describe(member: Variant): string {

@@ -1,3 +1,4 @@
+import { append } from '../../json/lists.js';
 import { formatPath } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
@@ -145,10 +146,6 @@ function shapeOf(object: JsonObject, depth: number): string {
 
 function groupBy(items: number[], keyOf: (item: number) => unknown): number[][] {
   const groups = new Map<unknown, number[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
+  for (const item of items) append(groups, keyOf(item), item);
   return [...groups.values()];
 }

@@ -3,6 +3,7 @@ import type { Listener, Occurrence } from '../check/occurrence.js';
 import { watchOrder } from '../check/order/watch.js';
 import type { Watcher } from '../check/order/watcher.js';
 import type { Contract, OrderRule } from '../document/document.js';
+import { cached } from '../model/cached.js';
 import { visitLeaves } from './discriminator.js';
 import { type StabilityTest, wordsOf } from './words.js';
 
@@ -36,11 +37,9 @@ export class OrderSurvey {
     const outline = this.#outlines.at(-1)!;
     outline.last = occurrence;
     outline.counts.set(name, (outline.counts.get(name) ?? 0) + 1);
-    let listeners = this.#listeners.get(name);
-    if (!listeners) {
-      listeners = this.#watchers.flatMap((watcher) => watcher.listenTo(name) ?? []);
-      this.#listeners.set(name, listeners);
-    }
+    const listeners = cached(this.#listeners, name, () =>
+      this.#watchers.flatMap((watcher) => watcher.listenTo(name) ?? []),
+    );
     for (const listener of listeners) listener(occurrence);
   }
 
@@ -90,12 +89,13 @@ function guessPairs(sample: Occurrence[][]): OrderRule[] {
     { event: string; same: string; origins: Set<string>; values: Set<unknown> }
   >();
   const brought = new Map<string, Set<unknown>>();
-  const isPairing = memoize((key) => pairingKey.test(wordsOf(key)) && !runKey.test(wordsOf(key)));
+  const pairingKeys = new Map<string, boolean>();
   for (const stream of sample) {
     const origins = new Map<string, string>();
     for (const { name, event } of stream) {
       visitLeaves(event, 2, (path, key, value) => {
-        if (!isPairing(key)) return;
+        if (!cached(pairingKeys, key, () => pairingKey.test(wordsOf(key)) && !runKey.test(wordsOf(key))))
+          return;
         const [id, place] = [`${path}\n${value}`, `${name}\n${path}`];
         if (!origins.has(id)) {
           origins.set(id, name);
@@ -134,9 +134,4 @@ function guessConstants(sample: Occurrence[][]): OrderRule[] {
   return [...counts]
     .filter(([path, count]) => count > sample.length && runKey.test(wordsOf(path)))
     .map(([constant]) => ({ constant }));
-}
-
-function memoize(test: (key: string) => boolean): (key: string) => boolean {
-  const known = new Map<string, boolean>();
-  return (key) => known.get(key) ?? known.set(key, test(key)).get(key)!;
 }

@@ -1,4 +1,5 @@
 import { boundKeywords } from '../document/schema-shape.js';
+import { cached } from './cached.js';
 import type { SchemaNode } from './node.js';
 import { limits, type Variant } from './variant.js';
 
@@ -81,21 +82,20 @@ export function requiredOf(variant: Variant): Set<string> {
 
 /** The fields that `properties` or `required` name, in the order written. */
 export function fieldsOf(variant: Variant): Map<string, Field> {
-  let fields = knownFields.get(variant);
-  if (fields) return fields;
-  fields = new Map();
-  if (variant.type !== 'object') return fields;
-  const required = requiredOf(variant);
-  const listedAsRequired = variant.parts.flatMap((part) =>
-    part.members('required').map((item): [string, SchemaNode] => [item.value as string, item]),
-  );
-  const described = variant.parts.flatMap((part) => part.entries('properties'));
-  for (const [name, declaration] of [...described, ...listedAsRequired]) {
-    if (fields.has(name)) continue;
-    fields.set(name, { required: required.has(name), schemas: fieldSchemas(variant, name), declaration });
-  }
-  knownFields.set(variant, fields);
-  return fields;
+  return cached(knownFields, variant, () => {
+    const fields = new Map<string, Field>();
+    if (variant.type !== 'object') return fields;
+    const required = requiredOf(variant);
+    const declare = (name: string, declaration: SchemaNode): void => {
+      if (fields.has(name)) return;
+      fields.set(name, { required: required.has(name), schemas: fieldSchemas(variant, name), declaration });
+    };
+    for (const [name, node] of variant.parts.flatMap((part) => part.entries('properties')))
+      declare(name, node);
+    for (const item of variant.parts.flatMap((part) => part.members('required')))
+      declare(item.value as string, item);
+    return fields;
+  });
 }
 
 /** What holds for the field with this name, declared or not. */

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
+import { cached } from './cached.js';
 
 export type Step = string | number;
 
@@ -29,12 +30,11 @@ export class SchemaNode {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
     const inner = (value as Record<Step, unknown>)[step];
     if (inner === undefined) return undefined;
-    let child = this.#children.get(String(step));
-    if (!child) {
-      child = new SchemaNode(inner, [...this.path, step], { parent: this });
-      this.#children.set(String(step), child);
-    }
-    return child;
+    return cached(
+      this.#children,
+      String(step),
+      () => new SchemaNode(inner, [...this.path, step], { parent: this }),
+    );
   }
 
   /** The schemas under a keyword such as `anyOf` or `properties`, each with its index or name. */
