@@ -3,7 +3,7 @@ import { cached } from '../model/cached.js';
 import { fieldsOf, isInteger, rangeOf } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import { admits, overlaps, possibleVariants } from '../model/possible.js';
-import { tagsOf } from '../model/tags.js';
+import { differInTag, tagsOf } from '../model/tags.js';
 import { intended, isUntyped, type Primitive, TooComplex, type Variant } from '../model/variant.js';
 import { spellTypes, spellValues } from '../model/wording.js';
 import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
@@ -173,14 +173,7 @@ function listValues(variants: Variant[]): Primitive[] | undefined {
 }
 
 function tagsDiffer(a: Variant, b: Variant): boolean {
-  for (const [name, values] of tagsOf(a)) {
-    if (
-      tagsOf(b)
-        .get(name)
-        ?.every((value) => !values.includes(value))
-    )
-      return true;
-  }
+  for (const name of tagsOf(a).keys()) if (differInTag(a, b, name)) return true;
   return false;
 }
 

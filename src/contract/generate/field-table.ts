@@ -2,7 +2,7 @@ import { formatPath, type Step } from '../../json/selector.js';
 import { itemSchemas, rangeOf, statedRange, tupleLength, valuesOf } from '../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../model/node.js';
 import { isPossible } from '../model/possible.js';
-import { tagsOf } from '../model/tags.js';
+import { differInTag, tagsOf } from '../model/tags.js';
 import { TooComplex, type Variant } from '../model/variant.js';
 import { anyField, anyItem, spellBound, typeName } from '../model/wording.js';
 import { code, prose } from './markup.js';
@@ -109,14 +109,7 @@ function limitsOf(form: Variant): string[] {
 
 function whichForm(form: Variant, all: Variant[]): string {
   for (const [name, values] of tagsOf(form)) {
-    const isOwn = all.every(
-      (other) =>
-        other === form ||
-        tagsOf(other)
-          .get(name)
-          ?.every((one) => !values.includes(one)),
-    );
-    if (isOwn)
+    if (all.every((other) => other === form || differInTag(form, other, name)))
       return `where ${code(name)} is ${values.map((value) => code(JSON.stringify(value))).join(' or ')}`;
   }
   return `in form ${all.indexOf(form) + 1} of ${all.length}`;

@@ -17,3 +17,9 @@ export function tagsOf(variant: Variant): Map<string, Primitive[]> {
     return tags;
   });
 }
+
+/** Whether both variants have this tag, with no value in common. */
+export function differInTag(a: Variant, b: Variant, name: string): boolean {
+  const [values, others] = [tagsOf(a).get(name), tagsOf(b).get(name)];
+  return values !== undefined && others !== undefined && !others.some((value) => values.includes(value));
+}
