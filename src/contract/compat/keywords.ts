@@ -28,16 +28,14 @@ export function compareVariant(differ: Differ, old: Variant, next: Variant, at: 
   return [...own, ...compareRanges(pair), ...compareNamed(pair, 'format'), ...found];
 }
 
-function compareRanges(pair: Pair): Difference[] {
-  const { old, next } = pair;
+function compareRanges({ old, next, at }: Pair): Difference[] {
   return (['min', 'max'] as const).flatMap((end) => {
     const [before, after] = [old, next].map((one) => spellBound(one.type, statedRange(one), end));
     if (before === after) return [];
     const says = `had ${before ?? `no ${end === 'min' ? 'lower' : 'upper'} bound`}, and now has ${after ?? 'none'}`;
-    if (exceeds(rangeOf(next), statedRange(old), end))
-      return note(pair, 'bound/loosened', says, before, after);
+    if (exceeds(rangeOf(next), statedRange(old), end)) return note(at, 'bound/loosened', says, before, after);
     return exceeds(rangeOf(old), statedRange(next), end)
-      ? note(pair, 'bound/tightened', says, before, after)
+      ? note(at, 'bound/tightened', says, before, after)
       : [];
   });
 }
@@ -47,8 +45,7 @@ function exceeds(range: Range, limit: Range, end: 'min' | 'max'): boolean {
   return end === 'min' ? range.min < limit.min : range.max > limit.max;
 }
 
-function compareSteps(pair: Pair): Difference[] {
-  const { old, next } = pair;
+function compareSteps({ old, next, at }: Pair): Difference[] {
   const unmet = (wanted: Variant, given: Variant): number[] =>
     valuesOf<number>(wanted, 'multipleOf').filter(
       (step) =>
@@ -56,35 +53,34 @@ function compareSteps(pair: Pair): Difference[] {
     );
   const [lost, gained] = [unmet(old, next), unmet(next, old)];
   if (isInteger(old) && !isInteger(next)) {
-    return [note(pair, 'type/widened', 'was integer, and may now be any number', 'integer', 'number')];
+    return [note(at, 'type/widened', 'was integer, and may now be any number', 'integer', 'number')];
   }
   if (lost.length > 0)
-    return [note(pair, 'constraint/removed', `is no longer a multiple of ${spellValues(lost)}`)];
+    return [note(at, 'constraint/removed', `is no longer a multiple of ${spellValues(lost)}`)];
   if (!isInteger(old) && isInteger(next)) {
-    return [note(pair, 'type/narrowed', 'was number, and is now only integer', 'number', 'integer')];
+    return [note(at, 'type/narrowed', 'was number, and is now only integer', 'number', 'integer')];
   }
   return gained.length > 0
-    ? [note(pair, 'constraint/added', `is now a multiple of ${spellValues(gained)}`)]
+    ? [note(at, 'constraint/added', `is now a multiple of ${spellValues(gained)}`)]
     : [];
 }
 
-function compareNamed(pair: Pair, keyword: 'pattern' | 'format'): Difference[] {
-  const [old, next] = [valuesOf<string>(pair.old, keyword), valuesOf<string>(pair.next, keyword)];
+function compareNamed({ old: was, next: is, at }: Pair, keyword: 'pattern' | 'format'): Difference[] {
+  const [old, next] = [valuesOf<string>(was, keyword), valuesOf<string>(is, keyword)];
   const lost = old.filter((one) => !next.includes(one));
   const gained = next.filter((one) => !old.includes(one));
   const [before, after] = [spellValues(lost), spellValues(gained)];
   if (lost.length > 0 && gained.length > 0) {
-    return [undecided(pair, `has the ${keyword} ${after} in place of ${before}, which may allow more`)];
+    return [undecided(at, `has the ${keyword} ${after} in place of ${before}, which may allow more`)];
   }
   if (lost.length > 0)
-    return [note(pair, 'constraint/removed', `no longer has the ${keyword} ${before}`, before)];
+    return [note(at, 'constraint/removed', `no longer has the ${keyword} ${before}`, before)];
   return gained.length > 0
-    ? [note(pair, 'constraint/added', `now has the ${keyword} ${after}`, undefined, after)]
+    ? [note(at, 'constraint/added', `now has the ${keyword} ${after}`, undefined, after)]
     : [];
 }
 
-function compareArrays(pair: Pair): Difference[] {
-  const { differ, old, next } = pair;
+function compareArrays({ differ, old, next, at }: Pair): Difference[] {
   const found: Difference[] = [];
   const tuple = Math.max(tupleLength(old), tupleLength(next));
   // Only positions that both arrays allow are compared. A different length is reported as a changed bound.
@@ -94,20 +90,16 @@ function compareArrays(pair: Pair): Difference[] {
     found.push(...under(index < tuple ? index : anyItem, changes));
   }
   if (rangeOf(next).max < rangeOf(old).max && statedRange(next).max === statedRange(old).max) {
-    found.push(note(pair, 'bound/tightened', `now has at most ${rangeOf(next).max} items`));
+    found.push(note(at, 'bound/tightened', `now has at most ${rangeOf(next).max} items`));
   }
-  const [was, is] = [old, next].map(
-    (one) => valuesOf(one, 'uniqueItems').includes(true) || rangeOf(one).max < 2,
-  );
-  if (!is && valuesOf(old, 'uniqueItems').includes(true)) {
-    found.push(note(pair, 'constraint/removed', 'may now repeat an item'));
-  } else if (!was && valuesOf(next, 'uniqueItems').includes(true)) {
-    found.push(note(pair, 'constraint/added', 'no longer repeats an item'));
-  }
+  const isUnique = (one: Variant): boolean => valuesOf(one, 'uniqueItems').includes(true);
+  const mayRepeat = (one: Variant): boolean => !isUnique(one) && rangeOf(one).max >= 2;
+  if (isUnique(old) && mayRepeat(next)) found.push(note(at, 'constraint/removed', 'may now repeat an item'));
+  if (mayRepeat(old) && isUnique(next)) found.push(note(at, 'constraint/added', 'no longer repeats an item'));
   if (!keepsContains(differ, old, next))
-    found.push(undecided(pair, 'may no longer hold what "contains" promised'));
+    found.push(undecided(at, 'may no longer hold what "contains" promised'));
   else if (!keepsContains(differ, next, old))
-    found.push(note(pair, 'constraint/added', 'has a stricter "contains"'));
+    found.push(note(at, 'constraint/added', 'has a stricter "contains"'));
   return found;
 }
 

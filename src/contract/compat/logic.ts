@@ -8,22 +8,22 @@ import { accepts, type Differ, note, type Pair, undecided } from './pair.js';
 
 /** `not`, overlapping `oneOf` members, `if`, dependent keywords and unevaluated ones. */
 export function compareLogic(pair: Pair): Difference[] {
-  const { differ, old, next } = pair;
+  const { differ, old, next, at } = pair;
   const found = old.conditions.flatMap((condition) => compareCondition(pair, condition));
   if (next.conditions.some((condition) => partnersOf(differ, condition, old).length === 0)) {
-    found.push(note(pair, 'constraint/added', 'has a new condition'));
+    found.push(note(at, 'constraint/added', 'has a new condition'));
   }
   if (!keepsExclusions(differ, old, next)) {
-    found.push(undecided(pair, 'may now take a value that "not" or "oneOf" ruled out'));
+    found.push(undecided(at, 'may now take a value that "not" or "oneOf" ruled out'));
   } else if (!keepsExclusions(differ, next, old)) {
-    found.push(note(pair, 'constraint/added', 'rules out more, with "not" or "oneOf"'));
+    found.push(note(at, 'constraint/added', 'rules out more, with "not" or "oneOf"'));
   }
   if (!keepsOpaque(old, next)) {
     found.push(
-      undecided(pair, 'changed around "unevaluatedProperties" or "unevaluatedItems", and may allow more'),
+      undecided(at, 'changed around "unevaluatedProperties" or "unevaluatedItems", and may allow more'),
     );
   } else if (!keepsOpaque(next, old)) {
-    found.push(note(pair, 'constraint/added', 'now limits its unevaluated fields or items'));
+    found.push(note(at, 'constraint/added', 'now limits its unevaluated fields or items'));
   }
   return found;
 }
@@ -71,10 +71,8 @@ function partnersOf(differ: Differ, { when }: Condition, { conditions }: Variant
 
 /** Compares the two contracts once for values that meet the `if`, and once for those that do not. */
 function compareCondition({ differ, old, next, at }: Pair, condition: Condition): Difference[] {
-  const [oldPartners, newPartners] = [
-    partnersOf(differ, condition, old),
-    partnersOf(differ, condition, next),
-  ];
+  const oldPartners = partnersOf(differ, condition, old);
+  const newPartners = partnersOf(differ, condition, next);
   const plain = (variant: Variant): Variant => ({ ...variant, conditions: [], excluded: [], opaque: [] });
   const signature = ({ rule, says, field }: Difference): string => JSON.stringify([rule, says, field]);
   const unconditional = new Set(differ.variants([plain(old)], [plain(next)], at).map(signature));

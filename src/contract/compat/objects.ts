@@ -33,10 +33,8 @@ function compareFields({ differ, old, next }: Pair): Difference[] {
       field: [name],
       at: declaration.path,
     });
-    const [oldSchemas, newSchemas] = [
-      was?.schemas ?? fieldSchemas(old, name),
-      is?.schemas ?? fieldSchemas(next, name),
-    ];
+    const oldSchemas = was?.schemas ?? fieldSchemas(old, name);
+    const newSchemas = is?.schemas ?? fieldSchemas(next, name);
     const [wasBarred, isBarred] = [barsAll(oldSchemas), barsAll(newSchemas)];
     if (wasBarred && isBarred && (!was?.required || is?.required)) return [];
     if (wasBarred && !isBarred) {
@@ -63,8 +61,7 @@ function requiredness({ required }: Field): string {
   return required ? 'required' : 'optional';
 }
 
-function compareOtherFields(pair: Pair): Difference[] {
-  const { differ, old, next } = pair;
+function compareOtherFields({ differ, old, next, at }: Pair): Difference[] {
   const patterns = [...new Set([...namePatterns(old), ...namePatterns(next)])];
   const isSameSet = (one: Variant): boolean =>
     one.parts.every(({ keywords }) => {
@@ -75,16 +72,16 @@ function compareOtherFields(pair: Pair): Difference[] {
   let sets = [[], ...patterns.map((pattern) => [pattern])];
   if (!isSameSet(old) || !isSameSet(next)) {
     if (patterns.length > maxPatterns)
-      return [undecided(pair, `has over ${maxPatterns} patternProperties, and they changed`)];
+      return [undecided(at, `has over ${maxPatterns} patternProperties, and they changed`)];
     sets = patterns.reduce<string[][]>((all, one) => [...all, ...all.map((set) => [...set, one])], [[]]);
   }
   return sets.flatMap((matching) => {
     const [before, after] = [otherFieldSchemas(old, matching), otherFieldSchemas(next, matching)];
     const [wasClosed, isClosed] = [barsAll(before), barsAll(after)];
     if (wasClosed && !isClosed)
-      return note(pair, 'object/opened', 'may now have fields that it does not declare');
+      return note(at, 'object/opened', 'may now have fields that it does not declare');
     if (isClosed)
-      return wasClosed ? [] : note(pair, 'object/closed', 'now has only the fields that it declares');
+      return wasClosed ? [] : note(at, 'object/closed', 'now has only the fields that it declares');
     return under(anyField, differ.schemas(before, after));
   });
 }

@@ -17,12 +17,12 @@ export interface Pair {
   at: Path;
 }
 
-export function note({ at }: Pair, rule: Rule, says: string, before?: string, after?: string): Difference {
+export function note(at: Path, rule: Rule, says: string, before?: string, after?: string): Difference {
   return { rule, says, field: [], at, before, after };
 }
 
-export function undecided(pair: Pair, says: string): Difference {
-  return note(pair, 'schema/undecided', `${says}. ${undecidedNote}`);
+export function undecided(at: Path, says: string): Difference {
+  return note(at, 'schema/undecided', `${says}. ${undecidedNote}`);
 }
 
 /** Changes to a field or an item, as its parent reports them. */

@@ -6,9 +6,9 @@ import { admits, overlaps, possibleVariants } from '../model/possible.js';
 import { differInTag, tagsOf } from '../model/tags.js';
 import { intended, isUntyped, type Primitive, TooComplex, type Variant } from '../model/variant.js';
 import { spellTypes, spellValues } from '../model/wording.js';
-import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
+import { type Difference, isBreaking, type Rule } from './change.js';
 import { compareVariant } from './keywords.js';
-import type { Differ } from './pair.js';
+import { type Differ, note, undecided } from './pair.js';
 import { createRecursion } from './recursion.js';
 
 /**
@@ -28,14 +28,7 @@ export function createDiffer(): Differ {
         } catch (error) {
           if (!(error instanceof TooComplex)) throw error;
           if (areAlike(old, next)) return [];
-          return [
-            {
-              rule: 'schema/undecided',
-              field: [],
-              at,
-              says: `changed, and ${error.message}. ${undecidedNote}`,
-            },
-          ];
+          return [undecided(at, `changed, and ${error.message}`)];
         }
       });
     },
@@ -48,38 +41,35 @@ export function areAlike(old: readonly SchemaNode[], next: readonly SchemaNode[]
   return old.length === next.length && old.every((node, at) => node.fingerprint === next[at]!.fingerprint);
 }
 
-type Note = (rule: Rule, says: string, before?: string, after?: string) => Difference;
-
 function placeOf(schemas: SchemaNode[]): Path | undefined {
   return schemas.findLast(({ path }) => path.length > 0)?.path;
 }
 
 function compareUnions(differ: Differ, old: Variant[], next: Variant[], at: Path): Difference[] {
-  const note: Note = (rule, says, before, after) => ({ rule, says, field: [], at, before, after });
-  const found = compareTypes(old, next, note);
+  const found = compareTypes(old, next, at);
   for (const type of new Set(next.map((variant) => variant.type))) {
     const before = old.filter((variant) => variant.type === type);
     const after = next.filter((variant) => variant.type === type);
     if (before.length === 0) continue;
-    const changes = compareMembers(differ, before, after, at, note);
+    const changes = compareMembers(differ, before, after, at);
     // A union whose members were only split or merged can look narrower member by member, yet allow the same values.
     const isRegrouped =
       before.length + after.length > 2 &&
       changes.length > 0 &&
       !changes.some(isBreaking) &&
-      !compareMembers(differ, after, before, at, note).some(isBreaking);
+      !compareMembers(differ, after, before, at).some(isBreaking);
     if (!isRegrouped) found.push(...changes);
   }
   return found;
 }
 
-function compareTypes(old: Variant[], next: Variant[], note: Note): Difference[] {
+function compareTypes(old: Variant[], next: Variant[], at: Path): Difference[] {
   const lacking = (these: readonly Variant[], those: Variant[]): Variant[] =>
     these.filter(({ type }) => !those.some((other) => other.type === type));
   const [gained, lost] = [lacking(next, old), lacking(old, next)];
   if (gained.length + lost.length === 0) return [];
   const [before, after] = [spellTypes(old), spellTypes(next)];
-  const say = (rule: Rule, says: string): Difference[] => [note(rule, says, before, after)];
+  const say = (rule: Rule, says: string): Difference[] => [note(at, rule, says, before, after)];
 
   const meant = intended(old);
   if (isUntyped(old) && meant.length > 0 && lacking(meant, next).length === meant.length) {
@@ -98,20 +88,20 @@ function compareTypes(old: Variant[], next: Variant[], note: Note): Difference[]
 }
 
 /** Compares the members of two unions that have one JSON type. Each new member must fit in an old one. */
-function compareMembers(differ: Differ, old: Variant[], next: Variant[], at: Path, note: Note): Difference[] {
+function compareMembers(differ: Differ, old: Variant[], next: Variant[], at: Path): Difference[] {
   const [oldValues, newValues] = [listValues(old), listValues(next)];
   const isListed = (variants: Variant[]): boolean => variants.every(({ values }) => values);
-  if (isListed(next) || (isListed(old) && newValues)) return compareValues(old, oldValues, newValues!, note);
+  if (isListed(next) || (isListed(old) && newValues)) return compareValues(old, oldValues, newValues!, at);
   if (isListed(old)) {
     const [before, after] = [spellValues(oldValues!), `any ${spellTypes(next)}`];
     const rule = oldValues!.length === 1 ? 'const/changed' : 'enum/widened';
-    return [note(rule, `was limited to ${before}, and no longer is`, before, after)];
+    return [note(at, rule, `was limited to ${before}, and no longer is`, before, after)];
   }
   if (old.length === 1 && next.length === 1) return compareVariant(differ, old[0]!, next[0]!, at);
 
   const matched = new Set<Variant>();
   const fit = (member: Variant): Difference[] => {
-    if (member.values) return compareValues(old, oldValues, member.values, note).filter(isBreaking);
+    if (member.values) return compareValues(old, oldValues, member.values, at).filter(isBreaking);
     const candidates = old.filter((other) => !other.values && !tagsDiffer(other, member));
     let best: { candidate: Variant; changes: Difference[]; cost: number } | undefined;
     for (const candidate of candidates) {
@@ -124,7 +114,9 @@ function compareMembers(differ: Differ, old: Variant[], next: Variant[], at: Pat
     const halves = isBroken && candidates.length > 1 ? splitByTag(member, candidates) : undefined;
     if (halves) return halves.flatMap(fit);
     if (!best || (isBroken && next.length > old.length && !overlaps(member, candidates))) {
-      return [note('union/member-added', `may now also be ${describe(member)}`, undefined, describe(member))];
+      return [
+        note(at, 'union/member-added', `may now also be ${describe(member)}`, undefined, describe(member)),
+      ];
     }
     matched.add(best.candidate);
     return best.changes;
@@ -133,7 +125,7 @@ function compareMembers(differ: Differ, old: Variant[], next: Variant[], at: Pat
   for (const member of old) {
     if (matched.has(member)) continue;
     if (member.values?.every((value) => next.some((other) => admits(other, value)))) continue;
-    found.push(note('union/member-removed', `can no longer be ${describe(member)}`, describe(member)));
+    found.push(note(at, 'union/member-removed', `can no longer be ${describe(member)}`, describe(member)));
   }
   return found;
 }
@@ -142,14 +134,14 @@ function compareValues(
   old: Variant[],
   oldValues: readonly Primitive[] | undefined,
   newValues: readonly Primitive[],
-  note: Note,
+  at: Path,
 ): Difference[] {
   const known = oldValues && new Set(oldValues);
   const gained = newValues.filter((value) => !(known?.has(value) ?? old.some((one) => admits(one, value))));
   const kept = new Set(newValues);
   const lost = oldValues?.filter((value) => !kept.has(value));
   const [before, after] = [oldValues ? spellValues(oldValues) : spellTypes(old), spellValues(newValues)];
-  const say = (rule: Rule, says: string): Difference[] => [note(rule, says, before, after)];
+  const say = (rule: Rule, says: string): Difference[] => [note(at, rule, says, before, after)];
   if (gained.length > 0) {
     if (oldValues?.length === 1 && newValues.length === 1) {
       return say('const/changed', `was always ${before}, and is now ${after}`);
@@ -169,7 +161,7 @@ function listValues(variants: Variant[]): Primitive[] | undefined {
     if (!(max - min < 256)) return undefined;
     return Array.from({ length: max - min + 1 }, (_, at) => min + at).filter((one) => admits(variant, one));
   });
-  return lists.includes(undefined) ? undefined : [...new Set(lists.flatMap((list) => list!))];
+  return lists.every((list) => list !== undefined) ? [...new Set(lists.flat())] : undefined;
 }
 
 function tagsDiffer(a: Variant, b: Variant): boolean {
