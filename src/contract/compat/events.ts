@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { formatPath } from '../../json/selector.js';
 import { nearest } from '../../messages/suggest.js';
 import type { Contract } from '../document/document.js';
+import { allowsUnlisted } from '../document/event-name.js';
 import { type EventModel, modelOf } from '../model/events.js';
 import { SchemaNode } from '../model/node.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
@@ -50,8 +51,7 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
   }
 
   // Where lines of no listed event may pass, the envelope is all that is promised of them.
-  const isOpen = ({ unknownEvents = 'error' }: Contract): boolean => unknownEvents !== 'error';
-  if (!isEnvelopeSame && isOpen(oldContract) && isOpen(newContract)) {
+  if (!isEnvelopeSame && allowsUnlisted(oldContract) && allowsUnlisted(newContract)) {
     const line = new SchemaNode({ type: 'object' }, []);
     const isNewName = ({ rule, field = [] }: Difference): boolean =>
       ['enum/widened', 'const/changed'].includes(rule) &&

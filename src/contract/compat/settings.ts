@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Contract } from '../document/document.js';
+import { allowsUnlisted } from '../document/event-name.js';
 import type { Difference, Rule } from './change.js';
 
 /** Everything outside the envelope, the events and the order rules. */
@@ -9,28 +10,18 @@ export function compareSettings(old: Contract, next: Contract): Difference[] {
 
   if (!isDeepStrictEqual(old.discriminator, next.discriminator)) {
     const [before, after] = [old, next].map(({ discriminator }) => discriminator.join(', ') || 'no field');
-    say(
-      'discriminator/changed',
-      'discriminator',
-      `Events were named by ${before}, and are now named by ${after}`,
-    );
+    const says = `Events were named by ${before}, and are now named by ${after}`;
+    say('discriminator/changed', 'discriminator', says);
   }
   if (old.versionField === undefined && next.versionField !== undefined) {
     say('event/version-added', 'versionField', `Events now hold their version in ${next.versionField}`);
   } else if (old.versionField !== next.versionField) {
-    say(
-      'event/version-changed',
-      'versionField',
-      `Events no longer hold their version in ${old.versionField}`,
-    );
+    const says = `Events no longer hold their version in ${old.versionField}`;
+    say('event/version-changed', 'versionField', says);
   }
-  const [wasStrict, isStrict] = [old, next].map(({ unknownEvents = 'error' }) => unknownEvents === 'error');
-  if (wasStrict && !isStrict) {
-    say(
-      'event/unknown-allowed',
-      'unknownEvents',
-      'The stream may now hold events that the contract does not list',
-    );
+  if (!allowsUnlisted(old) && allowsUnlisted(next)) {
+    const says = 'The stream may now hold events that the contract does not list';
+    say('event/unknown-allowed', 'unknownEvents', says);
   } else if (old.unknownEvents !== next.unknownEvents) {
     say('contract/edited', 'unknownEvents', '"unknownEvents" changed');
   }

@@ -2,6 +2,7 @@ import GithubSlugger from 'github-slugger';
 import { isObject } from '../../json/value.js';
 import { visible } from '../../messages/visible.js';
 import type { Contract } from '../document/document.js';
+import { allowsUnlisted } from '../document/event-name.js';
 import { type EventModel, type Model, modelOf } from '../model/events.js';
 import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import { SchemaNode } from '../model/node.js';
@@ -61,12 +62,8 @@ export function generateDocs(contract: Contract): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
-function introduction({
-  description = '',
-  producer,
-  discriminator,
-  unknownEvents = 'error',
-}: Contract): string[] {
+function introduction(contract: Contract): string[] {
+  const { description = '', producer, discriminator } = contract;
   const naming =
     discriminator.length === 1
       ? `the value of ${code(discriminator[0]!)}`
@@ -76,7 +73,7 @@ function introduction({
     producer ? `This describes ${prose(`${producer.name} ${producer.version}`)}.` : '',
     `The stream is NDJSON: each line is one JSON object, an event.` +
       (discriminator.length === 0 ? '' : ` An event's name is ${naming}.`) +
-      (unknownEvents === 'error' ? '' : ' The stream may hold events that are not listed here.'),
+      (allowsUnlisted(contract) ? ' The stream may hold events that are not listed here.' : ''),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../messages/finding.js';
 import { compileCondition, parsePattern, spellCondition } from '../../../ndjson/pattern.js';
 import type { Contract } from '../../document/document.js';
-import { matchesEvent } from '../../document/event-name.js';
+import { allowsUnlisted, matchesEvent } from '../../document/event-name.js';
 import { FindingList } from '../finding-list.js';
 import type { Show } from '../occurrence.js';
 import { watchConstant, watchEvery } from './continuity.js';
@@ -11,10 +11,9 @@ import type { Watch, Watcher } from './watcher.js';
 
 /** Fresh watchers, for one stream, of all that the contract's order rules promise. */
 export function watchOrder(contract: Contract, show: Show, add: (finding: Finding) => void): Watcher[] {
-  const isLenient = (contract.unknownEvents ?? 'error') !== 'error';
   const shared = {
     show,
-    tolerates: (name: string) => isLenient && !Object.hasOwn(contract.events, name),
+    tolerates: (name: string) => allowsUnlisted(contract) && !Object.hasOwn(contract.events, name),
     report: (finding: Omit<Finding, 'severity'>) => add({ severity: 'error', ...finding }),
   };
   return (contract.order ?? []).flatMap((rule) => {
