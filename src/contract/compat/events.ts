@@ -4,7 +4,7 @@ import { nearest } from '../../messages/suggest.js';
 import type { Contract } from '../document/document.js';
 import { allowsUnlisted } from '../document/event-name.js';
 import { type EventModel, modelOf } from '../model/events.js';
-import { SchemaNode } from '../model/node.js';
+import type { SchemaNode } from '../model/node.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
 import { areAlike, createDiffer } from './schemas.js';
 import { compareLimit } from './settings.js';
@@ -52,11 +52,10 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
 
   // Where lines of no listed event may pass, the envelope is all that is promised of them.
   if (!isEnvelopeSame && allowsUnlisted(oldContract) && allowsUnlisted(newContract)) {
-    const line = new SchemaNode({ type: 'object' }, []);
     const isNewName = ({ rule, field = [] }: Difference): boolean =>
       ['enum/widened', 'const/changed'].includes(rule) &&
       newContract.discriminator.includes(formatPath(field));
-    const changes = differ.schemas([...old.envelope, line], [...next.envelope, line]);
+    const changes = differ.schemas(old.anyLine, next.anyLine);
     found.push(...changes.filter((change) => !isNewName(change)));
   }
   if (!isEnvelopeSame && !found.some(({ field }) => field))

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Path } from '../../json/selector.js';
 import { isObject } from '../../json/value.js';
 import { didYouMean } from '../../messages/suggest.js';
-import { SchemaNode, stepsOf } from '../model/node.js';
+import { modelOf } from '../model/events.js';
+import { type SchemaNode, stepsOf } from '../model/node.js';
 import type { Contract, JsonSchema } from './document.js';
 import { jsonSchema, schemasUnder } from './schema-shape.js';
 import { Mistake } from './shape.js';
@@ -45,15 +46,11 @@ export function walkSchema(
 /** Throws a `Mistake` at the first `$ref` that leads nowhere, or only back to itself. */
 export function inspectReferences(contract: Contract): void {
   const shared = contract.$defs ?? {};
-  const definitions = new SchemaNode({ $defs: shared }, []);
-  for (const [name, schema] of Object.entries(shared))
-    inspectWithin(definitions, schema, ['$defs', name], Object.keys(shared));
-  const roots: [JsonSchema | undefined, Path][] = [[contract.envelope, ['envelope']]];
-  for (const [name, { schema }] of Object.entries(contract.events))
-    roots.push([schema, ['events', name, 'schema']]);
-  for (const [schema, path] of roots) {
-    if (!isObject(schema)) continue;
-    for (const [name, own] of Object.entries(schema.$defs ?? {})) {
+  const { definitions, envelope, events } = modelOf(contract);
+  for (const definition of definitions.values()) inspectWithin(definition, Object.keys(shared));
+  for (const root of [...envelope, ...[...events.values()].flatMap(({ own }) => own)]) {
+    const { keywords, path } = root;
+    for (const [name, own] of Object.entries(keywords.$defs ?? {})) {
       if (Object.hasOwn(shared, name) && !isDeepStrictEqual(own, shared[name])) {
         throw new Mistake(
           [...path, '$defs', name],
@@ -61,15 +58,14 @@ export function inspectReferences(contract: Contract): void {
         );
       }
     }
-    const names = [shared, schema.$defs ?? {}].flatMap(Object.keys);
-    inspectWithin(new SchemaNode(schema, path, { shared: definitions }), schema, path, names);
+    inspectWithin(root, [shared, keywords.$defs ?? {}].flatMap(Object.keys));
   }
 }
 
-function inspectWithin(root: SchemaNode, schema: JsonSchema, start: Path, names: string[]): void {
-  const isShared = start[0] === '$defs';
-  walkSchema(schema, start, (node, path) => {
-    if (node.$id !== undefined && (isShared || node !== schema)) {
+function inspectWithin(root: SchemaNode, names: string[]): void {
+  const isShared = root.path[0] === '$defs';
+  walkSchema(root.value, root.path, (node, path) => {
+    if (node.$id !== undefined && (isShared || node !== root.value)) {
       throw new Mistake(
         [...path, '$id'],
         'a nested $id would change what each $ref inside it means. Remove it.',

@@ -3,13 +3,13 @@ import { isObject } from '../../json/value.js';
 import { visible } from '../../messages/visible.js';
 import type { Contract } from '../document/document.js';
 import { allowsUnlisted } from '../document/event-name.js';
-import { type EventModel, type Model, modelOf } from '../model/events.js';
+import { type EventModel, modelOf } from '../model/events.js';
 import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
-import { SchemaNode } from '../model/node.js';
+import type { SchemaNode } from '../model/node.js';
 import { exampleOf } from './example.js';
 import { fieldHead, fieldRows, type Linker, spellType } from './field-table.js';
 import { code, prose, table } from './markup.js';
-import { descriptionOf, lineSchemas, spelledOut } from './outline.js';
+import { descriptionOf, spelledOut } from './outline.js';
 
 /** The contract's reference, as Markdown. */
 export function generateDocs(contract: Contract): string {
@@ -23,8 +23,7 @@ export function generateDocs(contract: Contract): string {
     [...model.definitions].map(([name, node]) => [node, `[${code(name)}](#${slugger.slug(name)})`]),
   );
   const link: Linker = (definition) => definition && links.get(definition);
-  const line = [...model.envelope, new SchemaNode({ type: 'object' }, [])];
-  const envelope = spelledOut(contract, ['envelope'], () => fieldRows(line, link));
+  const envelope = spelledOut(contract, ['envelope'], () => fieldRows(model.anyLine, link));
   const index = [...model.events.values()].map(({ name, definition }) => [
     `[${code(name)}](#${anchors.get(name)})`,
     definition.stability ?? 'stable',
@@ -46,9 +45,7 @@ export function generateDocs(contract: Contract): string {
     '## Events',
     table(['Event', 'Stability', ...(contract.versionField ? ['Version'] : []), 'Description'], index),
     ...[...model.events.values()].flatMap((event) =>
-      spelledOut(contract, ['events', event.name], () =>
-        eventSection(contract, model, event, envelope, link),
-      ),
+      spelledOut(contract, ['events', event.name], () => eventSection(contract, event, envelope, link)),
     ),
     model.definitions.size > 0 ? '## Definitions' : '',
     ...[...model.definitions].flatMap(([name, node]) =>
@@ -106,15 +103,9 @@ function volatileFields({ volatile = {} }: Contract): string[] {
     : [`${usual} These rules add to that list.`, table(['Field', 'Rule'], rows)];
 }
 
-function eventSection(
-  contract: Contract,
-  model: Model,
-  event: EventModel,
-  envelope: string[][],
-  link: Linker,
-): string[] {
+function eventSection(contract: Contract, event: EventModel, envelope: string[][], link: Linker): string[] {
   const { description = '', version, stability, maxLineBytes, examples = [] } = event.definition;
-  const schemas = lineSchemas(contract, model, event);
+  const schemas = event.lineSchemas();
   const shared = new Set(envelope.map((row) => row.join()));
   const versionCell = contract.versionField && code(contract.versionField);
   const rows = fieldRows(schemas, link).filter(

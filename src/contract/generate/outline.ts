@@ -3,9 +3,8 @@ import { InputError } from '../../messages/input-error.js';
 import type { Contract } from '../document/document.js';
 import { locateInContract } from '../document/load.js';
 import { roleOf } from '../document/schema-shape.js';
-import { type EventModel, type Model, schemaAt } from '../model/events.js';
 import { fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
-import { SchemaNode } from '../model/node.js';
+import type { SchemaNode } from '../model/node.js';
 import { possibleVariants, simplify } from '../model/possible.js';
 import { intended, intersect, isUntyped, TooComplex, type Variant, variantsOf } from '../model/variant.js';
 
@@ -15,19 +14,6 @@ export interface Member {
   presence: 'required' | 'optional' | 'conditional';
   /** The value matches all the schemas of one of these lists. */
   choices: SchemaNode[][];
-}
-
-/** All that holds for an event's lines: its name, the envelope, its own schema and its version. */
-export function lineSchemas(
-  { versionField }: Contract,
-  { envelope }: Model,
-  event: EventModel,
-): SchemaNode[] {
-  const written = [...envelope, ...event.own];
-  const { version } = event.definition;
-  const isVersioned = versionField !== undefined && version !== undefined;
-  const pinned = isVersioned ? [new SchemaNode(schemaAt(versionField, { const: version }, written), [])] : [];
-  return [...envelope, event.identity.schema, ...event.own, ...pinned];
 }
 
 /** The forms that a value takes, or `'any'`. */

@@ -7,6 +7,8 @@ import { isPossible } from './possible.js';
 export interface Model {
   /** The envelope's schema, as a list that is empty if the contract has none. */
   envelope: SchemaNode[];
+  /** All that holds for a line of any name: it is an object that matches the envelope. */
+  anyLine: SchemaNode[];
   events: Map<string, EventModel>;
   definitions: Map<string, SchemaNode>;
 }
@@ -17,6 +19,8 @@ export interface EventModel {
   /** The event's own schema, as a list that is empty if it has none. */
   own: SchemaNode[];
   identity: Identity;
+  /** All that holds for its lines: the envelope, its name, its own schema and its version. */
+  lineSchemas(): SchemaNode[];
 }
 
 /** What an event's name says of a line: it is an object with these values at the discriminator's paths. */
@@ -30,20 +34,26 @@ export function modelOf(contract: Contract): Model {
   const root = (schema: unknown, ...path: string[]): SchemaNode[] =>
     schema === undefined ? [] : [new SchemaNode(schema, path, { shared })];
   const envelope = root(contract.envelope, 'envelope');
+  const pinned = ({ version }: EventDefinition, own: SchemaNode[]): SchemaNode[] =>
+    version === undefined || contract.versionField === undefined
+      ? []
+      : [new SchemaNode(schemaAt(contract.versionField, { const: version }, [...envelope, ...own]), [])];
   const events = Object.entries(contract.events).map(([name, definition]): [string, EventModel] => {
     const own = root(definition.schema, 'events', name, 'schema');
     let identity: Identity | undefined;
-    const event = {
+    const event: EventModel = {
       name,
       definition,
       own,
       get identity(): Identity {
         return (identity ??= identify(name, contract.discriminator, [...envelope, ...own]));
       },
+      lineSchemas: () => [...envelope, event.identity.schema, ...own, ...pinned(definition, own)],
     };
     return [name, event];
   });
-  return { envelope, events: new Map(events), definitions: new Map(shared.entries('$defs')) };
+  const anyLine = [...envelope, new SchemaNode({ type: 'object' }, [])];
+  return { envelope, anyLine, events: new Map(events), definitions: new Map(shared.entries('$defs')) };
 }
 
 /** The schema of an object that holds `leaf` at a dotted path, which `schemas` may declare as one flat key. */
