@@ -83,12 +83,8 @@ export class Checker {
   #take(event: unknown, line: number, text: string): void {
     if (!isObject(event)) {
       const seen = this.guard.show(event, []);
-      return this.#addBadLine(
-        'stream/not-object',
-        `An event should be an object, but this line is ${seen}.`,
-        seen,
-        line,
-      );
+      const message = `An event should be an object, but this line is ${seen}.`;
+      return this.#addBadLine('stream/not-object', message, seen, line);
     }
     const { name, listeners } = this.#kindOf(event);
     const occurrence = { name, line, text, event };
@@ -138,14 +134,8 @@ export class Checker {
 
   #addBadLine(rule: string, message: string, seen: string, line?: number): void {
     this.#hasBadLine = true;
-    this.#findings.add({
-      rule,
-      severity: 'error',
-      line,
-      message,
-      expected: 'a JSON object on each line',
-      seen,
-    });
+    const expected = 'a JSON object on each line';
+    this.#findings.add({ rule, severity: 'error', line, message, expected, seen });
   }
 }
 

@@ -2,8 +2,7 @@ import { pathReader } from '../../json/selector.js';
 import type { Finding } from '../../messages/finding.js';
 import { didYouMean } from '../../messages/suggest.js';
 import type { Contract, EventDefinition } from '../document/document.js';
-import type { Show } from './occurrence.js';
-import { type Listener, type Occurrence, shownAt } from './occurrence.js';
+import { type Listener, type Occurrence, type Show, shownAt } from './occurrence.js';
 import { describeSchemaError, type Violation } from './schema-findings.js';
 import { validatorFor, type Validator } from './validator.js';
 
@@ -17,10 +16,8 @@ export class EventChecks {
     private readonly show: Show,
     private readonly add: (finding: Finding) => void,
   ) {
-    this.#totals = [
-      this.#total('events', contract.limits?.maxEvents, () => 1),
-      this.#total('bytes', contract.limits?.maxStreamBytes, ({ text }) => Buffer.byteLength(text)),
-    ];
+    const { maxEvents, maxStreamBytes } = contract.limits ?? {};
+    this.#totals = [this.#total('events', maxEvents), this.#total('bytes', maxStreamBytes)];
   }
 
   /** The checks for events of this name, without those that the contract doesn't ask for. */
@@ -44,26 +41,15 @@ export class EventChecks {
 
   #unknown(name: string): Listener | undefined {
     const { discriminator, events, unknownEvents = 'error' } = this.contract;
+    const path = discriminator[0];
     if (name === '') {
       const message = `This event has no name: it has no text at ${discriminator.join(' or ')}.`;
-      const violation = {
-        rule: 'event/unnamed',
-        message,
-        path: discriminator[0],
-        expected: 'a name',
-        seen: 'none',
-      };
+      const violation = { rule: 'event/unnamed', message, path, expected: 'a name', seen: 'none' };
       return (occurrence) => this.#report(occurrence, violation);
     }
     if (unknownEvents === 'ignore') return undefined;
     const message = `The contract has no event "${name}".${didYouMean(name, Object.keys(events))}`;
-    const violation = {
-      rule: 'event/unknown',
-      message,
-      path: discriminator[0],
-      expected: 'a listed event',
-      seen: name,
-    };
+    const violation = { rule: 'event/unknown', message, path, expected: 'a listed event', seen: name };
     return (occurrence) => this.#report(occurrence, violation, unknownEvents);
   }
 
@@ -102,23 +88,17 @@ export class EventChecks {
     };
   }
 
-  #total(
-    unit: 'events' | 'bytes',
-    limit: number | undefined,
-    measure: (occurrence: Occurrence) => number,
-  ): Listener | undefined {
+  #total(unit: 'events' | 'bytes', limit: number | undefined): Listener | undefined {
     if (limit === undefined) return undefined;
+    const rule = unit === 'events' ? 'size/events' : 'size/stream';
     let total = 0;
     return (occurrence) => {
-      if (total > limit || (total += measure(occurrence)) <= limit) return;
+      if (total > limit) return;
+      total += unit === 'events' ? 1 : Buffer.byteLength(occurrence.text);
+      if (total <= limit) return;
       const [expected, seen] = [`at most ${limit} ${unit}`, `${total} ${unit}`];
       const message = `The stream should be ${expected}, but with this line it is ${seen}.`;
-      this.#report(occurrence, {
-        rule: unit === 'events' ? 'size/events' : 'size/stream',
-        message,
-        expected,
-        seen,
-      });
+      this.#report(occurrence, { rule, message, expected, seen });
     };
   }
 

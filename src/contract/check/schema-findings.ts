@@ -4,6 +4,7 @@ import { isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
 import { didYouMean, nearest } from '../../messages/suggest.js';
+import { foldName } from '../../secrets/names.js';
 import type { Show } from './occurrence.js';
 
 export type Violation = Pick<Finding, 'rule' | 'message' | 'path' | 'expected' | 'seen'>;
@@ -22,9 +23,7 @@ export function describeSchemaError(error: ErrorObject, context: SchemaContext):
   const rule = `schema/${keyword === 'false schema' ? 'false' : keyword}`;
   if (typeof params.missingProperty === 'string') return { rule, ...describeMissing(error, path, context) };
 
-  const extra = (params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName) as
-    | string
-    | undefined;
+  const extra = extraField(error);
   if (extra !== undefined || keyword === 'false schema') {
     const at = extra === undefined ? path : [...path, extra];
     const seen = context.show(extra === undefined ? data : (data as Record<string, unknown>)[extra], at);
@@ -65,8 +64,7 @@ function describeMissing(error: ErrorObject, parent: Path, context: SchemaContex
 
 /** Guesses a missing field's new name: one that contains it (`filePath` for `path`), or the only undeclared field. */
 function newName(missing: string, undeclared: string[]): string | undefined {
-  const letters = (name: string): string => name.toLowerCase().replaceAll(/[-_]/g, '');
-  const related = undeclared.filter((name) => letters(name).includes(letters(missing)));
+  const related = undeclared.filter((name) => foldName(name).includes(foldName(missing)));
   return [related, undeclared].find((names) => names.length === 1)?.[0];
 }
 
@@ -119,16 +117,17 @@ function expectation({ keyword, params, schema }: ErrorObject): string {
 function alternative(errors: ErrorObject[]): string {
   const error = errors.find(({ keyword }) => keyword === 'const') ?? errors[0]!;
   const field = error.instancePath.slice(1).replaceAll('/', '.');
-  const { missingProperty, additionalProperty, unevaluatedProperty, propertyName } = error.params as Record<
-    string,
-    string
-  >;
-  const extra = additionalProperty ?? unevaluatedProperty ?? propertyName;
+  const missing = error.params.missingProperty as string | undefined;
+  const extra = extraField(error);
   let wanted: string;
-  if (missingProperty !== undefined) wanted = `an object with ${missingProperty}`;
+  if (missing !== undefined) wanted = `an object with ${missing}`;
   else if (extra !== undefined) wanted = `an object without ${extra}`;
   else wanted = error.keyword === 'false schema' ? 'absent' : expectation(error);
   return field ? `one whose ${field} is ${wanted}` : wanted;
+}
+
+function extraField({ params }: ErrorObject): string | undefined {
+  return params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
 }
 
 function sizeOf(keyword: string, data: unknown): string | undefined {

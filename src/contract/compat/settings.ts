@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { foldName } from '../../secrets/names.js';
 import type { Contract } from '../document/document.js';
 import { allowsUnlisted } from '../document/event-name.js';
 import type { Difference, Rule } from './change.js';
@@ -52,7 +53,7 @@ export function compareLimit(at: string[], old = Infinity, next = Infinity): Dif
 function forbidden({ forbid: { defaults = true, keys = [], patterns = [] } = {} }: Contract): string[] {
   return [
     ...(defaults ? ['well-known tokens'] : []),
-    ...keys.map((key) => `the key ${JSON.stringify(key.toLowerCase().replaceAll(/[_-]/g, ''))}`),
+    ...keys.map((key) => `the key ${JSON.stringify(foldName(key))}`),
     ...patterns.map((pattern) => `text that matches ${JSON.stringify(pattern)}`),
   ];
 }

@@ -53,7 +53,7 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
   const shown = (occurrence: Occurrence): string => shownAt(occurrence, path, show);
   let first: { identity: unknown; occurrence: Occurrence } | undefined;
   let change: Occurrence | undefined;
-  let misspelling: { occurrence: Occurrence; meant: string } | undefined;
+  let misspelling: Misspelling | undefined;
   let count = 0;
   const listener = (occurrence: Occurrence): void => {
     const identity = identify(occurrence);
@@ -90,10 +90,9 @@ export function watchConstant({ rule, qualifies, show, report }: Watch): Watcher
   };
 }
 
-function findMisspelling(
-  path: string,
-  occurrence: Occurrence,
-): { occurrence: Occurrence; meant: string } | undefined {
+type Misspelling = { occurrence: Occurrence; meant: string };
+
+function findMisspelling(path: string, occurrence: Occurrence): Misspelling | undefined {
   const cut = path.lastIndexOf('.') + 1;
   const parent = cut === 0 ? occurrence.event : valueAt(occurrence.event, path.slice(0, cut - 1));
   // Any two short names are only a few edits apart, which is no sign of a typo.

@@ -1,8 +1,7 @@
 import { listOf } from '../../../json/lists.js';
 import type { Finding } from '../../../messages/finding.js';
 import type { EventNames, OrderRule } from '../../document/document.js';
-import type { Show } from '../occurrence.js';
-import type { Listener, Occurrence } from '../occurrence.js';
+import type { Listener, Occurrence, Show } from '../occurrence.js';
 
 /** Follows one guarantee through one stream. */
 export interface Watcher {
