@@ -30,14 +30,14 @@ export function schemasOf(tallies: Map<string, Tally>, named: string[][], isStab
     if (types.length === 0) return {};
     const values = isNamed(path) ? undefined : listedValues(tally, path, isStable);
     if (values) return values.length === 1 ? { const: values[0] } : { enum: values };
-    if (tally.nulls > 0) types.push('null');
-    const [format] = tally.strings > 0 && !wordsOf(key).includes('host') ? tally.formats : [];
+    if (tally.kinds.null > 0) types.push('null');
+    const [format] = tally.kinds.string > 0 && !wordsOf(key).includes('host') ? tally.formats : [];
     const items = tally.items && describe(tally.items, path);
     return {
       type: types.length === 1 ? types[0]! : types,
       ...(format && { format }),
       ...(items && Object.keys(items).length > 0 && { items }),
-      ...(tally.objects > 0 &&
+      ...(tally.kinds.object > 0 &&
         !(freeFormKey.test(wordsOf(key)) && !leadsToName(path)) &&
         describeObject(tally, path)),
     };
@@ -55,7 +55,7 @@ export function schemasOf(tallies: Map<string, Tally>, named: string[][], isStab
       return Object.keys(values).length > 0 ? { additionalProperties: values } : {};
     }
     return objectOf(
-      fields.filter(([, field]) => field.count === tally.objects).map(([name]) => name),
+      fields.filter(([, field]) => field.count === tally.kinds.object).map(([name]) => name),
       fields.map(([name, field]) => [name, describe(field, [...path, name])]),
     );
   }
@@ -84,7 +84,10 @@ export function schemasOf(tallies: Map<string, Tally>, named: string[][], isStab
       const isAlike = [...described.values()].every(({ properties }) =>
         isDeepStrictEqual(properties![name], schema),
       );
-      return [name, isAlike || field.objects + field.arrays === 0 ? schema : { type: schema.type! }];
+      return [
+        name,
+        isAlike || field.kinds.object + field.kinds.array === 0 ? schema : { type: schema.type! },
+      ];
     }),
   );
   const addsToEnvelope = (name: string, own: Schema, full: Schema): boolean => {
@@ -126,19 +129,15 @@ function objectOf(required: string[], properties: [string, Schema][]): Schema {
 }
 
 function typesOf(tally: Tally, key: string): string[] {
-  const counts = {
-    object: tally.objects,
-    array: tally.arrays,
-    string: tally.strings,
-    [isWhole(tally, key) ? 'integer' : 'number']: tally.integers + tally.fractions,
-    boolean: tally.booleans,
-  };
+  const { object, array, string, integer, fraction, boolean } = tally.kinds;
+  const numberType = isWhole(tally, key) ? 'integer' : 'number';
+  const counts = { object, array, string, [numberType]: integer + fraction, boolean };
   return Object.keys(counts).filter((type) => counts[type]! > 0);
 }
 
 /** A duration of 0 in this run may be 0.01 in the next, so whole values alone do not make an integer. */
-function isWhole({ fractions, integers, values }: Tally, key: string): boolean {
-  if (fractions > 0 || integers === 0) return false;
+function isWhole({ kinds, values }: Tally, key: string): boolean {
+  if (kinds.fraction > 0 || kinds.integer === 0) return false;
   const words = wordsOf(key);
   if (countKey.test(words)) return true;
   return !values && !measureKey.test(words) && roleOfKey(key, undefined, false) === undefined;
@@ -146,7 +145,7 @@ function isWhole({ fractions, integers, values }: Tally, key: string): boolean {
 
 /** A format's version, or labels under a key that suggests a fixed set, each seen often enough to show the set. */
 function listedValues(
-  { values, count, strings, integers }: Tally,
+  { values, count, kinds }: Tally,
   path: string[],
   isStable: StabilityTest,
 ): unknown[] | undefined {
@@ -154,11 +153,11 @@ function listedValues(
   const words = wordsOf(path.at(-1) ?? '');
   const listed = [...values.keys()];
   if (path.length === 1 && /^(?:v|(?:schema|format|protocol) version)$/.test(words)) {
-    return integers === count && listed.length === 1 && Number(listed[0]) < 1000 ? listed : undefined;
+    return kinds.integer === count && listed.length === 1 && Number(listed[0]) < 1000 ? listed : undefined;
   }
   const isSettled =
     listed.length > 1 && count >= 4 * listed.length && [...values.values()].every((times) => times > 1);
-  const isCategory = strings === count && categoryKey.test(words) && isSettled;
+  const isCategory = kinds.string === count && categoryKey.test(words) && isSettled;
   const isWord = (value: string): boolean => isLabel(value) && !/[./:]/.test(value) && isStable(value);
   return isCategory && (listed as string[]).every(isWord) ? listed : undefined;
 }

@@ -181,7 +181,7 @@ function findVersionField(tallies: Tally[]): string | undefined {
 function onlyVersion({ fields, count }: Tally, key: string): number | undefined {
   const field = fields.get(key);
   const [version, ...others] = field?.values?.keys() ?? [];
-  return field?.integers === count && others.length === 0 && Number(version) >= 0
+  return field?.kinds.integer === count && others.length === 0 && Number(version) >= 0
     ? Number(version)
     : undefined;
 }

@@ -4,13 +4,8 @@ import type { StabilityTest } from './words.js';
 /** What has been seen at one place in the events. Its size does not grow with their number. */
 export class Tally {
   count = 0;
-  nulls = 0;
-  booleans = 0;
-  integers = 0;
-  fractions = 0;
-  strings = 0;
-  arrays = 0;
-  objects = 0;
+  /** How many of the values were of each kind. */
+  readonly kinds = { null: 0, boolean: 0, integer: 0, fraction: 0, string: 0, array: 0, object: 0 };
   /** How often each text or integer occurred, while they are few and short. */
   values: Map<string | number, number> | undefined = new Map();
   /** The formats that every string seen so far has. */
@@ -28,21 +23,21 @@ export class Tally {
   add(value: unknown): void {
     this.count++;
     if (typeof value === 'string') {
-      this.strings++;
+      this.kinds.string++;
       if (this.values) this.#note(value, 1);
       for (const format of this.formats) {
         if (!hasFormat(format, value)) this.formats = this.formats.filter((other) => other !== format);
       }
     } else if (typeof value === 'number') {
-      if (!Number.isInteger(value)) this.fractions++;
-      else if (++this.integers && this.values) this.#note(value, 1);
-    } else if (typeof value === 'boolean') this.booleans++;
-    else if (value === null) this.nulls++;
+      if (!Number.isInteger(value)) this.kinds.fraction++;
+      else if (++this.kinds.integer && this.values) this.#note(value, 1);
+    } else if (typeof value === 'boolean') this.kinds.boolean++;
+    else if (value === null) this.kinds.null++;
     else if (Array.isArray(value)) {
-      this.arrays++;
+      this.kinds.array++;
       if (this.depth < maxDepth) for (const item of value) (this.items ??= this.#child()).add(item);
     } else {
-      this.objects++;
+      this.kinds.object++;
       if (this.depth === maxDepth) return;
       const object = value as Record<string, unknown>;
       for (const key in object) (this.fields.get(key) ?? this.#place(key)).add(object[key]);
@@ -57,7 +52,9 @@ export class Tally {
   }
 
   #absorb(other: Tally): void {
-    for (const key of counters) this[key] += other[key];
+    this.count += other.count;
+    for (const kind of Object.keys(this.kinds) as (keyof Tally['kinds'])[])
+      this.kinds[kind] += other.kinds[kind];
     this.formats = this.formats.filter((format) => other.formats.includes(format));
     if (!other.values) this.values = undefined;
     for (const [value, times] of other.values ?? []) this.#note(value, times);
@@ -92,16 +89,6 @@ export class Tally {
 
 const maxDepth = 8;
 const maxValues = 8;
-const counters = [
-  'count',
-  'nulls',
-  'booleans',
-  'integers',
-  'fractions',
-  'strings',
-  'arrays',
-  'objects',
-] as const;
 const dataKey = /\d{6}|^.{80}|^[\da-f]{8}-/s;
 /** Paths, file names, numbers, addresses and versioned names. */
 const mapKey = /[/\\]|^\d|\d{4}|.@|-\d|\.(?:[cm]?[jt]sx?|json|md|txt|ya?ml|py|go|rs|css|html|lock|toml)$/;
