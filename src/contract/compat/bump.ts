@@ -20,11 +20,11 @@ export function checkBump(
   old: Contract,
   next: Contract,
   differences: Difference[],
-  changes: { kind: ChangeKind }[],
+  kinds: ChangeKind[],
 ): Verdict {
   const [from, to] = [new SemVer(old.version), new SemVer(next.version)];
   const isCovered = (kind: ChangeKind): boolean => kind === 'cosmetic' || covers(from, to, bumpFor[kind]);
-  const worst = changes[0]?.kind ?? 'cosmetic';
+  const worst = kinds[0] ?? 'cosmetic';
   const required = bumpFor[worst];
   const faults: Finding[] = [];
   const fault = (rule: string, at: string[], details: Omit<Finding, 'rule' | 'severity'>): number =>
@@ -59,7 +59,7 @@ export function checkBump(
       fault('version/decreased', at, { event, message, expected: String(was), seen: String(is) });
     }
   }
-  return { required, faults, staleEvents, isCovered, summary: summarize(old, next, changes, faults) };
+  return { required, faults, staleEvents, isCovered, summary: summarize(old, next, kinds, faults) };
 }
 
 const bumpFor: Record<ChangeKind, Bump> = { breaking: 'major', additive: 'minor', cosmetic: 'none' };
@@ -71,20 +71,15 @@ function covers(from: SemVer, to: SemVer, bump: Bump): boolean {
   return to.major > from.major || (bump === 'minor' && to.major === from.major && to.minor > from.minor);
 }
 
-function summarize(
-  old: Contract,
-  next: Contract,
-  changes: { kind: ChangeKind }[],
-  faults: Finding[],
-): string {
+function summarize(old: Contract, next: Contract, kinds: ChangeKind[], faults: Finding[]): string {
   const counts = Object.keys(bumpFor).flatMap((kind) => {
-    const count = changes.filter((change) => change.kind === kind).length;
+    const count = kinds.filter((one) => one === kind).length;
     return count > 0 ? [`${count} ${kind}`] : [];
   });
   const total =
-    counts.length > 0 ? `${counts.join(', ')} ${changes.length === 1 ? 'change' : 'changes'}` : 'No changes';
+    counts.length > 0 ? `${counts.join(', ')} ${kinds.length === 1 ? 'change' : 'changes'}` : 'No changes';
   if (faults.length === 0) {
-    const isNeeded = changes.some(({ kind }) => kind !== 'cosmetic');
+    const isNeeded = kinds.some((kind) => kind !== 'cosmetic');
     return `${total}. ${isNeeded ? `${old.version} → ${next.version} covers that.` : 'No new version is needed.'}`;
   }
   const steps = faults.map(

@@ -49,12 +49,8 @@ export function compareContracts(old: Contract | string | URL, next: Contract | 
     ...compareOrder(before, after),
   ];
   const changes = fold(differences, after).sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
-  const { required, faults, staleEvents, isCovered, summary } = checkBump(
-    before,
-    after,
-    differences,
-    changes,
-  );
+  const found = changes.map(({ kind }) => kind);
+  const { required, faults, staleEvents, isCovered, summary } = checkBump(before, after, differences, found);
 
   const findings = changes.map(
     ({ kind, events, reason, before: expected, after: seen, ...rest }): Comparison['findings'][number] => {

@@ -23,7 +23,7 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
   const mayHold: Covers = (narrow, wide) => isWithin(narrow, wide) || !isDecidable(narrow, wide);
   const surelyLost = new Set(unmet(before, after, mayHold).map(({ guarantee }) => guarantee));
   const lost = unmet(before, after, isWithin).map(({ guarantee }): Difference => {
-    const { rule, index } = guarantee;
+    const { rule } = guarantee;
     const successor = next.order?.findIndex(
       (other) => canonicalJson(other.event) === canonicalJson(rule.event),
     );
@@ -33,7 +33,7 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
         ? `No longer guaranteed: ${spellGuarantee(guarantee)}`
         : `With the new "where", this may no longer be guaranteed: ${spellGuarantee(guarantee)}. ${undecidedNote}`,
       at: successor === undefined || successor < 0 ? ['order'] : ['order', successor],
-      before: canonicalJson(old.order![index]),
+      before: canonicalJson(rule),
       ...subjectOf(rule),
     };
   });
@@ -90,12 +90,11 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
     if (isPaired) return [...claim.subjects].map((name) => ({ ...claim, subjects: new Set([name]) }));
     if (kind !== 'count' && kind !== 'first' && kind !== 'last') return [claim];
     // A stream that starts or ends with an event has at least one.
-    const least: Claim = {
-      ...claim,
-      kind: 'min',
-      bound: kind === 'count' ? claim.bound : Math.min(claim.bound, 1),
-    };
-    return [{ ...claim, kind: kind === 'count' ? 'max' : kind }, least];
+    const least = kind === 'count' ? claim.bound : Math.min(claim.bound, 1);
+    return [
+      { ...claim, kind: kind === 'count' ? 'max' : kind },
+      { ...claim, kind: 'min', bound: least },
+    ];
   });
 }
 
