@@ -12,7 +12,6 @@ import {
   list,
   mapping,
   matching,
-  Mistake,
   parsedBy,
   record,
   regex,
@@ -25,15 +24,10 @@ const name = matching(/\S/, 'a name');
 const field = parsedBy(fieldPath, matching(/\S/, 'a dotted path such as data.code'));
 const fields = either(field, list(field, 1));
 
-const secretPattern: Shape = {
-  ...regex,
-  inspect(source: string, path) {
-    conform(regex, source, path);
-    if (new RegExp(source, 'u').test('')) {
-      throw new Mistake(path, 'this pattern matches empty text too. Use + in place of *, or give a length.');
-    }
-  },
-};
+const secretPattern = parsedBy((source: string) => {
+  if (new RegExp(source, 'u').test(''))
+    throw new Error('this pattern matches empty text too. Use + in place of *, or give a length.');
+}, regex);
 // Each field is parsed alone, so that a mistake is reported at its own line.
 const pattern: Shape = {
   ...mapping(anything),
