@@ -1,6 +1,6 @@
 import type { ErrorObject } from 'ajv/dist/2020.js';
 import { formatPath, type Path } from '../../json/selector.js';
-import { isObject } from '../../json/value.js';
+import { isObject, type JsonObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
 import { didYouMean, nearest } from '../../messages/suggest.js';
@@ -21,15 +21,22 @@ export function describeSchemaError(error: ErrorObject, context: SchemaContext):
   const path = stepsTo(error.instancePath, context.event);
   const { keyword, params, data } = error;
   const rule = `schema/${keyword === 'false schema' ? 'false' : keyword}`;
-  if (typeof params.missingProperty === 'string') return { rule, ...describeMissing(error, path, context) };
+  const violation = (at: Path, says: string, expected: string, seen: string): Violation => {
+    const field = formatPath(at) || undefined;
+    return { rule, message: `${field ?? 'The event'} ${says}`, path: field, expected, seen };
+  };
+  const missing: unknown = params.missingProperty;
+  if (typeof missing === 'string') {
+    const hint = guessWhereabouts(missing, path, data as JsonObject, context);
+    return violation([...path, missing], `is missing.${hint}`, 'present', 'missing');
+  }
 
   const extra = extraField(error);
   if (extra !== undefined || keyword === 'false schema') {
     const at = extra === undefined ? path : [...path, extra];
     const seen = context.show(extra === undefined ? data : (data as Record<string, unknown>)[extra], at);
     const absent = Object.keys(error.parentSchema?.properties ?? {}).filter((key) => !(key in Object(data)));
-    const message = `${subjectOf(at)} is not allowed.${didYouMean(extra ?? '', absent)}`;
-    return { rule, message, path: fieldOf(at), expected: 'absent', seen };
+    return violation(at, `is not allowed.${didYouMean(extra ?? '', absent)}`, 'absent', seen);
   }
 
   const expected = expectation(error);
@@ -38,14 +45,17 @@ export function describeSchemaError(error: ErrorObject, context: SchemaContext):
     .flat()
     .filter((one) => typeof one === 'string');
   const hint = typeof data === 'string' && keyword === 'enum' ? didYouMean(data, choices) : '';
-  const message = `${subjectOf(path)} should be ${expected}, but is ${seen}.${hint}`;
-  return { rule, message, path: fieldOf(path), expected, seen };
+  return violation(path, `should be ${expected}, but is ${seen}.${hint}`, expected, seen);
 }
 
-function describeMissing(error: ErrorObject, parent: Path, context: SchemaContext): Omit<Violation, 'rule'> {
-  const missing = error.params.missingProperty as string;
-  const path = formatPath([...parent, missing]);
-  const siblings = error.data as Record<string, unknown>;
+/** A question about where a missing field went, or nothing. */
+function guessWhereabouts(
+  missing: string,
+  parent: Path,
+  siblings: JsonObject,
+  context: SchemaContext,
+): string {
+  const pathOf = (...keys: string[]): string => formatPath([...parent, ...keys]);
   const undeclared = Object.keys(siblings).filter((key) => !context.declares(key));
   // Unrelated short names such as `path` and `at` are two edits apart, so a misspelling must share the first letter.
   const alike = undeclared.filter((key) => key[0]?.toLowerCase() === missing[0]?.toLowerCase());
@@ -53,13 +63,10 @@ function describeMissing(error: ErrorObject, parent: Path, context: SchemaContex
   const home = Object.keys(siblings).find(
     (key) => isObject(siblings[key]) && Object.hasOwn(siblings[key], missing),
   );
-  let hint = '';
-  if (renamed !== undefined) hint = ` Is ${formatPath([...parent, renamed])} its new name?`;
-  else if (home !== undefined) hint = ` Has it moved to ${formatPath([...parent, home, missing])}?`;
-  else if (undeclared.length > 0 && undeclared.length <= 5) {
-    hint = ` Is its new name one of ${undeclared.map((key) => formatPath([...parent, key])).join(', ')}?`;
-  }
-  return { message: `${path} is missing.${hint}`, path, expected: 'present', seen: 'missing' };
+  if (renamed !== undefined) return ` Is ${pathOf(renamed)} its new name?`;
+  if (home !== undefined) return ` Has it moved to ${pathOf(home, missing)}?`;
+  if (undeclared.length === 0 || undeclared.length > 5) return '';
+  return ` Is its new name one of ${undeclared.map((key) => pathOf(key)).join(', ')}?`;
 }
 
 /** Guesses a missing field's new name: one that contains it (`filePath` for `path`), or the only undeclared field. */
@@ -150,12 +157,4 @@ function stepsTo(pointer: string, event: unknown): Path {
       value = (value as Record<string, unknown>)[key];
       return step;
     });
-}
-
-function fieldOf(path: Path): string | undefined {
-  return path.length === 0 ? undefined : formatPath(path);
-}
-
-function subjectOf(path: Path): string {
-  return fieldOf(path) ?? 'The event';
 }
