@@ -1,6 +1,6 @@
 import { pathReader } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
-import type { Finding } from '../../messages/finding.js';
+import { type Finding, hasErrors } from '../../messages/finding.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
@@ -76,7 +76,7 @@ export class Checker {
       ...this.guard.maskFinding(finding, this.guard.maskFound),
       ...(file && { file }),
     }));
-    const ok = findings.every((finding) => finding.severity !== 'error');
+    const ok = !hasErrors(findings);
     return { ok, findings, eventCount: this.#eventCount, eventNames: [...this.#listed.keys()] };
   }
 

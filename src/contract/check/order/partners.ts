@@ -10,7 +10,9 @@ export function watchAfter(watch: Watch): Watcher {
   let isWaived = false;
   return {
     listenTo(name) {
-      const { isSubject, isPartner, isWaiver } = rolesOf(name, watch, 'after');
+      const isSubject = matchesEvent(rule.event, name);
+      const isPartner = matchesEvent(rule.after, name);
+      const isWaiver = matchesEvent(rule.unless, name);
       if (!isSubject && !isPartner && !isWaiver) return undefined;
       return (occurrence) => {
         const identity = identify(occurrence);
@@ -28,7 +30,9 @@ export function watchFollowedBy(watch: Watch): Watcher {
   const waiting = new Map<unknown, { first: Waiting; count: number }>();
   return {
     listenTo(name) {
-      const { isSubject, isPartner, isWaiver } = rolesOf(name, watch, 'followedBy');
+      const isSubject = matchesEvent(rule.event, name);
+      const isPartner = matchesEvent(rule.followedBy, name);
+      const isWaiver = matchesEvent(rule.unless, name);
       if (!isSubject && !isPartner && !isWaiver) return undefined;
       return (occurrence) => {
         const identity = identify(occurrence);
@@ -52,18 +56,6 @@ export function watchFollowedBy(watch: Watch): Watcher {
 
 type Direction = 'after' | 'followedBy';
 type Waiting = Pick<Occurrence, 'name' | 'line'> | Occurrence;
-
-function rolesOf(
-  name: string,
-  { rule }: Watch,
-  direction: Direction,
-): Record<'isSubject' | 'isPartner' | 'isWaiver', boolean> {
-  return {
-    isSubject: matchesEvent(rule.event, name),
-    isPartner: matchesEvent(rule[direction], name),
-    isWaiver: matchesEvent(rule.unless, name),
-  };
-}
 
 function reportAlone(
   { rule, qualification, show, report }: Watch,
