@@ -35,13 +35,10 @@ export function visitLeaves(
   prefix = '',
 ): void {
   for (const [key, value] of Object.entries(object)) {
-    const step = /^[\w@$-]+$/.test(key)
-      ? (prefix && '.') + key
-      : formatPath(['_', key])
-          .slice(1)
-          .replace(/^\./, prefix && '.');
-    if (isNamePart(value)) visit(prefix + step, key, value);
-    else if (depth > 0 && isObject(value)) visitLeaves(value, depth - 1, visit, prefix + step);
+    const step = formatPath([key]);
+    const path = prefix && !step.startsWith('[') ? `${prefix}.${step}` : prefix + step;
+    if (isNamePart(value)) visit(path, key, value);
+    else if (depth > 0 && isObject(value)) visitLeaves(value, depth - 1, visit, path);
   }
 }
 
