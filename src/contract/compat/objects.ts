@@ -1,11 +1,4 @@
-import {
-  type Field,
-  fieldSchemas,
-  fieldsOf,
-  namePatterns,
-  otherFieldSchemas,
-  schemasOf,
-} from '../model/limits.js';
+import { type Field, fieldSchemas, fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
 import type { SchemaNode } from '../model/node.js';
 import { isPossible, possibleVariants } from '../model/possible.js';
 import type { Variant } from '../model/variant.js';
@@ -86,13 +79,15 @@ function compareOtherFields({ differ, old, next, at }: Pair): Difference[] {
   });
 }
 
-function compareNames(pair: Pair): Difference[] {
-  const [before, after] = [schemasOf(pair.old, 'propertyNames'), schemasOf(pair.next, 'propertyNames')];
+function compareNames({ differ, old, next, at }: Pair): Difference[] {
+  const stated = ({ parts }: Variant): SchemaNode[] =>
+    parts.flatMap((part) => part.child('propertyNames') ?? []);
+  const [before, after] = [stated(old), stated(next)];
   if (before.length + after.length === 0) return [];
   const names = (schemas: SchemaNode[]): Variant[] =>
     possibleVariants(schemas).filter(({ type }) => type === 'string');
-  return pair.differ
-    .variants(names(before), names(after), pair.at)
+  return differ
+    .variants(names(before), names(after), at)
     .map((change) => ({ ...change, says: `has keys, each of which ${change.says}` }));
 }
 

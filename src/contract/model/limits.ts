@@ -29,10 +29,6 @@ export function valuesOf<T>({ type, parts }: Variant, keyword: string): T[] {
   return values;
 }
 
-export function schemasOf({ parts }: Variant, keyword: string): SchemaNode[] {
-  return parts.flatMap((part) => part.child(keyword) ?? []);
-}
-
 export function isInteger(variant: Variant): boolean {
   return variant.type === 'number' && valuesOf<number>(variant, 'multipleOf').some(Number.isInteger);
 }
