@@ -1,6 +1,5 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
-import { cached } from './cached.js';
 
 export type Step = string | number;
 
@@ -30,11 +29,12 @@ export class SchemaNode {
     if (typeof value !== 'object' || value === null || !Object.hasOwn(value, step)) return undefined;
     const inner = (value as Record<Step, unknown>)[step];
     if (inner === undefined) return undefined;
-    return cached(
-      this.#children,
-      String(step),
-      () => new SchemaNode(inner, [...this.path, step], { parent: this }),
-    );
+    let child = this.#children.get(String(step));
+    if (!child) {
+      child = new SchemaNode(inner, [...this.path, step], { parent: this });
+      this.#children.set(String(step), child);
+    }
+    return child;
   }
 
   /** The schemas under a keyword such as `anyOf` or `properties`, each with its index or name. */
