@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join, sep } from 'node:path';
 
 export const contractFilePattern = /\.contract\.(ya?ml|json)$/;
 
@@ -9,9 +9,4 @@ export function findContracts(folder: string = 'contracts'): string[] {
     ? readdirSync(folder).filter((name) => contractFilePattern.test(name))
     : [];
   return names.sort().map((name) => join(folder, name).replaceAll(sep, '/'));
-}
-
-/** A path as findings name it: from the working folder, with forward slashes. */
-export function portablePath(path: string): string {
-  return relative('.', path).replaceAll(sep, '/');
 }

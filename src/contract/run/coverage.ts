@@ -3,7 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Finding } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
 import type { Contract } from '../document/document.js';
-import { contractFilePattern, findContracts, portablePath } from '../document/find.js';
+import { contractFilePattern, findContracts } from '../document/find.js';
+import { portablePath } from '../../host/portable-path.js';
 import { loadContract, locateInContract } from '../document/load.js';
 
 /** A warning for each event that no scenario emitted. */

@@ -16,7 +16,8 @@ import type { SecretGuard } from '../check/forbid.js';
 import { reportOf } from '../check/verdict.js';
 import type { Contract, Scenario } from '../document/document.js';
 import { toMilliseconds } from '../document/duration.js';
-import { contractFilePattern, portablePath } from '../document/find.js';
+import { contractFilePattern } from '../document/find.js';
+import { portablePath } from '../../host/portable-path.js';
 import { locateInContract } from '../document/load.js';
 import { orphanedGoldens, uncoveredEvents } from './coverage.js';
 
