@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { applyPatch, type Patch } from '../json/patch.js';
 
 /** The Claude Agent SDK's messages, as of its version 0.3.358, as far as `mk` builds them. */
@@ -7,21 +7,7 @@ export type AgentMessage = SystemInit | Assistant<Text | ToolUse> | ToolResult |
 /** Builds agent messages. IDs come from the content, so they are the same in every run and in any order of tests. */
 export const mk = {
   systemInit(overrides: Patch<SystemInit> = {}): SystemInit {
-    return build<SystemInit>(overrides, {
-      type: 'system',
-      subtype: 'init',
-      apiKeySource: 'none',
-      claude_code_version: '2.1.0',
-      cwd: '/project',
-      tools: ['Bash', 'Edit', 'Glob', 'Grep', 'Read', 'Write'],
-      mcp_servers: [],
-      model,
-      permissionMode: 'default',
-      slash_commands: [],
-      output_style: 'default',
-      skills: [],
-      plugins: [],
-    });
+    return build<SystemInit>(overrides, init);
   },
 
   assistantText(text: string, overrides: Patch<Assistant<Text>> = {}): Assistant<Text> {
@@ -33,12 +19,7 @@ export const mk = {
     return assistant<ToolUse>({ type: 'tool_use', id, name, input }, overrides);
   },
 
-  /** `use` is a message from `toolUse`, or its tool call's ID. */
-  toolResult(
-    use: Assistant<ToolUse> | string,
-    content: string,
-    overrides: Patch<ToolResult> = {},
-  ): ToolResult {
+  toolResult(use: Use, content: string, overrides: Patch<ToolResult> = {}): ToolResult {
     const id = typeof use === 'string' ? use : use.message.content[0]!.id;
     return build<ToolResult>(overrides, {
       type: 'user',
@@ -50,11 +31,7 @@ export const mk = {
     });
   },
 
-  toolError(
-    use: Assistant<ToolUse> | string,
-    content: string,
-    overrides: Patch<ToolResult> = {},
-  ): ToolResult {
+  toolError(use: Use, content: string, overrides: Patch<ToolResult> = {}): ToolResult {
     return mk.toolResult(use, content, { 'message.content.0.is_error': true, ...overrides });
   },
 
@@ -74,25 +51,12 @@ interface Identified {
   session_id: string;
 }
 
-interface SystemInit extends Identified {
-  type: 'system';
-  subtype: 'init';
-  apiKeySource: string;
-  claude_code_version: string;
-  cwd: string;
-  tools: string[];
-  mcp_servers: { name: string; status: string }[];
-  model: string;
-  permissionMode: string;
-  slash_commands: string[];
-  output_style: string;
-  skills: string[];
-  plugins: { name: string; path: string }[];
-}
-
+type SystemInit = Identified & typeof init;
 type Text = { type: 'text'; text: string };
 type ToolUse = { type: 'tool_use'; id: string; name: string; input: object };
-type Usage = typeof usage;
+/** A message from `toolUse`, or its tool call's ID. */
+type Use = Assistant<ToolUse> | string;
+type Totals = typeof totals;
 
 interface Assistant<Block> extends Identified {
   type: 'assistant';
@@ -104,7 +68,7 @@ interface Assistant<Block> extends Identified {
     content: Block[];
     stop_reason: string | null;
     stop_sequence: string | null;
-    usage: Usage;
+    usage: typeof usage;
   };
   parent_tool_use_id: string | null;
 }
@@ -116,17 +80,6 @@ interface ToolResult extends Identified {
     content: { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean }[];
   };
   parent_tool_use_id: string | null;
-}
-
-interface Totals {
-  type: 'result';
-  duration_ms: number;
-  duration_api_ms: number;
-  num_turns: number;
-  total_cost_usd: number;
-  usage: Usage;
-  modelUsage: object;
-  permission_denials: object[];
 }
 
 interface Result extends Identified, Totals {
@@ -146,21 +99,36 @@ interface ResultError extends Result {
 }
 
 const model = 'claude-sonnet-4-5';
+const init = {
+  type: 'system' as const,
+  subtype: 'init' as const,
+  apiKeySource: 'none',
+  claude_code_version: '2.1.0',
+  cwd: '/project',
+  tools: ['Bash', 'Edit', 'Glob', 'Grep', 'Read', 'Write'],
+  mcp_servers: [] as { name: string; status: string }[],
+  model,
+  permissionMode: 'default',
+  slash_commands: [] as string[],
+  output_style: 'default',
+  skills: [] as string[],
+  plugins: [] as { name: string; path: string }[],
+};
 const usage = {
   input_tokens: 10,
   output_tokens: 5,
   cache_creation_input_tokens: 0,
   cache_read_input_tokens: 0,
 };
-const totals: Totals = {
-  type: 'result',
+const totals = {
+  type: 'result' as const,
   duration_ms: 1000,
   duration_api_ms: 800,
   num_turns: 1,
   total_cost_usd: 0,
   usage,
-  modelUsage: {},
-  permission_denials: [],
+  modelUsage: {} as object,
+  permission_denials: [] as object[],
 };
 
 function assistant<Block>(block: Block, overrides: object): Assistant<Block> {
@@ -190,5 +158,5 @@ function build<Message extends Identified & { type: string }>(
 }
 
 function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return hash('sha256', JSON.stringify(value));
 }

@@ -39,10 +39,8 @@ export class Mocks {
     if (reply instanceof Error) throw reply;
     if (isFault(reply)) {
       const candidates = args.map((arg) => (isObject(arg) && arg['signal']) || arg);
-      return raise(
-        reply,
-        candidates.find((arg) => arg instanceof AbortSignal),
-      );
+      const signal = candidates.find((arg) => arg instanceof AbortSignal);
+      return raise(reply, signal);
     }
     return (isRecording(reply) ? readRecording(reply) : reply) as Reply;
   };

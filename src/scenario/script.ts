@@ -29,10 +29,7 @@ export class Script {
       if (!Array.isArray(replies) || replies.length === 0) {
         throw new InputError(`"${key}" has to be a list of at least one value.`, place);
       }
-      this.steps.set(
-        name,
-        copyData(replies).map((reply) => checkReply(reply, name, place)),
-      );
+      this.steps.set(name, checkReply(copyData(replies), name, place) as unknown[]);
     }
     closeAfterTest(() => this.verify());
   }

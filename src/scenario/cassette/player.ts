@@ -1,3 +1,4 @@
+import { append } from '../../json/lists.js';
 import { diffEvents } from '../../ndjson/diff/diff.js';
 import type { HttpCall } from '../call-log.js';
 import type { HttpReply } from '../replies.js';
@@ -9,7 +10,7 @@ import { restoreReply } from './stored-reply.js';
 export class Player {
   readonly #entries: Entry[];
   /** Each entry is queued under its request's key, and also under that key plus the digest of its IDs. */
-  readonly #queues = new Map<string, { entries: Entry[]; turn: number }>();
+  readonly #queues = new Map<string, Entry[]>();
   readonly #played = new Set<Entry>();
 
   constructor(
@@ -19,10 +20,8 @@ export class Player {
     this.#entries = readCassette(file);
     for (const entry of this.#entries) {
       const key = keyOf(entry.request);
-      for (const name of entry.ids ? [key, key + entry.ids] : [key]) {
-        if (!this.#queues.has(name)) this.#queues.set(name, { entries: [], turn: 0 });
-        this.#queues.get(name)!.entries.push(entry);
-      }
+      append(this.#queues, key, entry);
+      if (entry.ids) append(this.#queues, key + entry.ids, entry);
     }
   }
 
@@ -31,9 +30,8 @@ export class Player {
     const { request, key, ids, originals } = this.stabilizer.stabilize(call);
     const queue = (ids && this.#queues.get(key + ids)) || this.#queues.get(key);
     if (!queue) return { miss: this.#explain(request) };
-    const { entries } = queue;
-    while (queue.turn < entries.length - 1 && this.#played.has(entries[queue.turn]!)) queue.turn++;
-    const entry = entries[queue.turn]!;
+    while (queue.length > 1 && this.#played.has(queue[0]!)) queue.shift();
+    const entry = queue[0]!;
     this.#played.add(entry);
     return { reply: restoreReply(entry, originals.set(SERVER, url)) };
   }

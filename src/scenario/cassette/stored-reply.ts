@@ -38,10 +38,8 @@ export function storeReply(
 
   let reply: StoredReply = head;
   if (isEventStream(raw.headers)) {
-    const events = joinSplitValues(parseEvents(text), [
-      ...placeholders.keys(),
-      ...credentials.known.spellings,
-    ]);
+    const replaced = [...placeholders.keys(), ...credentials.known.spellings];
+    const events = joinSplitValues(parseEvents(text), replaced);
     reply = { ...head, events: events.map((event) => ({ ...event, data: readable(event.data as string) })) };
   } else if (text !== '') reply = { ...head, body: readable(text) };
 
@@ -54,9 +52,8 @@ export function storeReply(
     }),
   );
   if (isBinary) {
-    reply.base64 = Buffer.from(credentials.known.mask(raw.bytes.toString('latin1')), 'latin1').toString(
-      'base64',
-    );
+    const masked = credentials.known.mask(raw.bytes.toString('latin1'));
+    reply.base64 = Buffer.from(masked, 'latin1').toString('base64');
   }
   return { reply, ...(restore.size > 0 && { restore: [...restore].sort() }) };
 }
