@@ -28,10 +28,8 @@ export function parsePattern(patterns: unknown): Condition {
   if (choices.length === 0 || !choices.every(isMapping)) {
     throw new InputError('events are chosen by their fields, as in { type: heartbeat }.');
   }
-  return group(
-    'any',
-    choices.map((pattern) => parseFields(pattern, [])),
-  );
+  const parts = choices.map((pattern) => parseFields(pattern, []));
+  return group('any', parts);
 }
 
 export function compileCondition(condition: Condition): (event: unknown) => boolean {
@@ -98,10 +96,8 @@ function parseFields(fields: object, parent: Path): Condition {
   const parts = Object.entries(fields).map(([key, wanted]) => {
     const path = [...parent, ...(parent.length === 0 ? fieldPath(key) : nestedPath(key))];
     if (!Array.isArray(wanted) || wanted.length === 0) return parseChoice(wanted, path);
-    return group(
-      'any',
-      wanted.map((choice) => ({ ...parseChoice(choice, path), list: wanted })),
-    );
+    const choices = wanted.map((choice) => ({ ...parseChoice(choice, path), list: wanted }));
+    return group('any', choices);
   });
   return group('all', parts);
 }

@@ -46,10 +46,8 @@ export function byKey<Key>(aKeys: readonly Key[], bKeys: readonly Key[]): Matche
 }
 
 export function byPosition({ aStart, aEnd, bStart, bEnd }: Gap): Pair[] {
-  return Array.from({ length: Math.min(aEnd - aStart, bEnd - bStart) }, (_, at) => [
-    aStart + at,
-    bStart + at,
-  ]);
+  const length = Math.min(aEnd - aStart, bEnd - bStart);
+  return Array.from({ length }, (_, at) => [aStart + at, bStart + at]);
 }
 
 /** The pairs with the highest total score, where 0 forbids a pair. It is quadratic, so it skips a large gap. */

@@ -18,11 +18,8 @@ export const DIFF_OPTIONS = [...REDACT_OPTIONS, 'discriminator'];
 export function diffNdjson(expected: NdjsonInput, seen: NdjsonInput, options: DiffOptions = {}): Finding[] {
   rejectUnknownOptions('diffNdjson', options, DIFF_OPTIONS);
   const before = redactLocated(expected, { ...options, file: 'the first stream' });
-  return diffEvents(
-    before,
-    redactLocated(seen, { ...options, file: options.file ?? 'the second stream' }),
-    options,
-  );
+  const after = redactLocated(seen, { ...options, file: options.file ?? 'the second stream' });
+  return diffEvents(before, after, options);
 }
 
 /** Compares events that are redacted already. */
@@ -90,12 +87,8 @@ function describe(change: EventChange): Pick<Finding, 'rule' | 'message' | 'path
     return { rule: 'diff/field-added', message: `${subject} is new: ${excerpt(seen)}`, path, seen };
   }
   if (change.field.seen === undefined) {
-    return {
-      rule: 'diff/field-removed',
-      message: `${subject} is missing. It was ${excerpt(expected)}`,
-      path,
-      expected,
-    };
+    const message = `${subject} is missing. It was ${excerpt(expected)}`;
+    return { rule: 'diff/field-removed', message, path, expected };
   }
   const note = isChangeOfId(change) ? ' (another ID than the expected one)' : '';
   const message = `${subject} ${excerptsAround(expected, seen, WIDTH).join(' → ')}${note}`;

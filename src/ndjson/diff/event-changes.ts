@@ -30,8 +30,11 @@ export function findChanges(
       .slice(0, -1),
   );
   if (aTexts!.length === bTexts!.length && aTexts!.every((text, at) => text === bTexts![at])) return [];
-  const a = toSide(expected, aTexts!, nameOf, contentOf);
-  const b = toSide(seen, bTexts!, nameOf, contentOf);
+  function toSide(events: readonly Located[], texts: string[]): Side {
+    const names = events.map(({ event }) => withoutNumbers(nameOf(event)));
+    return { events, texts, contents: texts.map(contentOf), names, leaves: new Map() };
+  }
+  const [a, b] = [toSide(expected, aTexts!), toSide(seen, bTexts!)];
   const explain = (matchers: Matcher[], comparer = new FieldComparer()): EventChange[] =>
     changesFor(align(expected.length, seen.length, matchers), a, b, comparer);
 
@@ -73,16 +76,6 @@ interface Side {
   contents: string[];
   names: string[];
   leaves: Map<number, Set<string>>;
-}
-
-function toSide(
-  events: readonly Located[],
-  texts: string[],
-  nameOf: (event: unknown) => string,
-  contentOf: (text: string) => string,
-): Side {
-  const names = events.map(({ event }) => withoutNumbers(nameOf(event)));
-  return { events, texts, contents: texts.map(contentOf), names, leaves: new Map() };
 }
 
 function changesFor(pairs: Pair[], a: Side, b: Side, comparer: FieldComparer): EventChange[] {

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { NUMBERED, withoutNumbers } from '../redact/numbering.js';
-import { align, byKey, byPosition } from './align.js';
+import { align, byKey, byPosition, type Pair } from './align.js';
 
 /** A field that differs. A side that lacks the field has `undefined`. */
 export interface FieldChange {
@@ -50,10 +51,7 @@ export class FieldComparer {
     const isSame =
       typeof expected === 'string' && typeof seen === 'string'
         ? this.agree(expected, seen)
-        : expected === seen ||
-          (typeof expected === 'object' &&
-            typeof seen === 'object' &&
-            canonicalJson(expected) === canonicalJson(seen));
+        : expected === seen || isDeepStrictEqual(expected, seen);
     if (!isSame) this.#changes.push({ path, expected, seen });
   }
 
@@ -64,14 +62,11 @@ export class FieldComparer {
       const member = other !== undefined && left.delete(other) ? seen[other] : undefined;
       this.#values(expected[key], member, [...path, member === undefined ? key : other!]);
     };
+    const renumbered = (key: string): string => key.replace(NUMBERED, (id) => this.#forward.get(id)!);
     for (const key of Object.keys(expected)) {
       if (!this.mayRenumber || !key.includes('<')) compareMember(key, key);
       else if ((key.match(NUMBERED) ?? []).some((id) => !this.#forward.has(id))) withIds.push(key);
-      else
-        compareMember(
-          key,
-          key.replace(NUMBERED, (id) => this.#forward.get(id)!),
-        );
+      else compareMember(key, renumbered(key));
     }
     if (withIds.length > 0) {
       // Keys with new IDs pair up in the order of their numbers.
@@ -91,13 +86,11 @@ export class FieldComparer {
     const keys = (items: unknown[]): string[] => items.map((item) => withoutNumbers(canonicalJson(item)));
     const matchers =
       expected.length === seen.length ? [byPosition] : [byKey(keys(expected), keys(seen)), byPosition];
+    const ends: Pair = [expected.length, seen.length];
     let [a, b] = [0, 0];
-    for (const [aNext, bNext] of [
-      ...align(expected.length, seen.length, matchers),
-      [expected.length, seen.length],
-    ]) {
-      for (; a < aNext!; a++) this.#values(expected[a], undefined, [...path, a]);
-      for (; b < bNext!; b++) this.#values(undefined, seen[b], [...path, b]);
+    for (const [aNext, bNext] of [...align(...ends, matchers), ends]) {
+      for (; a < aNext; a++) this.#values(expected[a], undefined, [...path, a]);
+      for (; b < bNext; b++) this.#values(undefined, seen[b], [...path, b]);
       this.#values(expected[a++], seen[b], [...path, b++]);
     }
   }

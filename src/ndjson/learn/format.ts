@@ -18,12 +18,9 @@ export function formatLearnedRules(learned: readonly LearnedRule[], given: Rules
     append(entries, selector, `${inline(Object.keys(rule).length === 1 ? rule.as : rule)} # ${comment}`);
   }
   if (entries.size === 0) return '{}\n';
-  return [...entries]
-    .map(
-      ([selector, rules]) =>
-        `${inline(selector)}:${rules.length > 1 ? rules.map((one) => `\n  - ${one}`).join('') : ` ${rules[0]}`}\n`,
-    )
-    .join('');
+  const list = (rules: string[]): string =>
+    rules.length > 1 ? rules.map((one) => `\n  - ${one}`).join('') : ` ${rules[0]}`;
+  return [...entries].map(([selector, rules]) => `${inline(selector)}:${list(rules)}\n`).join('');
 }
 
 function inline(value: unknown): string {

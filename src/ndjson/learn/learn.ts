@@ -62,10 +62,8 @@ function refine(
     );
     const revised = fresh.length > 0 ? [...rules, ...fresh] : withoutFalseIds(rules, changes.flat());
     if (!revised || pass === MAX_PASSES) {
-      return {
-        rules,
-        unexplained: changes.flatMap((own, at) => toFindings(own, nameOf, runs[at + 1]!.file)),
-      };
+      const unexplained = changes.flatMap((own, at) => toFindings(own, nameOf, runs[at + 1]!.file));
+      return { rules, unexplained };
     }
     rules = revised;
   }

@@ -26,7 +26,7 @@ export function proposeRules(variations: Variation[], first: Located[]): Learned
 }
 
 function proposeForField(selector: string, variations: Variation[], stable: Occurrence[]): LearnedRule[] {
-  const whole = new Map<LearnedRule['rule']['as'], Variation[]>();
+  const whole = new Map<Kind | 'sort', Variation[]>();
   const sightings: Sighting[] = [];
   for (const variation of variations) {
     const own = sightingsOf(variation);
@@ -69,17 +69,13 @@ function isPartOfText({ kind, before, after, values }: Span): boolean {
   return before + after !== '' || (kind === 'duration' && !values.some(isPlaceholder));
 }
 
-function kindOfWhole(
-  { path, expected, seen }: Variation,
-  ofText: Kind | undefined,
-): LearnedRule['rule']['as'] {
+function kindOfWhole({ path, expected, seen }: Variation, ofText: Kind | undefined): Kind | 'sort' {
   if (Array.isArray(expected)) return 'sort';
   if (typeof expected === 'boolean') return 'any';
   const placeholder = [expected, seen].find(isPlaceholder) as string | undefined;
   if (placeholder) return kindOfPlaceholder(placeholder);
-  const isIdKey = /(?:^|[_-])ids?$|[a-z](?:Id|ID)s?$/.test(
-    path.findLast((step) => typeof step === 'string') ?? '',
-  );
+  const key = path.findLast((step) => typeof step === 'string') ?? '';
+  const isIdKey = /(?:^|[_-])ids?$|[a-z](?:Id|ID)s?$/.test(key);
   if (isNumeric(expected)) return isIdKey ? 'id' : 'number';
   return isIdKey || ofText === 'id' ? 'id' : 'string';
 }

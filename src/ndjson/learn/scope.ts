@@ -90,14 +90,11 @@ function labelsOf(variations: Variation[], field: string): string[] | undefined 
 /** The string fields of each object on the way to a path, nearest first. */
 function labelsNear(event: unknown, path: Path): string[] {
   const labels: string[] = [];
-  for (
-    let depth = 0;
-    depth < path.length && generalise(path[depth - 1] ?? '') === (path[depth - 1] ?? '');
-    depth++
-  ) {
+  for (const [depth, step] of path.entries()) {
     const node = valueAt(event, path.slice(0, depth));
     const keys = isObject(node) ? Object.keys(node).filter((key) => typeof node[key] === 'string') : [];
     labels.unshift(...keys.slice(0, 50).map((key) => formatPath([...path.slice(0, depth), key])));
+    if (generalise(step) !== step) break;
   }
   return labels;
 }

@@ -59,15 +59,9 @@ function pairTokens(ours: string[], theirs: string[]): Span[] | undefined {
       ourDigits && /^\d+$/.test(theirDigits) && b === prefix + theirDigits + suffix && !DURATION.test(a);
     const values: Span['values'] = isCounter ? [ourDigits, theirDigits] : [a, b];
     const before = shared + (isCounter ? prefix : '');
-    if (spans.length > 0) Object.assign(spans.at(-1)!, { after: before, isLast: false });
-    spans.push({
-      values,
-      kind: kindOf(values),
-      before,
-      after: '',
-      isFirst: spans.length === 0,
-      isLast: true,
-    });
+    const isFirst = spans.length === 0;
+    if (!isFirst) Object.assign(spans.at(-1)!, { after: before, isLast: false });
+    spans.push({ values, kind: kindOf(values), before, after: '', isFirst, isLast: true });
     shared = isCounter ? suffix : '';
   }
   if (spans.length > 0) spans.at(-1)!.after = shared;
@@ -85,14 +79,8 @@ function spanBetweenCommonEnds(a: string, b: string): Span {
   while (head + tail < most && ours.at(-1 - tail) === theirs.at(-1 - tail)) tail++;
   const middle = (words: string[]): string => words.slice(head, words.length - tail).join('');
   const [before, after] = [ours.slice(0, head).join(''), ours.slice(ours.length - tail).join('')];
-  return {
-    values: [middle(ours), middle(theirs)],
-    kind: 'string',
-    before,
-    after,
-    isFirst: true,
-    isLast: true,
-  };
+  const values: Span['values'] = [middle(ours), middle(theirs)];
+  return { values, kind: 'string', before, after, isFirst: true, isLast: true };
 }
 
 function kindOf(values: Span['values']): Kind {

@@ -4,6 +4,7 @@ import { isPlausibleSecret, isRandomToken, isSecretKey } from '../../secrets/nam
 import { looksGenerated, readsAsWords } from '../../secrets/randomness.js';
 import { findSecret } from '../../secrets/shapes.js';
 import { isPlaceholder } from './numbering.js';
+import type { Kind } from './rules.js';
 import { isEphemeralPort } from './text.js';
 
 /** What a key suggests about its value. It is only half the evidence: `kindOfField` checks the value too. */
@@ -21,8 +22,6 @@ export type Role =
   | 'logger-hostname'
   | 'token'
   | 'secret';
-
-export type FieldKind = 'timestamp' | 'duration' | 'id' | 'pid' | 'port' | 'host' | 'secret';
 
 export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: boolean): Role | undefined {
   if (key.length > 100 || key.includes('<')) return undefined;
@@ -57,16 +56,16 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
 }
 
 /** What a value is, if it is plausible for the role of its key. */
-export function kindOfField(role: Role, value: string | number | ExactNumber): FieldKind | undefined {
+export function kindOfField(role: Role, value: string | number | ExactNumber): Kind | undefined {
   const text = typeof value === 'string' ? value : '';
   switch (role) {
     case 'time':
       return isEpoch(toNumber(value)) || TIME_OF_DAY.test(text) ? 'timestamp' : undefined;
-    case 'time-or-offset':
+    case 'time-or-offset': {
+      const number = toNumber(value);
       // An offset may be as large as an epoch in seconds, but it has no fraction.
-      return isEpoch(toNumber(value)) && (toNumber(value) >= 1e12 || !Number.isInteger(toNumber(value)))
-        ? 'timestamp'
-        : undefined;
+      return isEpoch(number) && (number >= 1e12 || !Number.isInteger(number)) ? 'timestamp' : undefined;
+    }
     case 'time-or-duration':
       return kindOfField('time', value) ?? kindOfField('duration', value);
     case 'duration':

@@ -1,13 +1,10 @@
-/** Selectors with their rules. */
-type Rules = Record<string, unknown>;
-
 export type Preset = 'tokens' | 'cost' | 'text-durations';
 
-const numbers = (keys: string): Rules =>
+const numbers = (keys: string): object =>
   Object.fromEntries(keys.split(/\s+/).map((key) => [`**.${key}`, 'number']));
 
 /** Rules for values that often vary, but that nothing in a stream tells apart from data. */
-export const PRESETS: Record<Preset, Rules> = {
+export const PRESETS: Record<Preset, object> = {
   tokens: numbers(
     `usage tokens input_tokens output_tokens total_tokens prompt_tokens completion_tokens cached_tokens
     reasoning_tokens cached_input_tokens cache_read_input_tokens cache_creation_input_tokens

@@ -77,11 +77,9 @@ export async function* redactInBatches(
       if (events.length > 0) yield events.splice(0);
     }
     reader.end();
-  } catch (error) {
+  } finally {
     if (events.length > 0) yield events;
-    throw error;
   }
-  if (events.length > 0) yield events;
 }
 
 /** What `formatRedactedNdjson` gives for `redactNdjsonStream`, without the events in between. */

@@ -8,7 +8,14 @@ import { isPlaceholder, Numbering, PLACEHOLDER } from './numbering.js';
 import { createPathRedactor, type PathOptions, type PathRedactor } from './paths.js';
 import type { Preset } from './presets.js';
 import { redactUnordered } from './reorder.js';
-import { type CompiledRules, compileRules, type FieldRule, type Kind, type Rules } from './rules.js';
+import {
+  type CompiledRules,
+  compileRules,
+  type FieldRule,
+  type Kind,
+  PLACEHOLDERS,
+  type Rules,
+} from './rules.js';
 import { type Shape, Slot } from './slots.js';
 import { TextRedactor } from './text.js';
 
@@ -176,11 +183,10 @@ export class Redactor {
     const keys = Object.keys(object).sort();
     const volatile = new Set(keys.filter(this.#mayBeVolatile));
     const members = keys.filter((key) => !volatile.has(key)).map(redactMember);
+    const others = redactUnordered([...volatile], redactMember, this.numbering);
     const result: JsonObject = {};
     let repeats = 0;
-    for (const [key, member] of members.concat(
-      redactUnordered([...volatile], redactMember, this.numbering),
-    )) {
+    for (const [key, member] of members.concat(others)) {
       // Two keys, such as two times, may redact to the same text.
       let name = key;
       while (Object.hasOwn(result, name)) name = `${key}<DUPLICATE_${++repeats}>`;
@@ -209,9 +215,8 @@ export class Redactor {
       let result = '';
       let done = 0;
       for (const { indices } of text.matchAll(regex)) {
-        for (const [start, end] of (indices!.length > 1 ? indices!.slice(1) : indices!).filter(
-          Boolean,
-        ) as Span[]) {
+        const spans = indices!.length > 1 ? indices!.slice(1) : indices!;
+        for (const [start, end] of spans.filter((span) => span !== undefined)) {
           if (start === end || start < done || taken[start] || taken[end]) continue;
           const part = text.slice(start, end);
           if (isPlaceholder(part)) continue;
@@ -225,20 +230,6 @@ export class Redactor {
     return text;
   }
 }
-
-type Span = [start: number, end: number];
-
-const PLACEHOLDERS = {
-  timestamp: '<TS>',
-  duration: '<DURATION>',
-  pid: '<PID>',
-  host: '<HOST>',
-  port: '<PORT>',
-  number: '<NUMBER>',
-  string: '<STRING>',
-  secret: '<SECRET>',
-  any: '<ANY>',
-};
 
 /** A value that went empty, negative or to another type is a change, which only `any` hides. */
 function reaches({ action }: FieldRule, value: unknown): boolean {

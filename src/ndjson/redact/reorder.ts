@@ -52,17 +52,15 @@ function rankItems<T, R>(
   });
 
   // Items that differ only in their IDs are told apart by where else those IDs appear.
-  const { createHash } = process.getBuiltinModule('node:crypto');
+  const { hash } = process.getBuiltinModule('node:crypto');
   const company = new Map<string, string>();
   for (const [id, keys] of holders) {
-    if (keys.length > 1) company.set(id, createHash('sha256').update(keys.sort().join('\n')).digest('hex'));
+    if (keys.length > 1) company.set(id, hash('sha256', keys.sort().join('\n')));
   }
   for (const entry of ranked) {
     const ids = [...entry.ids];
-    entry.key += `\0${ids
-      .flatMap((id) => company.get(id) ?? [])
-      .sort()
-      .join()}`;
+    const digests = ids.flatMap((id) => company.get(id) ?? []);
+    entry.key += `\0${digests.sort().join()}`;
     const original = ids.length === 1 && !company.has(ids[0]!) ? fresh.get(ids[0]!) : undefined;
     if (original !== ids[0]) entry.ownId = original;
   }

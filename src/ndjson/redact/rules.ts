@@ -6,8 +6,23 @@ import { didYouMean } from '../../messages/suggest.js';
 import { compileCondition, type EventPattern, parsePattern } from '../pattern.js';
 import { type Preset, PRESETS } from './presets.js';
 
+/** Each kind, and what stands for a value of it. */
+export const PLACEHOLDERS = {
+  timestamp: '<TS>',
+  duration: '<DURATION>',
+  id: '<ID_n>',
+  uuid: '<UUID_n>',
+  pid: '<PID>',
+  host: '<HOST>',
+  port: '<PORT>',
+  number: '<NUMBER>',
+  string: '<STRING>',
+  secret: '<SECRET>',
+  any: '<ANY>',
+};
+
 /** What a value is. `id` and `uuid` are numbered, and `any` replaces an object or an array whole. */
-export type Kind = (typeof KINDS)[number];
+export type Kind = keyof typeof PLACEHOLDERS;
 
 /** Gets the raw value, and returns what stands for it, or `undefined` to drop it. */
 // oxlint-disable-next-line typescript/no-explicit-any -- the caller knows the type of its own field
@@ -105,19 +120,7 @@ type OneOrMore<T> = T | readonly T[];
 type EventTest = (event: unknown) => boolean;
 type Reader = (event: unknown) => unknown;
 
-const KINDS = [
-  'timestamp',
-  'duration',
-  'id',
-  'uuid',
-  'pid',
-  'host',
-  'port',
-  'number',
-  'string',
-  'secret',
-  'any',
-] as const;
+const KINDS = Object.keys(PLACEHOLDERS) as Kind[];
 const ACTIONS = [...KINDS, 'keep', 'drop', 'sort'] as const;
 
 /** Such as `$ignore[1]`. The first key is a selector already, so it is shown as the user wrote it. */

@@ -10,7 +10,7 @@ import type { CompiledRules } from './rules.js';
 /** Takes events one at a time, each with the number of its line. */
 export interface EventSink {
   push(event: unknown, line: number): void;
-  end(): void;
+  end: () => void;
 }
 
 /** Raw events in, redacted events out: ignored, then joined, then ordered. */
@@ -19,11 +19,7 @@ export function createEventPipeline(redactor: Redactor, emit: EventSink['push'])
   let sink: EventSink = { push: (event, line) => emit(redactor.event(event), line), end() {} };
   if (unordered.length > 0) sink = ordering(redactor, emit);
   if (join.length > 0) sink = joining(redactor, sink);
-  if (!ignore) return sink;
-  return {
-    push: (event, line) => (ignore(event) ? undefined : sink.push(event, line)),
-    end: () => sink.end(),
-  };
+  return { push: (event, line) => (ignore?.(event) ? undefined : sink.push(event, line)), end: sink.end };
 }
 
 export interface Located {
