@@ -25,8 +25,7 @@ export class InProcessLane implements Lane {
   }
 
   get picture(): Picture {
-    // The test may have changed a store since the last step.
-    if (this.app.scope.isOpen) this.app.act(() => {});
+    this.catchUp();
     return this.app.canvas;
   }
 
@@ -51,6 +50,11 @@ export class InProcessLane implements Lane {
     return Object.entries({ 'Not read by the app': this.unread, Pending: this.#runner.describePending() })
       .filter(([, items]) => items.length > 0)
       .map(([label, items]) => `${label}: ${items.join(', ')}`);
+  }
+
+  /** Renders what the test has changed since the last step, as through a store. */
+  catchUp(): void {
+    if (this.app.scope.isOpen) this.app.act(() => {});
   }
 
   beginStep(): void {

@@ -28,13 +28,22 @@ export async function renderScreen<Store extends object>(
   return openScreen(element, readSettings('renderScreen', args), () => undefined);
 }
 
-export async function openScreen<Captured>(
+export function openScreen<Captured>(
   element: ReactNode,
   settings: Settings,
   capture: () => Captured,
 ): Promise<InkScreen<Captured>> {
+  return mount(element, settings, (lane) => new MountedScreen(lane, settings, capture));
+}
+
+/** Mounts the element on the screen that `create` makes, and closes that screen if the app fails to start. */
+export async function mount<Mounted extends MountedScreen<unknown>>(
+  element: ReactNode,
+  settings: Settings,
+  create: (lane: InProcessLane) => Mounted,
+): Promise<Mounted> {
   checkRuntime(settings.waitForIo);
-  const screen = new MountedScreen(new InProcessLane(settings), settings, capture);
+  const screen = create(new InProcessLane(settings));
   try {
     await screen.start(element);
   } catch (error) {
@@ -44,7 +53,9 @@ export async function openScreen<Captured>(
   return screen;
 }
 
-class MountedScreen<Captured> extends Driver implements InkScreen<Captured> {
+export class MountedScreen<Captured> extends Driver implements InkScreen<Captured> {
+  /** Names the first step in a failure. */
+  protected readonly opener: string = 'renderScreen()';
   readonly #lane: InProcessLane;
   readonly #settings: Settings;
   readonly #capture: () => Captured;
@@ -73,7 +84,7 @@ class MountedScreen<Captured> extends Driver implements InkScreen<Captured> {
   start(element: ReactNode): Promise<void> {
     // The render is not queued, so that the work which a store started goes straight on under this screen's clock.
     this.#lane.app.render(element);
-    return this.step('renderScreen()', 'start', () => this.#lane.settle());
+    return this.step(this.opener, 'start', () => this.#lane.settle());
   }
 
   rerender(element: ReactNode): Promise<void> {
