@@ -1,4 +1,3 @@
-import { distance } from 'fastest-levenshtein';
 import { copyData } from '../json/copy.js';
 import { applyPatch, type Patch } from '../json/patch.js';
 import { isPlainObject } from '../json/value.js';
@@ -85,16 +84,6 @@ export function takeOriginOf(store: object | undefined): Scope | undefined {
 
 function patchState<State>(state: State, patch: unknown): State {
   if (!isPlainObject(state) || !isPlainObject(patch)) return patch as State;
-  // An optional field is absent until it is set, so a new key is let in unless it looks like a slip.
-  const keys = Object.keys(state);
-  const added = Object.keys(patch).filter((key) => !key.includes('.') && !isSlip(key, keys));
-  const widened = { ...Object.fromEntries(added.map((key) => [key, undefined])), ...state };
-  return applyPatch(widened, patch, "the store's state");
-}
-
-function isSlip(key: string, keys: string[]): boolean {
-  const letters = (word: string): string => word.toLowerCase().split('').sort().join('');
-  return keys.some(
-    (known) => (key.length > 4 && distance(key, known) === 1) || letters(key) === letters(known),
-  );
+  // An optional field is absent until it is set, and only the state's type can tell its name from a slip.
+  return applyPatch(state, patch, "the store's state", { mayAddKeys: true });
 }
