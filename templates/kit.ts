@@ -3,7 +3,13 @@ import { createSnapshotKit } from 'inkproof';
 import 'inkproof/vitest';
 
 // Every screen test imports these, bound to the app's store and providers.
-export const { makeStoreForSnapshot, renderSnapshot, renderScreen, renderAtWidths } = createSnapshotKit({
+export const {
+  makeStoreForSnapshot,
+  renderSnapshot,
+  renderScreen,
+  renderHook,
+  renderAtWidths,
+} = createSnapshotKit({
   // createStore: () => createAppStore(),
   // wrapper: Providers,
   columns: 80,

@@ -8,6 +8,7 @@ import {
   type Settings,
   splitArguments,
 } from './options.js';
+import { type Hook, type HookArguments, openHook } from './render-hook.js';
 import { type InkScreen, openScreen } from './render-screen.js';
 import { type Snapshot, takeAtWidths, takeSnapshot, type WidthsOptions } from './render-snapshot.js';
 import { createUnderClock, patchKnownStore, type StatePatch } from './store.js';
@@ -25,6 +26,10 @@ export interface SnapshotKit<Store, Patch, Captured> {
   makeStoreForSnapshot: (patch?: Patch) => Store;
   renderSnapshot: (element: ReactNode, ...args: RenderArguments<Store>) => Snapshot<Captured>;
   renderScreen: (element: ReactNode, ...args: RenderArguments<Store>) => Promise<InkScreen<Captured>>;
+  renderHook: <Result, Props = undefined>(
+    useHook: (props: Props) => Result,
+    ...args: HookArguments<Store, Props>
+  ) => Promise<Hook<Result, Props, Captured>>;
   renderAtWidths: (element: ReactNode, ...args: RenderArguments<Store, WidthsOptions<Store>>) => string;
 }
 
@@ -81,6 +86,7 @@ export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store
     makeStoreForSnapshot,
     renderSnapshot: (element, ...args) => takeSnapshot(element, settingsFor('renderSnapshot', args), capture),
     renderScreen: async (element, ...args) => openScreen(element, settingsFor('renderScreen', args), capture),
+    renderHook: async (useHook, ...args) => openHook(useHook, withStore(args), base, capture),
     renderAtWidths: (element, ...args) => takeAtWidths(element, withStore(args), base),
   };
 }
