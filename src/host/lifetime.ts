@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers';
 import { connectRunner, currentLifetime } from './runners/connect.js';
 import { type Close, Lifetime, type TestOutcome } from './runners/lifetimes.js';
+import { testOfMatcher } from './runners/vitest.js';
 
 export { Lifetime, type TestOutcome };
 
@@ -13,4 +15,14 @@ connectRunner();
  */
 export function closeAfterTest(close: Close, closeNow?: Close): () => void {
   return currentLifetime()?.add(close, closeNow) ?? ((): void => {});
+}
+
+/** Runs `check` once the test has had its say, and sees that an error from it fails the run, even with no lifetime. */
+export function checkAfterTest(check: () => void): void {
+  const lifetime = currentLifetime();
+  if (lifetime) return void lifetime.add(check);
+  // This is vitest without the plugin. It tells which test started last, which is the caller unless tests overlap.
+  const test = testOfMatcher({} as never);
+  if (test && !test.concurrent) test.context.onTestFinished(check);
+  else setImmediate(check);
 }

@@ -1,5 +1,6 @@
 import { isNativeError } from 'node:util/types';
 import { createElement, isValidElement, type ReactNode } from 'react';
+import type { Fault } from '../screen/driver/checks.js';
 import type { Exit } from '../screen/screen.js';
 import { Boundary } from './boundary.js';
 import { InkAdapter } from './internals/adapter.js';
@@ -31,6 +32,8 @@ export class App implements ScopedApp {
   commits = 0;
   /** The app's first error. It is wrapped, since even `undefined` can be thrown. */
   failure: { error: unknown } | undefined;
+  /** What has gone wrong without ending the app, apart from what the test allows. */
+  readonly faults: Fault[] = [];
   readonly #settings: Settings;
   readonly #ink: InkAdapter;
   #exit: Exit | undefined;

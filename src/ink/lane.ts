@@ -1,3 +1,4 @@
+import type { Check, Fault } from '../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost, type Lane, type Stall, type Wait } from '../screen/driver/lane.js';
 import type { InputModes } from '../screen/keys.js';
 import type { Exit, Picture } from '../screen/screen.js';
@@ -13,11 +14,15 @@ export class InProcessLane implements Lane {
   readonly app: App;
   /** Here the error itself is caught. */
   readonly hasEndedInCrash = false;
+  /** Closing unmounts the app, which gives it no exit. */
+  readonly wasStopped = false;
+  readonly allow: readonly Check[];
   readonly #timeout: number;
   readonly #keyboard: Keyboard;
   readonly #runner: Runner;
 
   constructor(settings: Settings) {
+    this.allow = settings.allow;
     this.#timeout = settings.timeout;
     this.app = new App(settings, { watchesIo: true });
     this.#keyboard = new Keyboard(this.app);
@@ -39,6 +44,10 @@ export class InProcessLane implements Lane {
 
   get crash(): { error: unknown } | undefined {
     return this.app.findCrash();
+  }
+
+  get faults(): readonly Fault[] {
+    return this.app.faults;
   }
 
   get unread(): string[] {

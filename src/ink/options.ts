@@ -1,6 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { rejectUnknownOptions } from '../messages/suggest.js';
 import type { RedactorOptions } from '../ndjson/redact/redactor.js';
+import { type Check, readAllow } from '../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../screen/driver/condition.js';
 import { checkSize } from '../screen/terminal/emulator.js';
 import { RealDate } from './scope/real-time.js';
@@ -32,6 +33,8 @@ export interface RenderOptions<Store = unknown> {
   timeout?: number | undefined;
   /** Lets `renderSnapshot` return an empty frame. Default: false. */
   allowEmpty?: boolean | undefined;
+  /** The checks that don't fail this test. A call's list adds to its kit's. Default: none. */
+  allow?: readonly Check[] | undefined;
 }
 
 type Given = { [Name in keyof RenderOptions]-?: NonNullable<RenderOptions[Name]> };
@@ -62,6 +65,7 @@ const defaults: Omit<Settings, 'store'> = {
   waitForIo: true,
   timeout: DEFAULT_TIMEOUT,
   allowEmpty: false,
+  allow: [],
 };
 
 export const renderOptionNames: readonly string[] = Object.keys(defaults);
@@ -80,6 +84,7 @@ export function readSettings(caller: string, args: readonly unknown[], base: obj
     .filter(([, value]) => value !== undefined);
   const settings: Settings = { ...defaults, ...Object.fromEntries(given), store };
   if (settings.paths) settings.paths = { ...(base as RenderOptions).paths, ...settings.paths };
+  settings.allow = [base, options].flatMap((each: RenderOptions) => readAllow(caller, each.allow));
 
   checkSize(settings.columns, settings.rows);
   checkTimeout(caller, settings.timeout);

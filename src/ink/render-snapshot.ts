@@ -1,4 +1,8 @@
 import type { ReactNode } from 'react';
+import { checkAfterTest } from '../host/lifetime.js';
+import { drawFrame } from '../screen/draw-frame.js';
+import { describeFault, howToAllow, isFailure } from '../screen/driver/checks.js';
+import { describeExit } from '../screen/driver/lane.js';
 import { formatStoryboard } from '../screen/formats/storyboard.js';
 import type { Cursor, Exit, Picture } from '../screen/screen.js';
 import { App } from './app.js';
@@ -13,7 +17,7 @@ import {
 export interface Snapshot<Captured = undefined> extends Picture {
   /** What the kit's `capture` returned, just before unmounting. */
   readonly captured: Captured;
-  /** Set if the app called `exit()` as it mounted. */
+  /** Set if the app ended as it mounted. A failing exit fails the test, unless the test reads this. */
   readonly exit: Exit | undefined;
 }
 
@@ -52,6 +56,8 @@ export function takeSnapshot<Captured>(
 
   const { canvas, exit } = app;
   const { frame, viewport, overflow, columns, rows } = canvas;
+  const [fault] = app.faults;
+  if (fault) throw failure(describeFault(fault), canvas, fault.cause);
   if (frame === '' && !settings.allowEmpty) {
     throw (
       exit?.error ??
@@ -61,6 +67,14 @@ export function takeSnapshot<Captured>(
           'If it should show nothing, pass { allowEmpty: true }.',
       )
     );
+  }
+  let hasLooked = false;
+  if (exit && isUnwaivedFailure(exit, settings)) {
+    // Made now, so that its stack has the test's line.
+    const error = failedExit(exit, canvas, "If that is meant, read the result's exit. ");
+    checkAfterTest(() => {
+      if (!hasLooked) throw error;
+    });
   }
   return {
     frame,
@@ -75,7 +89,10 @@ export function takeSnapshot<Captured>(
     columns,
     rows,
     captured: captured as Captured,
-    exit,
+    get exit(): Exit | undefined {
+      hasLooked = true;
+      return exit;
+    },
   };
 }
 
@@ -86,10 +103,32 @@ export function takeAtWidths(element: ReactNode, args: readonly unknown[], base:
   const panels = widths.map((columns) => {
     const settings = readSettings('renderAtWidths', [store, { ...rest, columns }], base);
     const snapshot = takeSnapshot(element, settings, () => undefined);
+    // The caller gets only text, and so has no exit to read.
+    const { exit } = snapshot;
+    if (exit && isUnwaivedFailure(exit, settings)) throw failedExit(exit, snapshot, '');
     return {
       title: `${columns} columns`,
       frame: settings.storyboard === 'styled' ? snapshot.styled : snapshot.frame,
     };
   });
   return formatStoryboard(panels);
+}
+
+function isUnwaivedFailure(exit: Exit, { allow }: Settings): boolean {
+  return isFailure(exit) && !allow.includes('failed-exit');
+}
+
+function failedExit(exit: Exit, picture: Picture, advice: string): Error {
+  return failure(
+    `the app has ${describeExit(exit)}. ${advice}${howToAllow('failed-exit')}`,
+    picture,
+    exit.error,
+  );
+}
+
+function failure(reason: string, picture: Picture, cause: unknown): Error {
+  return new Error(
+    `The snapshot failed: ${reason}\n\n${drawFrame(picture)}`,
+    cause === undefined ? {} : { cause },
+  );
 }

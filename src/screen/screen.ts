@@ -45,6 +45,8 @@ export interface WaitOptions {
 
 /** A running app, in this process or under a PTY. */
 export interface Screen extends Picture, AsyncDisposable {
+  /** `undefined` while the app runs, then what `waitForExit` gives. A test that has read a failing exit is not failed for it. */
+  readonly exit: Exit | undefined;
   press(...keys: string[]): Promise<void>;
   /** Presses one key for each character. */
   type(text: string): Promise<void>;

@@ -6,15 +6,19 @@ import { createElement } from 'react';
 import { describe, expect, test } from 'vitest';
 import Remote from './fixtures/remote.mjs';
 
-const spawned = [
-  'test/process/fixtures/show-case.mjs',
-  join(import.meta.dirname, 'fixtures/remote.mjs'),
-  '{}',
-];
+const spawned = ['test/process/fixtures/show-case.mjs', join(import.meta.dirname, 'fixtures/remote.mjs')];
 
-describe('in process', () => behave((options) => renderScreen(createElement(Remote), options)));
+describe('in process', () =>
+  behave((options, props = {}, ink = {}) =>
+    renderScreen(createElement(Remote, props), { ...ink, ...options }),
+  ));
 describePty('on a terminal', () =>
-  behave((options) => spawnScreen('node', spawned, { timeout: 60_000, ...options })),
+  behave((options, props = {}, ink = {}) =>
+    spawnScreen('node', [...spawned, JSON.stringify(props), JSON.stringify(ink)], {
+      timeout: 60_000,
+      ...options,
+    }),
+  ),
 );
 
 function behave(open) {
@@ -41,7 +45,7 @@ function behave(open) {
   test('a read before a step has run asks for the await', async () => {
     const screen = await open();
     const step = screen.press('a');
-    for (const part of ['frame', 'viewport', 'styled', 'cursor', 'overflow'])
+    for (const part of ['frame', 'viewport', 'styled', 'cursor', 'overflow', 'exit'])
       expect(() => screen[part]).toThrow(
         `screen.${part} was read before press("a") had run. Is an await missing?`,
       );
@@ -119,6 +123,37 @@ function behave(open) {
     const screen = await open();
     await screen.press(key);
     await expect(screen.close()).resolves.toBeUndefined();
+  });
+
+  test('exit is undefined while the app runs, and only a later read counts as looking', async () => {
+    const [early, late] = [await open(), await open()];
+    expect(early.exit).toBeUndefined();
+    for (const screen of [early, late]) await screen.press('3');
+    await expect(early.close()).rejects.toThrow("pass { allow: ['failed-exit'] }.");
+    expect(late.exit).toEqual({ exitCode: 3, signal: null, error: undefined });
+    await late.close();
+  });
+
+  test('allow waives the check that it names, and refuses other words', async () => {
+    await expect(open({ allow: ['failed-exits'] })).rejects.toThrow('Did you mean "failed-exit"?');
+    await expect(open({ allow: 'failed-exit' })).rejects.toThrow('allow must be a list');
+    const [waived, other] = [await open({ allow: ['failed-exit'] }), await open({ allow: ['unread-key'] })];
+    for (const screen of [waived, other]) await screen.press('3');
+    await waived.close();
+    await expect(other.close()).rejects.toThrow('exited with code 3');
+  });
+
+  test('a disabled input can be shown to ignore a key', async () => {
+    const screen = await open({ allow: ['unread-key'] }, { isDeaf: true });
+    await screen.press('a');
+    expect(screen.frame.split('\n')[0]).toBe('got:');
+    await screen.close();
+  });
+
+  test('a Ctrl+C that the app handled excuses no later failure', async () => {
+    const screen = await open({}, {}, { exitOnCtrlC: false });
+    await screen.press('ctrl+c', '3');
+    await expect(screen.close()).rejects.toThrow('exited with code 3');
   });
 
   test('a crash fails the step or the close, with its message', async () => {

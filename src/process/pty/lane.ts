@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
+import type { Check, Fault } from '../../screen/driver/checks.js';
 import { type Input, inputLost, type Lane, type Stall, type Wait } from '../../screen/driver/lane.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Exit, Picture } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
+import { readStat } from '../process-tree.js';
 import { isCrash } from './crash.js';
 import { Display } from './display.js';
 import { Pace } from './pace.js';
@@ -13,6 +16,7 @@ export interface PtySettings {
   columns: number;
   rows: number;
   timeout: number;
+  allow: readonly Check[];
   redact: (text: string) => string;
 }
 
@@ -23,14 +27,23 @@ export class PtyLane implements Lane {
   /** A key is not sent until the app can read it. */
   readonly unread: readonly string[] = [];
   readonly notes: readonly string[];
+  readonly allow: readonly Check[];
+  /** React's warnings and caught errors don't leave the app's process. */
+  readonly faults: readonly Fault[] = [];
+  #wasKilled = false;
   readonly #display: Display;
   /** A frame that a wait found and the app has already replaced. */
   #passed: Picture | undefined;
 
-  constructor(launch: Launch, { columns, rows, timeout, redact }: PtySettings) {
+  constructor(launch: Launch, { columns, rows, timeout, allow, redact }: PtySettings) {
+    this.allow = allow;
     this.notes = [`Command: ${launch.title}`];
     this.app = new RunningApp(launch, columns, rows, (text) => this.#display.paint(redact(text)));
-    this.pace = new Pace(this.app, timeout);
+    this.pace = new Pace(this.app, timeout, allow.includes('unread-key'));
+    // A sandbox kills what runs in it as it is removed.
+    void this.app.ended.then(
+      () => (this.#wasKilled ||= !!launch.sandbox && !existsSync(launch.sandbox.root)),
+    );
     try {
       // Last, so that xterm loads while the app starts.
       this.#display = new Display(columns, rows);
@@ -58,6 +71,10 @@ export class PtyLane implements Lane {
 
   get hasEndedInCrash(): boolean {
     return this.exit !== undefined && isCrash(this.exit, () => this.#display.emulator.frame.slice(-20_000));
+  }
+
+  get wasStopped(): boolean {
+    return this.#wasKilled && this.exit?.signal === 'SIGKILL';
   }
 
   beginStep(): void {
@@ -100,6 +117,10 @@ export class PtyLane implements Lane {
   }
 
   stopNow(): void {
+    // The app may have died a moment ago, with the news still on its way. Linux shows that.
+    const isGone = (): boolean =>
+      process.platform === 'linux' && (readStat(this.app.terminal.pid)[0] ?? 'Z') === 'Z';
+    this.#wasKilled ||= !this.exit && !isGone();
     this.app.kill();
   }
 }

@@ -1,3 +1,4 @@
+import { howToAllow } from '../../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost } from '../../screen/driver/lane.js';
 import { type Look, realNow } from './activity/activity.js';
 import { Deadline } from './activity/deadline.js';
@@ -16,6 +17,8 @@ export class Pace {
   constructor(
     private readonly app: RunningApp,
     private readonly timeout: number,
+    /** Whether the test allows keys that nothing reads. */
+    private readonly mayGoUnread: boolean,
   ) {}
 
   /** Nothing has been printed since the app last settled. */
@@ -41,7 +44,7 @@ export class Pace {
       isTaken: isOnlyEchoed
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,
-      mustBeRead: isRead,
+      mustBeRead: isRead && !this.mayGoUnread,
       // The count of bytes read covers files too. So a busy app must also sleep for a while before the input counts as read.
       leastSleep: look.resting ? 0 : 50,
     });
@@ -91,7 +94,7 @@ export class Pace {
           `the app began a synchronized update, and had not ended it after ${this.timeout} ms`,
         );
       if (app.hasUnsent || (mustBeRead && !wasTaken))
-        throw GaveUp.because(`the app had not read the input after ${this.timeout} ms`);
+        throw unread(`the app had not read the input after ${this.timeout} ms`);
       if (deadline.remaining < -this.timeout) return app.paintNow();
     }
   }
@@ -115,12 +118,12 @@ export class Pace {
             this.#trustedRaw = mode.raw;
             return mode;
           }
-        } else doubt = undefined;
+        } else if (this.mayGoUnread && look.shortestSleep > paintHorizon) return mode;
+        else doubt = undefined;
       }
       if (deadline.hasPassed(() => look) && !doubt) {
-        throw GaveUp.because(
-          `the app was not reading its terminal, and had not started to after ${this.timeout} ms`,
-        );
+        if (this.mayGoUnread) return this.#modeAt(look);
+        throw unread(`the app was not reading its terminal, and had not started to after ${this.timeout} ms`);
       }
     }
     throw inputLost(app.exit);
@@ -163,6 +166,10 @@ interface Reaction {
 const paintHorizon = 100;
 /** Node's readline holds Escape for 500 ms, and ncurses for 1,000. */
 const escapeHorizon = 1000;
+
+function unread(reason: string): GaveUp {
+  return new GaveUp(`gave up: ${reason}. ${howToAllow('unread-key')}`);
+}
 
 function awake({ worked, queued }: Look): number {
   return worked + queued;

@@ -1,6 +1,7 @@
 import { terminalEnvironment } from '../../host/environment.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
+import { type Check, readAllow } from '../../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../../screen/driver/condition.js';
 import { checkSize } from '../../screen/terminal/emulator.js';
 import {
@@ -24,6 +25,8 @@ export interface SpawnOptions extends LaunchOptions {
   paths?: Record<string, string> | undefined;
   /** `true` applies the stream defaults to the output, and names the sandbox's folders. Default: false. */
   redact?: boolean | RedactorOptions | undefined;
+  /** The checks that don't fail this test. Default: none. */
+  allow?: readonly Check[] | undefined;
 }
 
 /** Starts a command on a real terminal, and resolves once it has come to rest or ended. */
@@ -39,14 +42,16 @@ export async function spawnScreen(
     'timeout',
     'paths',
     'redact',
+    'allow',
   ]);
   const { columns = 80, rows = 24, timeout = DEFAULT_TIMEOUT } = options;
   checkSize(columns, rows);
   checkTimeout('spawnScreen', timeout);
+  const allow = readAllow('spawnScreen', options.allow);
   const launch = prepareLaunch(command, args, options, terminalEnvironment);
   const waitTimeout = options.timeout ?? liveSuite.getStore()?.timeout ?? timeout;
   const redact = redactorFor(launch, options);
-  return await SpawnedScreen.start(launch, { columns, rows, timeout, redact }, waitTimeout);
+  return await SpawnedScreen.start(launch, { columns, rows, timeout, allow, redact }, waitTimeout);
 }
 
 function redactorFor(launch: Launch, { paths, redact }: SpawnOptions): (text: string) => string {

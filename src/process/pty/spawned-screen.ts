@@ -45,9 +45,11 @@ export class SpawnedScreen extends Driver {
   /** Sends a signal to the app's own process at once, and waits for its reaction. */
   async kill(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (this.#lane.exit) return;
-    this.expectEnd();
     sendSignal(this.pid, signal);
-    await this.step(`kill("${signal}")`, `kill ${signal}`, () => this.#lane.pace.settle());
+    await this.step(`kill("${signal}")`, `kill ${signal}`, () => {
+      this.expectEnd(signal);
+      return this.#lane.pace.settle();
+    });
   }
 
   async #closeAndKeepCast(test: TestOutcome): Promise<void> {

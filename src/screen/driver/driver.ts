@@ -4,7 +4,7 @@ import { encodeKey, encodePaste, encodeTyping } from '../keys.js';
 import type { Condition, Cursor, Exit, Overflow, Screen, WaitOptions } from '../screen.js';
 import { checkSize } from '../terminal/emulator.js';
 import { checkTimeout, describeWait, testCondition } from './condition.js';
-import { describeExit, GaveUp, type Lane } from './lane.js';
+import { describeExit, GaveUp, type Input, type Lane } from './lane.js';
 import { Steps } from './steps.js';
 
 /** The one implementation of `Screen`. A lane does the sending, settling and waiting. */
@@ -45,19 +45,25 @@ export class Driver implements Screen {
     return this.#lane.picture.rows;
   }
 
+  get exit(): Exit | undefined {
+    const exit = this.read('exit', () => this.#lane.exit);
+    if (exit) this.#steps.known.exit = true;
+    return exit;
+  }
+
   async press(...keys: string[]): Promise<void> {
     if (keys.length === 0) throw new TypeError('press() needs at least one key.');
     // A misspelled key fails before any is sent.
     for (const key of keys) encodeKey(key, this.#lane.modes);
     return this.step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
       for (const [index, key] of keys.entries()) {
-        await this.#lane.send({
+        await this.#send({
           name: key,
           encode: () => encodeKey(key, this.#lane.modes),
           isMidRun: key === keys[index + 1] && heldKeys.includes(key),
           onSent: () => {
             this.#steps.keys.push(key);
-            this.#steps.wasToldToEnd ||= key === 'ctrl+c';
+            if (key === 'ctrl+c') this.expectEnd('SIGINT');
           },
         });
       }
@@ -70,7 +76,7 @@ export class Driver implements Screen {
       const entry = this.#steps.keys.length;
       let typed = '';
       for (const [index, character] of characters.entries()) {
-        await this.#lane.send({
+        await this.#send({
           name: quote(character),
           encode: () => character,
           isMidRun: index < characters.length - 1 && character >= ' ',
@@ -83,7 +89,7 @@ export class Driver implements Screen {
   paste(text: string): Promise<void> {
     const name = `paste ${quote(text)}`;
     return this.step(`paste(${quote(text)})`, `paste ${JSON.stringify(text)}`, () =>
-      this.#lane.send({
+      this.#send({
         name,
         encode: () => encodePaste(text, this.#lane.modes),
         isMidRun: false,
@@ -154,8 +160,17 @@ export class Driver implements Screen {
   }
 
   /** The test itself ends the app, so a failing exit is no surprise. */
-  protected expectEnd(): void {
+  protected expectEnd(signal: NodeJS.Signals): void {
     this.#steps.wasToldToEnd = true;
+    this.#steps.signals.add(signal);
+  }
+
+  #send(input: Input): Promise<void> {
+    const onSent = (): void => {
+      this.#steps.wasToldToEnd = false;
+      input.onSent();
+    };
+    return this.#lane.send({ ...input, onSent });
   }
 
   #timeoutOf(caller: string, options: WaitOptions): number {

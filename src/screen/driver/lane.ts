@@ -1,16 +1,23 @@
 import type { InputModes } from '../keys.js';
 import type { Condition, Exit, Picture } from '../screen.js';
+import type { Check, Fault } from './checks.js';
 
 /** How a screen reaches its app: in this process, or on a PTY. The driver does all that is the same for both. */
 export interface Lane {
   /** What the terminal shows. Reading it never throws the app's error. */
   readonly picture: Picture;
+  /** The checks that the test has waived. */
+  readonly allow: readonly Check[];
   readonly modes: InputModes;
   readonly exit: Exit | undefined;
   /** What has brought the app down, if anything. It is wrapped, since anything can be thrown. */
   readonly crash: { error: unknown } | undefined;
-  /** Whether the app's exit shows that it crashed, in a lane that cannot catch the error itself. */
+  /** Whether the app's exit or its last output shows that it crashed, in a lane that cannot catch the error itself. */
   readonly hasEndedInCrash: boolean;
+  /** Whether the app was ended by the closing of its screen or its sandbox. */
+  readonly wasStopped: boolean;
+  /** What has gone wrong without ending the app, oldest first. It holds nothing that `allow` waives. */
+  readonly faults: readonly Fault[];
   /** Keys that wait for the app to read them. */
   readonly unread: readonly string[];
   /** Lines that a failure adds under the keys. */

@@ -1,10 +1,12 @@
 import { isNativeError } from 'node:util/types';
 import { rememberCaller } from '../../messages/caller.js';
 import { drawFrame } from '../draw-frame.js';
+import type { Exit } from '../screen.js';
+import { describeFault, howToAllow, isFailure } from './checks.js';
 import { describeExit, GaveUp, type Lane } from './lane.js';
 
 /** Makes an error that points at the line of the test which called a step. */
-type Fail = (headline: string, cause?: unknown) => Error;
+type Fail = (headline: string, cause?: unknown, note?: string) => Error;
 
 /** Keeps a screen's steps in order, and sees that the test hears of each failure once. */
 export class Steps {
@@ -13,10 +15,12 @@ export class Steps {
   /** Resolves when the steps so far have ended, however they did. */
   done: Promise<unknown> = Promise.resolve();
   isClosed = false;
-  /** The test has asked the app to end, so a failing exit is no surprise. */
+  /** The last thing that the test did was to ask the app to end, so a failing exit is no surprise. */
   wasToldToEnd = false;
+  /** The signals that the test has sent. To die of one is no failure, however long that takes. */
+  readonly signals: Set<NodeJS.Signals> = new Set();
   /** What the test has been told of already. Closing has nothing to add to that. */
-  readonly known = { crash: false, exit: false, unread: 0 };
+  readonly known = { crash: false, exit: false, unread: 0, faults: 0 };
   readonly #lane: Lane;
   /** The calls whose steps have not begun. */
   readonly #queued: string[] = [];
@@ -85,20 +89,37 @@ export class Steps {
   #conclude(fail: Fail): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    const { crash, unread, exit } = this.#lane;
+    const { crash, unread, exit, allow } = this.#lane;
     if (crash) return this.known.crash ? undefined : this.throwIfCrashed();
-    if (unread.length > this.known.unread) {
-      const keys = unread.join(', ');
+    this.#throwIfFaulted('close()', fail);
+    if (unread.length > this.known.unread && !allow.includes('unread-key')) {
       throw (this.#failAtUnread ?? fail)(
-        `Nothing was listening for input, so the app never read these keys: ${keys}`,
+        `Nothing was listening for input, so the app never read these keys: ${unread.join(', ')}\n\n${howToAllow('unread-key')}`,
       );
     }
-    if (!exit || this.known.exit) return;
+    const problem = exit && !allow.includes('failed-exit') && this.#judge(exit);
+    if (problem)
+      throw fail(`close() failed: the app has ${problem} ${howToAllow('failed-exit')}`, exit.error);
+  }
+
+  /** What is wrong with the way in which the app ended, unless the test knows of it. */
+  #judge(exit: Exit): string | undefined {
+    const { hasEndedInCrash, wasStopped } = this.#lane;
+    if (wasStopped) return hasEndedInCrash ? 'crashed, though its process lived on.' : undefined;
+    // A test that has read this exit has learned nothing of the crash.
+    if (hasEndedInCrash && !isFailure(exit)) return `crashed, and ${describeExit(exit)} all the same.`;
+    if (this.known.exit) return undefined;
     const ending = `${describeExit(exit)}. If that is meant, call waitForExit().`;
-    if (this.#lane.hasEndedInCrash) throw fail(`close() failed: the app has crashed, and ${ending}`);
-    // An app says with 130 that its user cancelled, and SIGKILL is how a screen or its sandbox closes.
-    const isFailure = exit.signal ? exit.signal !== 'SIGKILL' : exit.exitCode !== 0 && exit.exitCode !== 130;
-    if (isFailure && !this.wasToldToEnd) throw fail(`close() failed: the app has ${ending}`);
+    if (hasEndedInCrash) return `crashed, and ${ending}`;
+    const wasAskedFor = this.wasToldToEnd || (exit.signal !== null && this.signals.has(exit.signal));
+    return isFailure(exit) && !wasAskedFor ? ending : undefined;
+  }
+
+  #throwIfFaulted(call: string, fail: Fail): void {
+    const { faults } = this.#lane;
+    const fault = faults[this.known.faults];
+    this.known.faults = faults.length;
+    if (fault) throw fail(`${call} failed: ${describeFault(fault)}`, fault.cause);
   }
 
   async #run(call: string, fail: Fail, work: () => Promise<void>): Promise<void> {
@@ -106,9 +127,12 @@ export class Steps {
     this.#running.set(fail, call);
     try {
       if (this.isClosed) throw new GaveUp('failed: the screen is closed.');
+      // An app that is still running has handled the request to end.
+      if (this.wasToldToEnd && !lane.exit) this.wasToldToEnd = false;
       lane.beginStep();
       await work();
       this.throwIfCrashed();
+      this.#throwIfFaulted(call, fail);
       this.#failAtUnread = lane.unread.length > 0 ? (this.#failAtUnread ?? fail) : undefined;
     } catch (error) {
       this.#locateCrash(call, fail);
@@ -116,7 +140,11 @@ export class Steps {
       if (!(error instanceof GaveUp)) throw error;
       this.known.unread = lane.unread.length;
       this.known.exit ||= lane.exit !== undefined;
-      throw fail(`${call} ${error.message}`, error.cause);
+      // A fault is the likely reason why the step gave up.
+      this.#throwIfFaulted(call, fail);
+      const note =
+        error.cause instanceof Error ? `The callback last threw: ${error.cause.message}` : undefined;
+      throw fail(`${call} ${error.message}`, error.cause, note);
     } finally {
       this.#running.delete(fail);
     }
@@ -135,16 +163,16 @@ export class Steps {
   #rememberCaller(): Fail {
     // oxlint-disable-next-line typescript/unbound-method
     const atCaller = rememberCaller(this.#rememberCaller);
-    return (headline, cause) => atCaller(this.#describeFailure(headline, cause));
+    return (headline, cause, note) => atCaller(this.#describeFailure(headline, cause, note));
   }
 
   /** `headline` says what was sought and the likely cause. The screen and the keys follow it. */
-  #describeFailure(headline: string, cause: unknown): Error {
+  #describeFailure(headline: string, cause: unknown, note: string | undefined): Error {
     const { picture, notes } = this.#lane;
     const { keys } = this;
     const recent = keys.length > 40 ? [`… ${keys.length - 40} more`, ...keys.slice(-40)] : keys;
     const lines = [`Keys sent: ${recent.join(', ') || 'none'}`, ...notes];
-    if (cause instanceof Error) lines.push(`The callback last threw: ${cause.message}`);
+    if (note) lines.push(note);
     const message = [headline, drawFrame(picture), lines.join('\n')].join('\n\n');
     return new Error(message, cause === undefined ? {} : { cause });
   }

@@ -249,14 +249,32 @@ describePty('the end', () => {
       render(createElement(() => { throw new Error('no profile') }))`;
     const screen = await spawnScreen('node', ['--input-type=module', '-e', script], { cwd: '.' });
     await expect.poll(() => isAlive(screen.pid), { timeout: 60_000 }).toBe(false);
-    await screen.waitFor('no profile');
+    expect((await screen.waitForExit()).exitCode).toBe(0);
     await expect(screen.close()).rejects.toThrow('the app has crashed, and exited with code 0');
+  });
+
+  it('fails the test if a component threw a long message, and a timer keeps the process alive', async () => {
+    const script = `import { render } from 'ink'; import { createElement } from 'react';
+      process.on('unhandledRejection', () => {});
+      setInterval(() => {}, 2 ** 30);
+      render(createElement(() => { throw new Error('no profile '.repeat(20)) }))`;
+    const screen = await spawnScreen('node', ['--input-type=module', '-e', script], { cwd: '.' });
+    await screen.waitFor('no profile', { timeout: 60_000 });
+    await expect(screen.close()).rejects.toThrow('the app has crashed, though its process lived on');
+  });
+
+  it("is no failure if the app's own log says ERROR, or if its sandbox is removed", async () => {
+    const [logs, removed] = [await sh('echo "  ERROR  retried at 12:30:45"'), await sh('read line')];
+    await logs.waitForExit();
+    removed.sandbox[Symbol.dispose]();
+    await expect(Promise.all([logs.close(), removed.close()])).resolves.toHaveLength(2);
   });
 
   it.each([
     ['exit 2', 'exited with code 2'],
     ['missing-command', 'exited with code 127'],
     ['kill -TERM $$', 'been ended by SIGTERM'],
+    ['kill -KILL $$', 'been ended by SIGKILL'],
   ])('fails the test that never asked about: %s', async (script, ending) => {
     const screen = await sh(script);
     await expect(screen.close()).rejects.toThrow(
