@@ -1,10 +1,11 @@
 import { isNativeError } from 'node:util/types';
 import { createElement, isValidElement, type ReactNode } from 'react';
-import type { Fault } from '../screen/driver/checks.js';
+import { type Fault, isFailure } from '../screen/driver/checks.js';
 import type { Exit } from '../screen/screen.js';
 import { Boundary } from './boundary.js';
 import { InkAdapter } from './internals/adapter.js';
 import { renderCanary } from './internals/canary.js';
+import { forgetWarnings, ReactFaults } from './internals/react-faults.js';
 import { bindRoot, currentStretch, flushReactWork, takeUncaughtErrors } from './internals/react-work.js';
 import { refuseOldVersions } from './internals/versions.js';
 import type { Settings } from './options.js';
@@ -12,10 +13,10 @@ import { Canvas } from './paint/canvas.js';
 import { createOutput, Input } from './paint/streams.js';
 import { Activity } from './scope/activity.js';
 import { Clock } from './scope/clock.js';
+import { exitCodeOf, followCallbacks, withExitCodeOf } from './scope/exit-code.js';
 import { closeScope, openScope, runInScope } from './scope/open-scope.js';
 import { realNow } from './scope/real-time.js';
 import type { Scope, ScopedApp } from './scope/scope.js';
-import { takeExitCode } from './scope/scoped-process.js';
 import { takeOriginOf } from './store.js';
 
 export const MOST_COMMITS_IN_A_ROW = 1000;
@@ -30,13 +31,18 @@ export class App implements ScopedApp {
   readonly stdout: NodeJS.WriteStream;
   readonly stderr: NodeJS.WriteStream;
   commits = 0;
+  exitCode: typeof process.exitCode;
   /** The app's first error. It is wrapped, since even `undefined` can be thrown. */
   failure: { error: unknown } | undefined;
   /** What has gone wrong without ending the app, apart from what the test allows. */
   readonly faults: Fault[] = [];
   readonly #settings: Settings;
   readonly #ink: InkAdapter;
+  readonly #reactFaults = new ReactFaults((fault) => this.#noteFault(fault));
+  readonly #callbacks: ReturnType<typeof followCallbacks> | undefined;
   #exit: Exit | undefined;
+  /** A real process runs no code after its end. Here a `catch` around `process.exit` does, and nothing that it does counts. */
+  #process: 'running' | 'ending' | 'ended' = 'running';
   #stretch = { turn: -1, commits: 0, since: 0 };
 
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
@@ -62,7 +68,10 @@ export class App implements ScopedApp {
         stderr: this.stderr,
         screenReader: settings.screenReader,
         exitOnCtrlC: settings.exitOnCtrlC,
-        onRoot: (root) => bindRoot(root, scope),
+        onRoot: (root) => {
+          bindRoot(root, scope);
+          this.#reactFaults.watch(root);
+        },
         beforeLayout: canvas.redaction && ((): void => canvas.redaction?.apply(this.#ink.textBlocks())),
         onCommit: () => this.#committed(),
         onExit: (result) =>
@@ -74,6 +83,7 @@ export class App implements ScopedApp {
       closeScope(scope);
       throw error;
     }
+    this.#callbacks = watchesIo ? followCallbacks(this) : undefined;
   }
 
   get exit(): Exit | undefined {
@@ -83,6 +93,7 @@ export class App implements ScopedApp {
 
   /** Runs code as the app's, then renders until React is idle. An error is kept in `failure`. */
   act(work: () => void): void {
+    forgetWarnings();
     this.#guarded(work);
     this.#guarded(flushReactWork);
   }
@@ -118,8 +129,12 @@ export class App implements ScopedApp {
     this.canvas.print(text);
   }
 
+  hearReact(args: unknown[]): boolean {
+    return this.#process === 'running' && this.#reactFaults.hear(args);
+  }
+
   crash(error: unknown): void {
-    if (error === processExited) return;
+    if (error === processExited || this.#process === 'ended') return;
     this.failure ??= { error };
     this.canvas.abandon();
     this.#guarded(() => this.#ink.unmount());
@@ -127,11 +142,23 @@ export class App implements ScopedApp {
 
   /** Ends the app as the operating system would. */
   terminate(exit: Omit<Exit, 'error'>): void {
+    if (this.#process !== 'running') return;
+    this.#process = 'ending';
     this.canvas.release();
-    takeExitCode();
     this.#exit = { ...exit, error: this.#exit?.error };
     this.scope.clock.timers.length = 0;
     this.#guarded(() => this.#ink.unmount());
+    for (const error of takeUncaughtErrors()) this.crash(error);
+    this.canvas.freeze();
+    this.#process = 'ended';
+  }
+
+  /** A process ends when it has nothing to wait for. If the app has set a failing code by then, that is its exit. */
+  endIfIdle(): void {
+    this.#callbacks?.collect();
+    const exit = { exitCode: exitCodeOf(this) ?? 0, signal: null, error: undefined };
+    const isIdle = !this.input.hasReader && !this.scope.clock.next;
+    if (isIdle && !this.#exit && isFailure(exit)) this.act(() => this.terminate(exit));
   }
 
   exitProcess(exitCode: number): never {
@@ -142,25 +169,35 @@ export class App implements ScopedApp {
   /** Unmounts the app, keeps its last frame, and gives the process's globals back. */
   close(): void {
     if (!this.scope.isOpen) return;
+    this.endIfIdle();
     this.#guarded(() => this.canvas.freeze());
     this.act(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
     this.#ink.free();
     this.scope.clock.timers.length = 0;
     this.#adoptExitCode();
-    takeExitCode();
+    this.#callbacks?.stop();
+    this.#reactFaults.close();
     closeScope(this.scope);
   }
 
   /** An app may set `process.exitCode` before or after it calls Ink's `exit()`. */
   #adoptExitCode(): void {
-    if (this.#exit?.signal === null && this.scope.isOpen)
-      this.#exit.exitCode = takeExitCode() ?? this.#exit.exitCode;
+    if (!this.scope.isOpen) return;
+    this.#callbacks?.collect();
+    if (this.#exit && this.#process === 'running')
+      this.#exit.exitCode = exitCodeOf(this) ?? this.#exit.exitCode;
+  }
+
+  #noteFault(fault: Fault): void {
+    // What React says as a failed or ended app is torn down is about that, and not about the app.
+    if (this.failure || this.#process !== 'running' || this.#settings.allow.includes(fault.check)) return;
+    this.faults.push(fault);
   }
 
   #guarded(work: () => void): void {
     try {
-      runInScope(this.scope, work);
+      withExitCodeOf(this, () => runInScope(this.scope, work));
     } catch (error) {
       this.crash(error);
     }

@@ -34,6 +34,10 @@ export class InProcessLane implements Lane {
     return this.app.canvas;
   }
 
+  get scrolledAway(): string {
+    return this.app.canvas.scrolledAway;
+  }
+
   get modes(): InputModes {
     return this.app.canvas.modes;
   }
@@ -98,12 +102,16 @@ export class InProcessLane implements Lane {
     if (!(await this.#runner.advance(milliseconds, this.#timeout))) throw this.#unsettled();
   }
 
-  async until({ holds, timeout, afterSteps }: Wait): Promise<Stall | undefined> {
+  async until({ condition, holds, timeout, afterSteps }: Wait): Promise<Stall | undefined> {
     // A wait moves the clock, which must not happen in the middle of a step.
     await afterSteps();
+    const look = (): Promise<boolean> => {
+      if (condition === undefined && this.#runner.describePending().length === 0) this.app.endIfIdle();
+      return holds();
+    };
     const { clock } = this.app.scope;
     const before = clock.elapsed;
-    const kind = await this.#runner.until(() => afterSteps().then(holds), realNow() + timeout);
+    const kind = await this.#runner.until(() => afterSteps().then(look), realNow() + timeout);
     const seconds = Math.round((clock.elapsed - before) / 1000);
     return kind && { kind, detail: clock.elapsed > before ? `, and ${seconds} s on the app's clock` : '' };
   }

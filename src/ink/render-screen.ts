@@ -88,11 +88,11 @@ export class MountedScreen<Captured> extends Driver implements InkScreen<Capture
   }
 
   rerender(element: ReactNode): Promise<void> {
-    return this.step('rerender()', 'rerender', () => this.#lane.change(() => this.#lane.app.render(element)));
+    return this.step('rerender()', 'rerender', () => this.#change(() => this.#lane.app.render(element)));
   }
 
   run(callback: () => unknown): Promise<void> {
-    return this.step('run()', 'run', () => this.#lane.change(() => this.#lane.app.act(callback)));
+    return this.step('run()', 'run', () => this.#change(() => this.#lane.app.act(callback)));
   }
 
   advance(milliseconds: number): Promise<void> {
@@ -108,6 +108,13 @@ export class MountedScreen<Captured> extends Driver implements InkScreen<Capture
   override close(): Promise<void> {
     this.#withdraw();
     return super.close();
+  }
+
+  #change(work: () => void): Promise<void> {
+    return this.#lane.change(() => {
+      this.noteInput();
+      work();
+    });
   }
 
   protected override onStep(title: string): void {

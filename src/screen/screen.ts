@@ -35,7 +35,10 @@ export interface Exit {
   error: Error | undefined;
 }
 
-/** Text or a pattern to find in the frame, or a callback that neither throws nor returns a falsy value other than `undefined`. */
+/**
+ * Text or a pattern to find in the frame, apart from rows that had scrolled away before the last input.
+ * Or a callback, which either returns a truthy value or asserts.
+ */
 export type Condition = string | RegExp | ((screen: Screen) => unknown);
 
 export interface WaitOptions {

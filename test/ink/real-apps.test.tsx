@@ -12,8 +12,6 @@ import { createSnapshotKit, makeStoreForSnapshot, renderScreen, renderSnapshot }
 import { http, HttpResponse } from 'msw';
 import { setupServer } from 'msw/node';
 import {
-  Component,
-  type PropsWithChildren,
   StrictMode,
   useDeferredValue,
   useEffect,
@@ -122,7 +120,7 @@ describe('process.exitCode', () => {
 
   test('does not outlive a snapshot, even while a screen is open', async () => {
     await renderScreen(<Counter />);
-    renderSnapshot(<Effect start={() => (process.exitCode = 3)} />);
+    renderSnapshot(<Effect start={() => (process.exitCode = 3)} />, { allow: ['failed-exit'] });
     expect(process.exitCode).toBeUndefined();
   });
 });
@@ -148,24 +146,6 @@ describe("React's", () => {
     );
     await screen.press('a');
     expect(screen.frame).toBe('count 1');
-  });
-
-  test("error boundary of the app's own shows its fallback, and nothing else", () => {
-    class Guard extends Component<PropsWithChildren> {
-      state = { failed: false };
-      static getDerivedStateFromError = () => ({ failed: true });
-      render = () => (this.state.failed ? <Text>sorry</Text> : this.props.children);
-    }
-    const start = () => {
-      throw new Error('caught');
-    };
-    expect(
-      renderSnapshot(
-        <Guard>
-          <Effect start={start} />
-        </Guard>,
-      ).frame,
-    ).toBe('sorry');
   });
 });
 

@@ -54,25 +54,6 @@ describe('the frame', () => {
     ).toBe('\n\nx');
   });
 
-  test("holds none of React's warnings, which come once a process", () => {
-    const NoKeys = () => (
-      <Box>
-        {['a', 'b'].map((item) => (
-          <Text>{item}</Text>
-        ))}
-      </Box>
-    );
-    const { error } = console;
-    const warnings: unknown[] = [];
-    console.error = (text) => void warnings.push(text);
-    try {
-      expect(renderSnapshot(<NoKeys />).frame).toBe('ab');
-    } finally {
-      console.error = error;
-    }
-    expect(warnings).toEqual([expect.stringContaining('unique "key"')]);
-  });
-
   test("equals ink-testing-library's for any layout", () => {
     const text = fc.record({
       text: fc.constantFrom(

@@ -81,6 +81,29 @@ function behave(open) {
     expect(error.stack).toContain('driver.test.ts');
   });
 
+  test('a wait takes undefined for no, unless the callback asserts', async () => {
+    const screen = await open();
+    await screen.waitFor(({ frame }) => expect(frame).toBe('got:'));
+    await expect(
+      screen.waitFor(({ frame }) => frame.split('\n').find((row) => row === 'done'), { timeout: 50 }),
+    ).rejects.toThrow('The callback returned undefined, which counts as no.');
+  });
+
+  test('a wait ignores what had scrolled away before the last input, but not since', async () => {
+    const screen = await open();
+    await screen.press('l');
+    await screen.waitFor('Saved');
+    await screen.press('a');
+    for (const text of ['Saved', /^Saved$/m])
+      await expect(screen.waitFor(text, { timeout: 50 })).rejects.toThrow(
+        'only in rows that had scrolled away',
+      );
+    await screen.waitFor(/^Saved[^]*got: a/);
+    await screen.press('l');
+    await screen.waitFor('Saved');
+    await screen.waitFor(/^Saved$/m);
+  });
+
   test('input after the exit is lost, and a wait then says why it cannot end', async () => {
     const screen = await open();
     await screen.press('3');

@@ -1,10 +1,11 @@
 import * as ink from 'ink';
-import { createElement, type ReactNode } from 'react';
+import { Component, createElement, type ReactNode } from 'react';
 import stripAnsi from 'strip-ansi';
 import { createOutput, Input } from '../paint/streams.js';
 import { outsideScope } from '../scope/scope.js';
 import { InkAdapter } from './adapter.js';
 import { useCursor } from './differences.js';
+import { findWarningTables } from './react-faults.js';
 import { flushReactWork } from './react-work.js';
 import { unknownInk } from './versions.js';
 
@@ -25,6 +26,16 @@ export function renderCanary(): Canary {
 }
 
 const exitError = new Error('The canary has ended.');
+
+/** A class is handed functions of the reconciler's, which nothing else exposes. */
+class Probe extends Component {
+  declare updater: { enqueueSetState: unknown };
+
+  override render(): ReactNode {
+    findWarningTables(this.updater.enqueueSetState);
+    return null;
+  }
+}
 
 function check(): Canary {
   const seen = { commits: 0, scrolled: '', printed: '', hasExited: false };
@@ -67,6 +78,7 @@ function check(): Canary {
       createElement(
         Sample,
         null,
+        createElement(Probe),
         createElement(ink.Static, { items: ['scrolled'], children: row }),
         createElement(ink.Text, { color: '#ff8800' }, 'colour'),
         createElement(ink.Transform, { transform: (text) => text.toUpperCase() }, 'transform'),

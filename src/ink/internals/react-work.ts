@@ -1,4 +1,5 @@
 import { requireMembers } from '../../host/members.js';
+import { lendExitCode, withExitCodeOf } from '../scope/exit-code.js';
 import { realSetImmediate } from '../scope/real-time.js';
 import { currentScope, outsideScope, type Scope, scopes } from '../scope/scope.js';
 import { findReactInternals, type ReactInternals, type Task } from './react-queue.js';
@@ -31,7 +32,9 @@ Object.defineProperty(queue, 'push', {
   value(task: Task): number {
     if (!isScheduled) outsideScope(() => realSetImmediate(flushLater));
     isScheduled = true;
-    return Array.prototype.push.call(queue, () => scopes.run(noScope, finish, task));
+    return Array.prototype.push.call(queue, () =>
+      withExitCodeOf(undefined, () => scopes.run(noScope, finish, task)),
+    );
   },
 });
 
@@ -60,7 +63,10 @@ export function bindRoot(root: Root, scope: Scope): void {
   let { current } = root;
   Object.defineProperty(root, 'current', {
     get() {
-      if (scope.isOpen && scopes.getStore() !== scope) scopes.enterWith(scope);
+      if (scope.isOpen && scopes.getStore() !== scope) {
+        scopes.enterWith(scope);
+        lendExitCode(scope.app);
+      }
       return current;
     },
     set(fiber: unknown) {

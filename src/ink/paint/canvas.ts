@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type wrapAnsi from 'wrap-ansi';
+import { textAbove } from '../../screen/formats/frame.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
 import type { InkAdapter } from '../internals/adapter.js';
@@ -41,6 +42,10 @@ export class Canvas implements Picture {
 
   get frame(): string {
     return this.#current().picture.frame;
+  }
+
+  get scrolledAway(): string {
+    return this.#display.hasScrolled ? textAbove(this) : '';
   }
 
   get viewport(): string {
@@ -106,7 +111,7 @@ export class Canvas implements Picture {
     this.#display.release();
   }
 
-  /** The test is done with the app, and unmounting it must change nothing. */
+  /** Nothing changes the screen from now on: the test is done with the app, or its process has ended. */
   freeze(): void {
     this.#refresh();
     this.#state = 'frozen';

@@ -45,6 +45,11 @@ export class Display {
     return this.#emulator !== undefined;
   }
 
+  /** Whether any row is above the viewport, known without painting. */
+  get hasScrolled(): boolean {
+    return (this.#emulator?.xterm.buffer.active.baseY ?? this.#top) > 0;
+  }
+
   get modes(): InputModes {
     return this.#emulator?.modes ?? { applicationCursorKeys: false, bracketedPaste: this.#bracketedPaste };
   }

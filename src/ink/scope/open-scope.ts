@@ -5,13 +5,7 @@ import { activityOf } from './activity.js';
 import type { Clock } from './clock.js';
 import { realClearTimeout } from './real-time.js';
 import { lasting, type Scope, scopes, seededRandom } from './scope.js';
-import {
-  claimUncaughtErrors,
-  guardExitCode,
-  guardRealExit,
-  overrideProcess,
-  overrideRealOutput,
-} from './scoped-process.js';
+import { claimUncaughtErrors, guardRealExit, overrideProcess, overrideRealOutput } from './scoped-process.js';
 import { overrideTime } from './scoped-time.js';
 
 const overrides = new Overrides(lasting);
@@ -25,7 +19,6 @@ export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number):
       holdReactWork(),
       pinRegion(),
       claimUncaughtErrors(),
-      guardExitCode(),
       guardRealExit(),
       () => overrides.restore(),
     ];

@@ -19,11 +19,15 @@ export interface Scope {
 }
 
 export interface ScopedApp {
+  /** The app's own `process.exitCode`. */
+  exitCode: typeof process.exitCode;
   readonly stdin: NodeJS.ReadStream;
   readonly stdout: NodeJS.WriteStream;
   readonly stderr: NodeJS.WriteStream;
   /** Puts console output above the live area, as Ink does. */
   print(text: string): void;
+  /** Takes what React passes to `console.error`. The result is whether to print it too. */
+  hearReact(args: unknown[]): boolean;
   exitProcess(code: number): never;
   crash(error: unknown): void;
 }

@@ -5,6 +5,7 @@ import type { Overrides } from '../../host/overrides.js';
 import { failProcess } from '../../host/runners/exit.js';
 import { hostProcess } from '../../host/runners/host.js';
 import { fileThatCalled } from './caller.js';
+import { lendExitCode } from './exit-code.js';
 import { currentScope, lasting, outsideScope, promiseOwners, type ScopedApp, scopes } from './scope.js';
 
 type AnyFunction = (...args: unknown[]) => unknown;
@@ -28,6 +29,7 @@ export function overrideProcess(overrides: Overrides): void {
   for (const name of ['stdin', 'stdout', 'stderr'] as const)
     overrides.intercept(process, name, () => currentScope()?.app?.[name]);
   for (const [name, handler] of consoleHandlers) wrapUnlessMocked(overrides, console, name, handler);
+  if ('mock' in console.error) overrides.wrap(console, 'error', spiedErrorHandler);
   wrapUnlessMocked(overrides, Math, 'random', randomHandler);
   wrapUnlessMocked(overrides, process, 'exit', exitHandler);
 }
@@ -49,32 +51,17 @@ export function overrideRealOutput(overrides: Overrides): void {
   }
 }
 
-let runnersExitCode: typeof process.exitCode;
-
-/** Keeps an app's `process.exitCode` from becoming the test run's. Node lets nobody intercept it. */
-export function guardExitCode(): () => void {
-  runnersExitCode = process.exitCode;
-  return () => void takeExitCode();
-}
-
 /** An app that took hold of `process.exit` before inkproof loaded ends the whole run, which must not pass. */
 export function guardRealExit(): () => void {
   const listener = (): void => {
     if (!currentScope()?.app) return;
+    lendExitCode();
     const reason =
       'The app ended the test run, through a reference to process.exit that is older than inkproof.';
     failProcess(new Error(`${reason} Load inkproof/register first.`));
   };
   hostProcess.on('exit', listener);
   return () => void hostProcess.off('exit', listener);
-}
-
-/** The code that an app has set, if any. */
-export function takeExitCode(): number | undefined {
-  const code = process.exitCode;
-  if (code === runnersExitCode) return undefined;
-  process.exitCode = runnersExitCode;
-  return Number(code ?? 0);
 }
 
 /**
@@ -129,14 +116,26 @@ syncBuiltinESMExports();
 const consoleHandlers = consoleMethods.map((name): [string, ProxyHandler<AnyFunction>] => {
   function apply(outer: AnyFunction, self: unknown, args: unknown[]): unknown {
     const app = currentScope()?.app;
-    // React gives each warning once in a process, so a frame that held one would depend on the order of tests.
-    const isFromReact = (): boolean =>
-      /[\\/](react|react-reconciler|react-jsx[\w-]*)\.development\.js/.test(fileThatCalled(apply));
-    if (!app || isFromReact()) return outsideScope(() => outer.apply(self, args));
-    return (consoleOf(app)[name] as AnyFunction)(...args);
+    if (app && !isFromReact(apply)) return (consoleOf(app)[name] as AnyFunction)(...args);
+    // React's warnings are about the code, and no part of the screen.
+    if (app && name === 'error' && !app.hearReact(args)) return undefined;
+    return outsideScope(() => outer.apply(self, args));
   }
   return [name, { apply }];
 });
+
+/** Many suites silence `console.error` with a spy. It gets every call, and React's warnings still count. */
+const spiedErrorHandler: ProxyHandler<AnyFunction> = { apply: callErrorSpy };
+
+function callErrorSpy(spy: AnyFunction, self: unknown, args: unknown[]): unknown {
+  const app = currentScope()?.app;
+  if (!app || !isFromReact(callErrorSpy)) return spy.apply(self, args);
+  return app.hearReact(args) ? outsideScope(() => spy.apply(self, args)) : undefined;
+}
+
+function isFromReact(callee: (...args: never[]) => unknown): boolean {
+  return /[\\/](react|react-reconciler|react-jsx[\w-]*)\.development\.js/.test(fileThatCalled(callee));
+}
 
 const consoles = new WeakMap<ScopedApp, Console>();
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
 import type { Check, Fault } from '../../screen/driver/checks.js';
 import { type Input, inputLost, type Lane, type Stall, type Wait } from '../../screen/driver/lane.js';
+import { textAbove } from '../../screen/formats/frame.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Exit, Picture } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
@@ -55,6 +56,10 @@ export class PtyLane implements Lane {
 
   get picture(): Picture {
     return this.#passed ?? this.#display.emulator;
+  }
+
+  get scrolledAway(): string {
+    return textAbove(this.#display.emulator);
   }
 
   get modes(): InputModes {

@@ -1,5 +1,4 @@
 import { setTimeout } from 'node:timers';
-import { showsText } from '../../screen/driver/condition.js';
 import type { Wait } from '../../screen/driver/lane.js';
 import type { Picture } from '../../screen/screen.js';
 import { realNow } from './activity/activity.js';
@@ -14,7 +13,7 @@ import type { RunningApp } from './running-app.js';
  */
 export async function untilShown(
   { app, pace, display }: { app: RunningApp; pace: Pace; display: Display },
-  { condition, holds, timeout }: Wait,
+  { condition, holds, isShownIn, timeout }: Wait,
 ): Promise<Picture | boolean> {
   const deadline = new Deadline(timeout, app.look());
   const isLate = (): boolean => deadline.hasPassed(() => app.look());
@@ -22,8 +21,7 @@ export async function untilShown(
   let found: Picture | undefined;
   // Several frames can arrive in one read, and only the last would be seen from the loop.
   const watch = (): void => {
-    if (!found && text && display.isShort && showsText(text, display.emulator.frame))
-      found = display.photograph();
+    if (!found && text && display.isShort && isShownIn(display.emulator)) found = display.photograph();
   };
   app.paintListeners.add(watch);
   try {

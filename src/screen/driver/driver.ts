@@ -1,9 +1,9 @@
 import type { TestOutcome } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { encodeKey, encodePaste, encodeTyping } from '../keys.js';
-import type { Condition, Cursor, Exit, Overflow, Screen, WaitOptions } from '../screen.js';
+import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen.js';
 import { checkSize } from '../terminal/emulator.js';
-import { checkTimeout, describeWait, testCondition } from './condition.js';
+import { checkTimeout, describeWait, type Outcome, showsText, testCondition } from './condition.js';
 import { describeExit, GaveUp, type Input, type Lane } from './lane.js';
 import { Steps } from './steps.js';
 
@@ -12,6 +12,8 @@ export class Driver implements Screen {
   readonly #lane: Lane;
   readonly #steps: Steps;
   readonly #waitTimeout: number;
+  /** What had scrolled away before the last input. A wait must not take it for the app's answer. */
+  #stale = '';
 
   constructor(lane: Lane, waitTimeout: number) {
     [this.#lane, this.#steps, this.#waitTimeout] = [lane, new Steps(lane), waitTimeout];
@@ -165,9 +167,15 @@ export class Driver implements Screen {
     this.#steps.signals.add(signal);
   }
 
+  /** Call it just before the app gets something to react to. */
+  protected noteInput(): void {
+    this.#stale = this.#lane.scrolledAway;
+  }
+
   #send(input: Input): Promise<void> {
     const onSent = (): void => {
       this.#steps.wasToldToEnd = false;
+      if (!input.isMidRun) this.noteInput();
       input.onSent();
     };
     return this.#lane.send({ ...input, onSent });
@@ -180,21 +188,31 @@ export class Driver implements Screen {
 
   #wait(call: string, condition: Condition | undefined, timeout: number): Promise<void> {
     const lane = this.#lane;
-    let cause: unknown;
+    let last: Outcome | undefined;
     const holds = async (): Promise<boolean> => {
       if (condition === undefined) return lane.exit !== undefined;
-      const result = await testCondition(condition, this);
-      cause = result.error;
-      return result.holds;
+      last = await testCondition(condition, this, this.#stale);
+      return last.holds;
     };
+    const isShownIn = (picture: Picture): boolean =>
+      condition !== undefined &&
+      typeof condition !== 'function' &&
+      showsText(condition, picture, this.#stale);
     return this.#steps.wait(call, async () => {
-      const stall = await lane.until({ condition, holds, timeout, afterSteps: () => this.#steps.done });
+      const stall = await lane.until({
+        condition,
+        holds,
+        isShownIn,
+        timeout,
+        afterSteps: () => this.#steps.done,
+      });
       if (!stall) return;
+      const [cause, hint] = [last?.error, last?.hint ? ` ${last.hint}` : ''];
       const still = lane.exit ? `the app has ${describeExit(lane.exit)}` : 'nothing is pending';
       if (lane.exit || stall.kind === 'idle')
-        throw new GaveUp(`gave up: ${still}, so the screen will not change.`, { cause });
+        throw new GaveUp(`gave up: ${still}, so the screen will not change.${hint}`, { cause });
       const lead = condition === undefined ? 'gave up: the app was still running' : 'gave up';
-      throw new GaveUp(`${lead} after ${timeout} ms${stall.detail}.`, { cause });
+      throw new GaveUp(`${lead} after ${timeout} ms${stall.detail}.${hint}`, { cause });
     });
   }
 }

@@ -8,6 +8,8 @@ export interface Lane {
   readonly picture: Picture;
   /** The checks that the test has waived. */
   readonly allow: readonly Check[];
+  /** The start of the frame, up to the viewport. */
+  readonly scrolledAway: string;
   readonly modes: InputModes;
   readonly exit: Exit | undefined;
   /** What has brought the app down, if anything. It is wrapped, since anything can be thrown. */
@@ -49,6 +51,8 @@ export interface Wait {
   /** `undefined` for a wait for the exit. */
   condition: Condition | undefined;
   holds: () => Promise<boolean>;
+  /** Whether a picture meets a condition that is text or a pattern. */
+  isShownIn: (picture: Picture) => boolean;
   timeout: number;
   /** Resolves when the steps that were called so far have ended. */
   afterSteps: () => Promise<unknown>;

@@ -19,3 +19,8 @@ export function trimRow(row: string): string {
 export function joinRows(rows: readonly string[]): string {
   return rows.slice(0, rows.findLastIndex((row) => row !== '') + 1).join('\n');
 }
+
+/** The part of the frame that has scrolled out of the viewport. */
+export function textAbove({ frame, viewport }: { frame: string; viewport: string }): string {
+  return frame.slice(0, frame.length - viewport.length);
+}
