@@ -3,7 +3,9 @@ import { Box, Static, Text, useInput } from 'ink';
 import { renderScreen, renderSnapshot } from 'inkproof';
 import { type ReactNode, useState } from 'react';
 
-const MOUNTS = 5000;
+// The argument scales the count, as that of the soak does.
+const MOUNTS_PER_SAMPLE = Math.ceil(1000 * Number(process.argv[2] ?? 1));
+const MOUNTS = 5 * MOUNTS_PER_SAMPLE;
 const MOST_GROWTH = 4 * 2 ** 20;
 
 function App(): ReactNode {
@@ -29,7 +31,7 @@ for (let mount = 1; mount <= MOUNTS; mount++) {
     await screen.advance(80);
     await screen.close();
   }
-  if (mount % 1000 > 0) continue;
+  if (mount % MOUNTS_PER_SAMPLE > 0) continue;
   globalThis.gc?.();
   // `external` holds Yoga's WebAssembly memory.
   const { heapUsed, external } = process.memoryUsage();
@@ -38,6 +40,6 @@ for (let mount = 1; mount <= MOUNTS; mount++) {
 
 const growth = (samples.at(-1) ?? 0) - (samples[0] ?? 0);
 console.log(
-  `${MOUNTS} mounts: ${samples.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(', ')} MB after each thousand; ${warnings.length} warnings`,
+  `${MOUNTS} mounts: ${samples.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(', ')} MB after each ${MOUNTS_PER_SAMPLE}; ${warnings.length} warnings`,
 );
 if (growth > MOST_GROWTH || warnings.length > 0) process.exitCode = 1;

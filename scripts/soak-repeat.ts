@@ -1,12 +1,20 @@
 import { setMaxListeners } from 'node:events';
-import { beforeAll, type RunnerTask } from 'vitest';
+import { beforeAll, type RunnerTask, type RunnerTestCase } from 'vitest';
+import type { Shares } from './soak-copy.js';
 
-function repeat(task: RunnerTask): void {
-  if (task.type === 'suite') return task.tasks.forEach(repeat);
-  task.repeats = Number(process.env['SOAK_RUNS']) - 1;
-  // vitest adds a listener to the test's signal for each repeat.
-  setMaxListeners(0, task.context.signal);
+const shares = JSON.parse(process.env['SOAK_SHARES']!) as Shares;
+
+function testsIn(task: RunnerTask): RunnerTestCase[] {
+  if (task.mode === 'skip') return [];
+  return task.type === 'suite' ? task.tasks.flatMap(testsIn) : [task];
 }
 
 // oxlint-disable-next-line no-empty-pattern
-beforeAll(({}, file) => repeat(file as RunnerTask));
+beforeAll(({}, file) => {
+  const tests = testsIn(file as RunnerTask);
+  for (const test of tests) {
+    test.repeats = Math.ceil(shares[file.name]! / tests.length) - 1;
+    // vitest adds a listener to the test's signal for each repeat.
+    setMaxListeners(0, test.context.signal);
+  }
+});
