@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { readProc, readStat } from '../host/activity/proc.js';
 import { tolerate } from '../host/tolerate.js';
 
 /** Kills a process that leads its own group, that group, and every descendant that has left it. */
@@ -29,17 +30,6 @@ export function killMarked(text: string): void {
 /** Whether there was a process, or a group for a negative `pid`, to receive the signal. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   return tolerate(() => process.kill(pid, signal), ['ESRCH', 'EPERM']) ?? false;
-}
-
-/** A file under /proc, or nothing if its process is gone or is another user's. */
-export function readProc(path: string): string | undefined {
-  return tolerate(() => readFileSync(`/proc/${path}`, 'utf8'));
-}
-
-/** The fields of a `stat` file that follow the command's name, which may itself hold spaces. */
-export function readStat(path: string | number): string[] {
-  const stat = readProc(`${path}/stat`);
-  return stat ? stat.slice(stat.lastIndexOf(')') + 2).split(' ') : [];
 }
 
 interface ProcessRow {

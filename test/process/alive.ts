@@ -1,4 +1,5 @@
-import { readStat, sendSignal } from '../../src/process/process-tree.js';
+import { readStat } from '../../src/host/activity/proc.js';
+import { sendSignal } from '../../src/process/process-tree.js';
 
 /** A killed orphan stays a zombie in a container that has no init. */
 export function isAlive(pid: number | string): boolean {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { makeOutputFolder } from '../../host/output-folder.js';
-import { realNow } from './activity/activity.js';
+import { realNow } from '../../host/activity/activity.js';
 
 /** A run in asciinema's version 2 format: https://docs.asciinema.org/manual/asciicast/v2/ */
 export class Asciicast {

@@ -1,7 +1,7 @@
 import { howToAllow } from '../../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost } from '../../screen/driver/lane.js';
-import { type Look, realNow } from './activity/activity.js';
-import { Deadline } from './activity/deadline.js';
+import { type Look, realNow } from '../../host/activity/activity.js';
+import { Deadline } from '../../host/activity/deadline.js';
 import type { InputMode } from './pseudo-terminal.js';
 import type { RunningApp } from './running-app.js';
 

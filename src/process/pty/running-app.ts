@@ -1,9 +1,10 @@
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
-import { killTree, readStat, sendSignal } from '../process-tree.js';
-import { type Activity, activityFromSilence, type Look, realNow } from './activity/activity.js';
-import { activityFromProc } from './activity/linux-activity.js';
+import { readStat } from '../../host/activity/proc.js';
+import { killTree, sendSignal } from '../process-tree.js';
+import { type Activity, activityFromSilence, type Look, realNow } from '../../host/activity/activity.js';
+import { activityFromProc } from '../../host/activity/linux-activity.js';
 import { Asciicast } from './asciicast.js';
 import { FrameGate } from './frame-gate.js';
 import { PseudoTerminal } from './pseudo-terminal.js';

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers';
 import type { Wait } from '../../screen/driver/lane.js';
 import type { Picture } from '../../screen/screen.js';
-import { realNow } from './activity/activity.js';
-import { Deadline } from './activity/deadline.js';
+import { realNow } from '../../host/activity/activity.js';
+import { Deadline } from '../../host/activity/deadline.js';
 import type { Display } from './display.js';
 import type { Pace } from './pace.js';
 import type { RunningApp } from './running-app.js';

@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readProc, readStat } from '../../../../src/process/process-tree.js';
-import { activityFromProc } from '../../../../src/process/pty/activity/linux-activity.js';
+import { readProc, readStat } from '../../../src/host/activity/proc.js';
+import { activityFromProc } from '../../../src/host/activity/linux-activity.js';
 
 // The reads stay real. A test steps in at one of them, to act between the two passes over the threads.
-vi.mock('../../../../src/process/process-tree.js', async (importOriginal) => {
+vi.mock('../../../src/host/activity/proc.js', async (importOriginal) => {
   const original = await importOriginal<object>();
   return { ...original, readStat: vi.fn(original.readStat) };
 });
-const { readStat: readRealStat } = await vi.importActual('../../../../src/process/process-tree.js');
+const { readStat: readRealStat } = await vi.importActual('../../../src/host/activity/proc.js');
 
 /** Starts a process that sleeps until it gets input, and returns once it rests. */
 function startResting() {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
-import { tolerate } from '../../../host/tolerate.js';
-import { readProc, readStat } from '../../process-tree.js';
+import { tolerate } from '../tolerate.js';
+import { readProc, readStat } from './proc.js';
 import type { Activity, Look } from './activity.js';
 import { canReadSleeps, readSleep, type Sleep } from './linux-sleep.js';
 

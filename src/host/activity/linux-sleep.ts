@@ -1,7 +1,7 @@
 import { closeSync, openSync, readlinkSync, readSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
-import { tolerate } from '../../../host/tolerate.js';
-import { readProc } from '../../process-tree.js';
+import { tolerate } from '../tolerate.js';
+import { readProc } from './proc.js';
 import { type Look, realNow } from './activity.js';
 
 /** What a sleeping thread waits for. `timeout` is in milliseconds. */
