@@ -14,6 +14,7 @@ import { createOutput, Input } from './paint/streams.js';
 import { Activity } from './scope/activity.js';
 import { Clock } from './scope/clock.js';
 import { exitCodeOf, followCallbacks, withExitCodeOf } from './scope/exit-code.js';
+import { keepLeftovers } from './scope/leftovers.js';
 import { closeScope, openScope, runInScope } from './scope/open-scope.js';
 import { realNow } from './scope/real-time.js';
 import type { Scope, ScopedApp } from './scope/scope.js';
@@ -56,7 +57,7 @@ export class App implements ScopedApp {
     const origin = takeOriginOf(settings.store);
     const clock = origin?.clock ?? new Clock(0);
     clock.epoch = settings.now;
-    const scope = (this.scope = openScope(clock, settings.clock, APP_SEED));
+    const scope = (this.scope = openScope(clock, settings.clock, APP_SEED, settings.timeout));
     scope.app = this;
     if (origin) origin.heir = scope;
     if (watchesIo) new Activity(scope, origin);
@@ -146,7 +147,7 @@ export class App implements ScopedApp {
     this.#process = 'ending';
     this.canvas.release();
     this.#exit = { ...exit, error: this.#exit?.error };
-    this.scope.clock.timers.length = 0;
+    this.scope.clock.dropTimers();
     this.#guarded(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
     this.canvas.freeze();
@@ -174,11 +175,11 @@ export class App implements ScopedApp {
     this.act(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
     this.#ink.free();
-    this.scope.clock.timers.length = 0;
     this.#adoptExitCode();
     this.#callbacks?.stop();
     this.#reactFaults.close();
     closeScope(this.scope);
+    keepLeftovers(this.scope);
   }
 
   /** An app may set `process.exitCode` before or after it calls Ink's `exit()`. */

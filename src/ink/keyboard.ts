@@ -24,8 +24,13 @@ export class Keyboard {
   /** Hands the next key over, if there is one and the app can take it. */
   deliver(): boolean {
     const app = this.#app;
-    const key = app.input.hasReader ? this.#waiting.shift() : undefined;
+    const child = this.#waiting.length > 0 ? app.input.waitingBorrower : undefined;
+    const key = child || app.input.hasReader ? this.#waiting.shift() : undefined;
     if (!key) return false;
+    if (child) {
+      app.act(() => child.deliver(key.bytes));
+      return true;
+    }
     // An app's parser holds these bytes back on a timer, in case a longer sequence follows. None does, so the timer is fired.
     const held = /\x1b[[O]?$/.test(key.bytes) ? new Clock(0) : undefined;
     app.act(() => {

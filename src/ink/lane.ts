@@ -7,7 +7,6 @@ import { Keyboard } from './keyboard.js';
 import type { Settings } from './options.js';
 import { Runner } from './runner.js';
 import { nextTurn } from './scope/activity.js';
-import { realNow } from './scope/real-time.js';
 
 /** Reaches an app that is mounted in this process. */
 export class InProcessLane implements Lane {
@@ -60,7 +59,11 @@ export class InProcessLane implements Lane {
 
   get notes(): string[] {
     if (!this.app.scope.isOpen || this.app.failure) return [];
-    return Object.entries({ 'Not read by the app': this.unread, Pending: this.#runner.describePending() })
+    return Object.entries({
+      'Not read by the app': this.unread,
+      Pending: this.#runner.describePending(),
+      'File times': this.#runner.describeFileTimes(),
+    })
       .filter(([, items]) => items.length > 0)
       .map(([label, items]) => `${label}: ${items.join(', ')}`);
   }
@@ -71,7 +74,7 @@ export class InProcessLane implements Lane {
   }
 
   beginStep(): void {
-    this.app.scope.clock.beginStep();
+    this.#runner.beginStep();
   }
 
   send(input: Input): Promise<void> {
@@ -95,7 +98,7 @@ export class InProcessLane implements Lane {
   }
 
   async settle(): Promise<void> {
-    if (!(await this.#runner.settle(realNow() + this.#timeout))) throw this.#unsettled();
+    if (!(await this.#runner.settle(this.#timeout))) throw this.#unsettled();
   }
 
   async advance(milliseconds: number): Promise<void> {
@@ -111,7 +114,7 @@ export class InProcessLane implements Lane {
     };
     const { clock } = this.app.scope;
     const before = clock.elapsed;
-    const kind = await this.#runner.until(() => afterSteps().then(look), realNow() + timeout);
+    const kind = await this.#runner.until(() => afterSteps().then(look), timeout);
     const seconds = Math.round((clock.elapsed - before) / 1000);
     return kind && { kind, detail: clock.elapsed > before ? `, and ${seconds} s on the app's clock` : '' };
   }

@@ -6,10 +6,11 @@ import type { Screen } from '../screen/screen.js';
 import { InProcessLane } from './lane.js';
 import { readSettings, type RenderArguments, type Settings } from './options.js';
 import { checkRuntime } from './scope/activity.js';
+import { advanceLeftovers, finishLeftovers, finishLeftoversAfterTest } from './scope/leftovers.js';
 
 /** An Ink app that runs in this process. */
 export interface InkScreen<Captured = undefined> extends Screen {
-  /** Moves the app's clock on, and renders between its timers. */
+  /** Moves the app's clock on, and renders between its timers. After `close()`, it runs the timers that unmounting did not cancel. */
   advance(milliseconds: number): Promise<void>;
   rerender(element: ReactNode): Promise<void>;
   /** Calls the function as the app's own code, on its clock, and lets the app settle. It is not awaited. */
@@ -43,6 +44,9 @@ export async function mount<Mounted extends MountedScreen<unknown>>(
   create: (lane: InProcessLane) => Mounted,
 ): Promise<Mounted> {
   checkRuntime(settings.waitForIo);
+  void finishLeftovers();
+  // Asked for first, so that it happens after the screen has closed.
+  finishLeftoversAfterTest();
   const screen = create(new InProcessLane(settings));
   try {
     await screen.start(element);
@@ -96,13 +100,17 @@ export class MountedScreen<Captured> extends Driver implements InkScreen<Capture
   }
 
   advance(milliseconds: number): Promise<void> {
-    return this.step(`advance(${milliseconds})`, `advance ${milliseconds} ms`, () => {
+    const { scope } = this.#lane.app;
+    const advance = async (): Promise<void> => {
       if (this.#settings.clock === 'real')
         throw new TypeError("advance() needs the virtual clock, and this screen has { clock: 'real' }.");
       if (!Number.isFinite(milliseconds) || milliseconds < 0)
         throw new RangeError(`advance() needs milliseconds, 0 or more, not ${milliseconds}.`);
-      return this.#lane.advance(milliseconds);
-    });
+      await (scope.isOpen ? this.#lane.advance(milliseconds) : advanceLeftovers(scope, milliseconds));
+    };
+    return scope.isOpen
+      ? this.step(`advance(${milliseconds})`, `advance ${milliseconds} ms`, advance)
+      : advance();
   }
 
   override close(): Promise<void> {

@@ -60,10 +60,10 @@ const origins = new WeakMap<object, Scope>();
 
 /** Creates a store under the fixed clock. The timers, promises and I/O that it starts pass to the screen that gets it. */
 export function createUnderClock<Store extends object>(
-  { now, clock: kind }: Settings,
+  { now, clock: kind, timeout }: Settings,
   create: () => Store,
 ): Store {
-  const scope = openScope(new Clock(now), kind, STORE_SEED);
+  const scope = openScope(new Clock(now), kind, STORE_SEED, timeout);
   new Activity(scope);
   try {
     const store = runInScope(scope, create);

@@ -22,6 +22,14 @@ export function isWaitingTimer(handle: unknown): boolean {
   return isRealTimer(handle) && Reflect.get(handle, '_destroyed') === false && handle.hasRef();
 }
 
+/** Stops a real timer. If it had yet to fire, it waits on the virtual clock instead. */
+export function takeWaitingTimer(handle: NodeJS.Timeout, clock: Clock): void {
+  const { _onTimeout: callback, _idleTimeout: delay, _repeat: repeat, _timerArgs: args } = handle as Timeout;
+  if (Reflect.get(handle, '_destroyed') === false)
+    new Timer(clock, () => callback.apply(handle, args ?? []), delay, repeat !== null);
+  realClearTimeout(handle);
+}
+
 /** Node's readline holds an Escape back on an internal timer, which no override sees. */
 export function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
   const callback = timer._onTimeout;

@@ -1,7 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import { basename } from 'node:path';
-import { realNow } from '../scope/real-time.js';
+import type { Input } from '../paint/streams.js';
+import type { Timer } from '../scope/clock.js';
+import { GRACE, realNow } from '../scope/real-time.js';
+import type { Scope } from '../scope/scope.js';
+import { WorkLimit } from '../scope/work-limit.js';
 import { requireInternals } from './node-members.js';
 
 /** How each kind of real work is recognised, and what it holds back. */
@@ -10,16 +14,16 @@ export interface Pending {
   label: string;
   /**
    * `turn`: it runs at once, like rendering. `step`: it will end, and a step waits for it.
-   * `clock`: it may end soon, so virtual time waits. `nothing`: it is idle, but could still deliver.
+   * `clock`: it may end soon, so virtual time waits. `pace`: it may deliver at any time, so virtual time runs no
+   * faster than real time. `nothing`: it is idle, but could still deliver.
    */
-  hold: 'turn' | 'step' | 'clock' | 'nothing';
+  hold: 'turn' | 'step' | 'clock' | 'pace' | 'nothing';
+  /** For a child process: the timers that were set with it, the earliest last, and whether it has outlasted one. */
+  timeouts?: { timers: Timer[]; isOverdue: boolean };
 }
 
 /** Says what one piece of work is doing. It is called whenever the app falls quiet, until it says `done`. */
 export type Probe = (activeRequests: ReadonlySet<object>) => Pending | 'done' | undefined;
-
-/** How long, in real milliseconds, to expect an answer where nothing says whether one will come. */
-export const GRACE = 1000;
 
 export function activeRequests(): object[] {
   return (process as unknown as { _getActiveRequests(): object[] })._getActiveRequests();
@@ -36,16 +40,12 @@ export function describeResource(type: string, resource: object): Probe | undefi
   if (type === 'TCPWRAP' || type === 'PIPEWRAP')
     return probeSocket((Reflect.get(resource, 'handle') ?? resource) as SocketHandle);
   if (type === 'ZLIB') return probeCompression(new WeakRef(resource));
-  if (type === 'WORKER')
-    return () => {
-      requireInternals('worker handle', resource);
-      return (resource as SocketHandle).hasRef() ? { label: 'a worker thread', hold: 'nothing' } : 'done';
-    };
+  if (type === 'WORKER') return probeWorker(resource as SocketHandle);
   return type.endsWith('REQUEST') && !type.startsWith('HTTP') ? probeCryptoJob(resource) : undefined;
 }
 
 /** For the messages of Node's diagnostics channels. */
-export const channels: Record<string, (message: never) => Probe | undefined> = {
+export const channels: Record<string, (message: never, scope: Scope | undefined) => Probe | undefined> = {
   'undici:request:create':
     ({ request }: { request: FetchRequest }) =>
     () => {
@@ -72,15 +72,7 @@ export const channels: Record<string, (message: never) => Probe | undefined> = {
         request.res?.headers['content-type'],
       );
     },
-  child_process: ({ process: child }: { process: ChildProcess & { _handle?: SocketHandle | null } }) => {
-    let isClosed = false;
-    child.once('close', () => (isClosed = true));
-    return () => {
-      requireInternals('ChildProcess', child);
-      if (isClosed || child._handle?.hasRef() === false || !child.spawnfile) return 'done';
-      return { label: `the child process ${basename(child.spawnfile)}`, hold: 'step' };
-    };
-  },
+  child_process: ({ process: child }: { process: ChildProcess }, scope) => scope && probeChild(child, scope),
 };
 
 interface FetchRequest {
@@ -116,8 +108,40 @@ function describeHttp(request: string, responseHeaders = ''): Pending {
   // The query may hold a key.
   const label = request.replace(/\?.*/, '');
   return /event-stream|ndjson|jsonl/.test(responseHeaders)
-    ? { label: `the stream of ${label}`, hold: 'nothing' }
+    ? { label: `the stream of ${label}`, hold: 'pace' }
     : { label, hold: 'step' };
+}
+
+function probeChild(child: ChildProcess & { _handle?: SocketHandle | null }, scope: Scope): Probe {
+  let isClosed = false;
+  child.once('close', () => (isClosed = true));
+  const timeouts = scope.clock.timeoutsAroundNow();
+  const age = new WorkLimit(GRACE);
+  const input = scope.app?.stdin as Input | undefined;
+  return () => {
+    requireInternals('ChildProcess', child);
+    if (isClosed || child._handle?.hasRef() === false || !child.spawnfile) return 'done';
+    const label = `the child process ${basename(child.spawnfile)}`;
+    if (input?.borrowers.get(child)?.isWaiting())
+      return { label: `${label}, waiting for input`, hold: 'nothing' };
+    const timers = child.killed ? [] : timeouts();
+    const first = timers.at(-1);
+    // A child gets a second at least, so that no host is too slow to start it before a very short timeout.
+    const isOverdue = first !== undefined && age.hasSpent(Math.max(first.delay, GRACE));
+    return { label, hold: 'step', timeouts: { timers, isOverdue } };
+  };
+}
+
+/** A worker that answers within a second of its start does so at the same virtual time on every host. */
+function probeWorker(worker: SocketHandle): Probe {
+  const age = new WorkLimit(GRACE);
+  let isNew = true;
+  return () => {
+    requireInternals('worker handle', worker);
+    if (!worker.hasRef()) return 'done';
+    isNew &&= !age.hasPassed();
+    return { label: 'a worker thread', hold: isNew ? 'clock' : 'pace' };
+  };
 }
 
 /** A socket that has written and heard nothing since is probably waiting for its answer. */

@@ -12,15 +12,29 @@ export function createOutput(size: Size, write: (text: string) => void): NodeJS.
   return new Output(size, write) as unknown as NodeJS.WriteStream;
 }
 
+/** A child process that has inherited stdin. */
+export interface Borrower {
+  isWaiting(): boolean;
+  deliver(bytes: string): void;
+}
+
 /** A stdin that is a TTY. */
 export class Input extends Readable {
   readonly isTTY: boolean = true;
   isRaw = false;
+  /** While one of these waits for input, it gets the keys. */
+  readonly borrowers: Map<object, Borrower> = new Map();
 
   get hasReader(): boolean {
     return (
       this.listenerCount('readable') > 0 || (this.listenerCount('data') > 0 && this.readableFlowing === true)
     );
+  }
+
+  get waitingBorrower(): Borrower | undefined {
+    return this.borrowers.size === 0
+      ? undefined
+      : [...this.borrowers.values()].findLast((each) => each.isWaiting());
   }
 
   /** Runs the app's handlers before it returns, so that their errors are the caller's. */

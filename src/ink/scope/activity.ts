@@ -8,11 +8,10 @@ import {
   activeRequests,
   channels,
   describeResource,
-  GRACE,
   type Pending,
   type Probe,
 } from '../internals/real-work.js';
-import { realClearTimeout, realNow, realSetImmediate, realSetTimeout } from './real-time.js';
+import { GRACE, realClearTimeout, realNow, realSetImmediate, realSetTimeout } from './real-time.js';
 import { currentScope, outsideScope, promiseOwners, type Scope } from './scope.js';
 
 /** The real work that one app has under way: files, the network, child processes. */
@@ -147,8 +146,9 @@ const callbacks = createHook({
 const listeners = Object.entries(channels).map(([name, describe]) => ({
   name,
   listener: (message: unknown): void => {
-    const probe = describe(message as never);
-    activityOf(currentScope())?.track(probe);
+    const scope = currentScope();
+    const probe = describe(message as never, scope);
+    activityOf(scope)?.track(probe);
   },
 }));
 

@@ -1,3 +1,5 @@
+import { executionAsyncId } from 'node:async_hooks';
+
 /** After this many in one step, a zero delay counts as Node's 1 ms, so that a timer loop can't hold the step. */
 const ZERO_DELAYS_PER_STEP = 100;
 /** `clearTimeout` takes the IDs of real timers too, so ours start far above theirs. */
@@ -9,6 +11,12 @@ export class Clock {
   elapsed = 0;
   /** The timers are sorted with the next one last, where it is cheapest to remove. */
   readonly timers: Timer[] = [];
+  /** The timers that were waiting when the app's process ended. */
+  readonly dropped: Timer[] = [];
+  /** Called while the clock still shows the time that it is leaving. */
+  beforeMove: (() => void) | undefined;
+  /** Gives the clock of the calling app. A module may refresh a timer that it set under an earlier screen. */
+  ofCaller: (() => Clock | undefined) | undefined;
   #zeroDelays = 0;
 
   constructor(
@@ -26,6 +34,24 @@ export class Clock {
 
   beginStep(): void {
     this.#zeroDelays = 0;
+  }
+
+  /** Time never goes back: an app that spins may have taken it past `elapsed` already. */
+  moveTo(elapsed: number): void {
+    if (elapsed <= this.elapsed) return;
+    this.beforeMove?.();
+    this.elapsed = elapsed;
+  }
+
+  dropTimers(): void {
+    this.dropped.push(...this.timers.splice(0));
+  }
+
+  /** Gives a function that lists the waiting timeouts which the running code sets next, or has just set. */
+  timeoutsAroundNow(): () => Timer[] {
+    const [first, origin] = [lastId, executionAsyncId()];
+    return () =>
+      this.timers.filter((timer) => !timer.repeats && timer.id >= first && timer.origin === origin);
   }
 
   add(timer: Timer): void {
@@ -61,10 +87,12 @@ export class Clock {
 export class Timer {
   readonly id: number = ++lastId;
   readonly delay: number;
+  /** The callback or continuation that set it. */
+  readonly origin: number = executionAsyncId();
   due = 0;
   #isReferenced = true;
   #isCleared = false;
-  readonly #clock: Clock;
+  #clock: Clock;
 
   constructor(
     clock: Clock,
@@ -78,6 +106,10 @@ export class Timer {
     clock.add(this);
   }
 
+  get isCleared(): boolean {
+    return this.#isCleared;
+  }
+
   close(): this {
     this.#isCleared = true;
     this.#clock.remove(this);
@@ -86,6 +118,7 @@ export class Timer {
 
   refresh(): this {
     this.#clock.remove(this);
+    this.#clock = this.#clock.ofCaller?.() ?? this.#clock;
     if (!this.#isCleared) this.#clock.add(this);
     return this;
   }

@@ -17,3 +17,6 @@ export const { queueMicrotask: realQueueMicrotask } = host;
 export const { nextTick: realNextTick } = hostProcess;
 export const RealDate: DateConstructor = Date;
 export const realNow: () => number = performance.now.bind(performance);
+
+/** How long, in real milliseconds, to expect an answer where nothing says whether one will come. */
+export const GRACE = 1000;

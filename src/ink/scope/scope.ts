@@ -12,9 +12,21 @@ export interface Scope {
   /** While this is set, it collects the short timers that hold an Escape key back. */
   escapeTimers?: Clock | undefined;
   readonly random: () => number;
+  readonly spin: { noteRead(): void; restart(): void };
+  readonly fileTimes: {
+    readonly ahead: number | undefined;
+    beginStep(): void;
+    translate(stamp: number): number | undefined;
+    translateChange(stamp: number, file: string, size: number): number | undefined;
+  };
+  /** What to do when the scope closes. */
+  readonly releases: (() => void)[];
   /** Absent while a store is being created. */
   app?: ScopedApp;
-  /** The scope of the screen that received this scope's store. It takes over the timers and I/O that the store started. */
+  /**
+   * The scope that takes over this one's timers and I/O. For a store, it is that of the screen which received the
+   * store. A closed app has one while its leftover timers run.
+   */
   heir?: Scope;
 }
 
@@ -49,8 +61,8 @@ releaseWithJestFile(() => {
 export const promiseOwners: WeakMap<object, Scope> = new WeakMap();
 
 export function currentScope(): Scope | undefined {
-  const entered = scopes.getStore();
-  const scope = entered?.heir ?? entered;
+  let scope = scopes.getStore();
+  while (scope?.heir) scope = scope.heir;
   return scope?.isOpen ? scope : undefined;
 }
 

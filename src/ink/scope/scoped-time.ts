@@ -125,8 +125,18 @@ const clearHandler: ProxyHandler<AnyFunction> = {
   },
 };
 
+/** The clock, for an app that asks it the time. */
+function read(scope: Scope): Clock {
+  scope.spin.noteRead();
+  return scope.clock;
+}
+
+function onRead(answer: (clock: Clock, ...args: never[]) => unknown): ProxyHandler<AnyFunction> {
+  return onVirtualClock((_, ...args) => answer(read(currentScope() as Scope), ...args));
+}
+
 function appNow(scope: Scope): number {
-  return scope.realTimers ? RealDate.now() : scope.clock.now;
+  return scope.realTimers ? RealDate.now() : read(scope).now;
 }
 
 const dateHandler: ProxyHandler<DateConstructor> = {
@@ -145,15 +155,15 @@ const performanceHandler: ProxyHandler<() => number> = {
   apply(outer, self) {
     const scope = currentScope();
     if (!scope) return outer.call(self);
-    return scope.realTimers ? realNow() : scope.clock.elapsed;
+    return scope.realTimers ? realNow() : read(scope).elapsed;
   },
 };
 
-const nowHandler = onVirtualClock(({ now }) => now);
-const uptimeHandler = onVirtualClock(({ elapsed }) => elapsed / 1000);
-const bigintHandler = onVirtualClock(({ elapsed }) => BigInt(Math.round(elapsed * 1e6)));
+const nowHandler = onRead(({ now }) => now);
+const uptimeHandler = onRead(({ elapsed }) => elapsed / 1000);
+const bigintHandler = onRead(({ elapsed }) => BigInt(Math.round(elapsed * 1e6)));
 
-const hrtimeHandler = onVirtualClock(({ elapsed }, earlier?: [number, number]) => {
+const hrtimeHandler = onRead(({ elapsed }, earlier?: [number, number]) => {
   const [seconds, nanoseconds] = earlier ?? [0, 0];
   const since = Math.round(elapsed * 1e6) - (seconds * 1e9 + nanoseconds);
   return [Math.floor(since / 1e9), since % 1e9];

@@ -6,7 +6,7 @@ import { textAbove } from '../../screen/formats/frame.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Exit, Picture } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
-import { readStat } from '../process-tree.js';
+import { readStat } from '../../host/activity/proc.js';
 import { isCrash } from './crash.js';
 import { Display } from './display.js';
 import { Pace } from './pace.js';

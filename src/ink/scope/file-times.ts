@@ -1,0 +1,101 @@
+import { fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
+import { isMainThread } from 'node:worker_threads';
+import { tolerate } from '../../host/tolerate.js';
+import type { Clock } from './clock.js';
+import { RealDate, realNow } from './real-time.js';
+import { outsideScope } from './scope.js';
+import { openScratchFile } from './scratch-file.js';
+
+/** The system stamps files from a coarse clock, which is at most this many milliseconds behind the date. */
+const COARSENESS = 20;
+const runStart = performance.timeOrigin - COARSENESS;
+
+/** Translates the time at which the system stamped a file into what the app's clock showed at that moment. */
+export class FileTimes {
+  /** A time that the app has read which is ahead of its clock, and from outside this run. */
+  ahead: number | undefined;
+  readonly #clock: Clock;
+  /** Stamps up to `until` were made while the app's clock showed `time`. */
+  readonly #periods: { until: number; time: number }[] = [];
+  /** The latest change that the app has seen of each file. */
+  readonly #changes = new Map<string, { version: string; time: number }>();
+  #writes: Writes | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+  }
+
+  beginStep(): void {
+    // Where writes are not counted, the test may have made some before any step.
+    if (!this.#writes?.areCounted) this.#writes = undefined;
+  }
+
+  /** The clock is about to move. Ending a period takes milliseconds, so it is done only if a file may have been written. */
+  beforeMove(): void {
+    const writes = countWrites();
+    const hasWritten =
+      !this.#writes || writes.bytes !== this.#writes.bytes || writes.blocks !== this.#writes.blocks;
+    if (hasWritten) this.#periods.push({ until: outsideScope(awaitNextStamp), time: this.#clock.now });
+    this.#writes = hasWritten ? countWrites() : writes;
+  }
+
+  /** A stamp from outside this run is a fixture's or was set on purpose, and stays as it is. */
+  translate(stamp: number): number | undefined {
+    if (stamp < runStart || stamp > outsideScope(RealDate.now) + COARSENESS) return undefined;
+    // A stamp in whole milliseconds, as with `bigint`, has been rounded down, and lands in the same period.
+    return this.#periods.find(({ until }) => stamp <= until)?.time ?? this.#clock.now;
+  }
+
+  /** As `translate`, for the time of a file's last change. Apps compare it, so each new version gets a later one. */
+  translateChange(stamp: number, file: string, size: number): number | undefined {
+    let time = this.translate(stamp);
+    if (time === undefined) {
+      if (stamp > this.#clock.now) this.ahead = stamp;
+      return undefined;
+    }
+    const version = `${Math.floor(stamp)} ${size}`;
+    const last = this.#changes.get(file);
+    if (last) time = last.version === version ? last.time : Math.max(time, last.time + 1);
+    if (time > this.#clock.now) this.#clock.moveTo(time - this.#clock.epoch);
+    this.#changes.set(file, { version, time });
+    return time;
+  }
+}
+
+interface Writes {
+  areCounted: boolean;
+  bytes: number;
+  blocks: number;
+}
+
+let counters: number | false | undefined;
+const text = Buffer.alloc(256);
+
+/** Two totals, of which one changes when this process, or a child that has ended, writes to a file. */
+function countWrites(): Writes {
+  // In a worker thread, the process's totals would include every other test file's writes.
+  counters ??= tolerate(() => openSync(`/proc/${isMainThread ? 'self' : 'thread-self'}/io`, 'r')) ?? false;
+  const blocks = process.resourceUsage().fsWrite;
+  if (counters === false) return { areCounted: false, bytes: 0, blocks };
+  const length = readSync(counters, text, 0, text.length, 0);
+  const [, bytes = 0, , calls = 0] = text.toString('latin1', 0, length).match(/\d+/g) ?? [];
+  // Node's threads wake each other with writes of 8 bytes.
+  return { areCounted: true, bytes: Number(bytes) - 8 * Number(calls), blocks };
+}
+
+let scratch: number | undefined;
+
+/** Gives the stamp that a file would get now, and returns once every later write is sure to get a later one. */
+function awaitNextStamp(): number {
+  const stamp = (): number => {
+    scratch ??= openScratchFile();
+    ftruncateSync(scratch);
+    writeSync(scratch, '.');
+    return fstatSync(scratch).mtimeMs;
+  };
+  const last = tolerate(stamp);
+  if (last === undefined) return RealDate.now();
+  for (const until = realNow() + COARSENESS; Math.floor(stamp()) <= last && realNow() < until;);
+  return last;
+}
