@@ -3,7 +3,7 @@ import { expect, it, vi } from 'vitest';
 import { spawnScreen } from '../../../src/process/index.js';
 
 // What macOS gets: it has no /proc.
-vi.mock('../../../src/process/pty/activity/linux-activity.js', () => ({ activityFromProc: () => undefined }));
+vi.mock('../../../src/host/activity/linux-activity.js', () => ({ activityFromProc: () => undefined }));
 
 describePty('without /proc', () => {
   it("keys wait for the terminal's raw mode", async () => {
