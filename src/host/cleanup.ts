@@ -1,5 +1,6 @@
 import { onExit } from 'signal-exit';
 import { closeAfterTest, type TestOutcome } from './lifetime.js';
+import { shared } from './shared.js';
 
 /**
  * Runs `release` when the test ends. If this process exits or gets a signal first, it runs then.
@@ -11,7 +12,7 @@ export function cleanUpLater(
   afterTest: (test: TestOutcome) => void | Promise<void> = release,
   atExit?: () => void,
 ): () => void {
-  stopListening ??= onExit(releaseAll);
+  const pending = shared('pending-releases', listenForEnd);
   const entry = { release };
   pending.add(entry);
   const withdraw = closeAfterTest(async (test) => {
@@ -27,10 +28,15 @@ export function cleanUpLater(
   };
 }
 
-const pending = new Set<{ release: () => void }>();
-let stopListening: (() => void) | undefined;
-
-/** Releases the newest first, so that a child process is killed before its sandbox is removed. */
-function releaseAll(): void {
-  for (const { release } of [...pending].reverse()) release();
+function listenForEnd(): Set<{ release: () => void }> {
+  const pending = new Set<{ release: () => void }>();
+  // The newest goes first, so that a child process is killed before its sandbox is removed.
+  onExit(() => {
+    for (const { release } of [...pending].reverse()) release();
+  });
+  // A worker process outlives a runner that is killed, and would go on with a test that nobody awaits.
+  if (process.connected && (process.env['VITEST_WORKER_ID'] ?? process.env['JEST_WORKER_ID'])) {
+    process.once('disconnect', () => pending.size > 0 && process.kill(process.pid, 'SIGHUP'));
+  }
+  return pending;
 }

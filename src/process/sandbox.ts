@@ -1,10 +1,8 @@
 import {
-  chmodSync,
   cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -26,7 +24,8 @@ import {
   withFirstOnPath,
 } from './child-environment.js';
 import { type FileTree, fingerprint, readFileTree } from './file-tree.js';
-import { killMarked } from './process-tree.js';
+import { clearAway } from './leftovers/leftover.js';
+import { clearAwayIfKilled } from './leftovers/watcher.js';
 
 /** Contents by path. `~/` starts a path in HOME, a final `/` makes a folder, and `#!` makes a file executable. */
 export type FileMap = Record<string, string | Uint8Array>;
@@ -73,6 +72,7 @@ export class Sandbox implements Disposable {
 
   readonly #seeded: FileTree = new Map(homeFolders.map((folder) => [`~/${folder}/`, 'folder']));
   readonly #withdraw: () => void = cleanUpLater(() => this.close());
+  readonly #unwatch: () => void = clearAwayIfKilled({ folder: this.root });
 
   constructor({ fixture, files = {}, env }: SandboxOptions) {
     for (const folder of [this.cwd, this.home, this.tmp, this.bin]) mkdirSync(folder, 0o700);
@@ -134,8 +134,8 @@ export class Sandbox implements Disposable {
   /** Kills what still runs in the sandbox, and removes it. */
   close(): void {
     this.#withdraw();
-    killMarked(this.root + sep);
-    removeFolder(this.root);
+    clearAway({ folder: this.root });
+    this.#unwatch();
   }
 
   [Symbol.dispose](): void {
@@ -171,22 +171,4 @@ const homeFolders: string[] = ['.config', '.cache', '.local', '.local/share', '.
 function onlyIn(tree: FileTree, other: FileTree): string[] {
   const paths = [...tree.keys()].filter((path) => !other.has(path)).sort();
   return paths.filter((path, index) => !(path.endsWith('/') && paths[index + 1]?.startsWith(path)));
-}
-
-function removeFolder(folder: string): void {
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  try {
-    remove();
-  } catch {
-    // Tests of permission errors, and Go's module cache, leave read-only folders.
-    makeWritable(folder);
-    remove();
-  }
-}
-
-function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
-  }
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cleanUpLater } from '../host/cleanup.js';
 import { parseLines } from '../ndjson/lines.js';
+import { clearAwayIfKilled } from '../process/leftovers/watcher.js';
 import { type CommandCall, liveView } from './call-log.js';
 import type { LogLine } from './fake-command-child.js';
 import type { Script } from './script.js';
@@ -26,11 +27,13 @@ class CommandLog {
   constructor(private readonly script: Script) {
     writeFileSync(this.file, '');
     script.catchUp = () => this.#read();
+    const unwatch = clearAwayIfKilled({ folder: this.folder });
     cleanUpLater(() => {
       this.#read();
       script.catchUp = () => {};
       logs.delete(script);
       rmSync(this.folder, { recursive: true, force: true });
+      unwatch();
     });
   }
 

@@ -8,6 +8,7 @@ import { ReadStream } from 'node:tty';
 import { tolerate } from '../../host/tolerate.js';
 import type { Exit } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
+import { forkWithoutTerminals } from '../open-terminals.js';
 import { loadPty } from './native.js';
 
 export interface TerminalListener {
@@ -46,18 +47,10 @@ export class PseudoTerminal {
   ) {
     const { native, macOsHelper } = loadPty();
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-    const child = native.fork(
-      file,
-      args,
-      variables,
-      cwd,
-      columns,
-      rows,
-      -1,
-      -1,
-      true,
-      macOsHelper,
-      (code, signal) => this.#finish(code, signal),
+    const child = forkWithoutTerminals(() =>
+      native.fork(file, args, variables, cwd, columns, rows, -1, -1, true, macOsHelper, (code, signal) =>
+        this.#finish(code, signal),
+      ),
     );
     this.pid = child.pid;
     this.path = child.pty;

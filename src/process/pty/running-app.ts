@@ -5,6 +5,8 @@ import { readStat } from '../../host/activity/proc.js';
 import { killTree, sendSignal } from '../process-tree.js';
 import { type Activity, activityFromSilence, type Look, realNow } from '../../host/activity/activity.js';
 import { activityFromProc } from '../../host/activity/linux-activity.js';
+import { processLeftover } from '../leftovers/leftover.js';
+import { clearAwayIfKilled } from '../leftovers/watcher.js';
 import { Asciicast } from './asciicast.js';
 import { FrameGate } from './frame-gate.js';
 import { PseudoTerminal } from './pseudo-terminal.js';
@@ -29,6 +31,7 @@ export class RunningApp {
 
   readonly #gate: FrameGate;
   readonly #activity: Activity;
+  readonly #unwatch: () => void;
   readonly #sleepers = new Set<() => void>();
   #unsent: Buffer = Buffer.alloc(0);
   #lastTraffic: number | undefined;
@@ -62,11 +65,13 @@ export class RunningApp {
         this.exit = exit;
         // An empty group's number can go to another process, which must not be killed later.
         this.#hasProcesses &&= sendSignal(-this.terminal.pid, 0);
+        if (!this.#hasProcesses) this.#unwatch();
         this.#gate.release();
         this.#wake();
         end(exit);
       },
     });
+    this.#unwatch = clearAwayIfKilled(processLeftover(this.terminal.pid));
     this.#activity =
       activityFromProc(this.terminal.pid, this.terminal.path) ?? activityFromSilence(() => this.#lastTraffic);
   }
@@ -160,6 +165,7 @@ export class RunningApp {
   kill(): void {
     if (this.#hasProcesses) killTree(this.terminal.pid);
     this.#hasProcesses = false;
+    this.#unwatch();
   }
 
   /** Paints the output of an app that doesn't come to rest. */
