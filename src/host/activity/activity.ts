@@ -12,6 +12,8 @@ export interface Look {
   worked: number;
   /** Milliseconds spent waiting for a CPU so far. */
   queued: number;
+  /** Each thread's folder under /proc, where there is one. */
+  threads?: string[];
 }
 
 export type Activity = () => Look;

@@ -5,7 +5,7 @@ import type { Activity, Look } from './activity.js';
 import { canReadSleeps, readSleep, type Sleep } from './linux-sleep.js';
 
 /** Reads the scheduler's own record of the app. Gives nothing where /proc doesn't show it. */
-export function activityFromProc(pid: number, terminal: string): Activity | undefined {
+export function activityFromProc(pid: number, terminal: string = ''): Activity | undefined {
   const self = `${process.pid}/task/${process.pid}`;
   const isShown = [`${self}/children`, `${self}/io`, `${self}/syscall`].every(
     (file) => readProc(file) !== undefined,
@@ -39,6 +39,7 @@ export function activityFromProc(pid: number, terminal: string): Activity | unde
       bytesRead: 0,
       worked: 0,
       queued: 0,
+      threads: threads.map(({ path }) => path),
     };
     for (const { worked, queued } of times.values()) {
       look.worked += worked;
@@ -70,9 +71,17 @@ function confirmRest(look: Look, threads: Thread[], terminal: string): Look {
     if (!sleep || !isAsleep(readStat(path)[0]) || readProc(`${path}/schedstat`) !== schedule) return look;
     sleeps.push(sleep);
   }
-  const { bytesRead, worked, queued } = look;
   const shortestSleep = Math.min(...sleeps.map(({ timeout }) => timeout));
-  return { resting: true, reading: readingOf(sleeps), shortestSleep, bytesRead, worked, queued };
+  const { bytesRead, worked, queued, threads: paths = [] } = look;
+  return {
+    resting: true,
+    reading: readingOf(sleeps),
+    shortestSleep,
+    bytesRead,
+    worked,
+    queued,
+    threads: paths,
+  };
 }
 
 function isAsleep(state: string | undefined): boolean {

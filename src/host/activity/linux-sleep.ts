@@ -17,11 +17,42 @@ export function readSleep(thread: string, terminal: string): Sleep | undefined {
   const line = readProc(`${thread}/syscall`);
   // A setuid program, such as sudo, shows nothing.
   if (line === undefined) return { reading: 'watching', timeout: 0 };
+  const wait = decodeLine(line, thread);
+  if (!wait) return undefined;
+  const hasTerminal = tolerate(() =>
+    wait
+      .fds(wait.call === 'write' ? writable : readable)
+      .some((fd) => isTerminal(`/proc/${thread}/fd/${fd}`, terminal)),
+  );
+  if (hasTerminal === undefined || (hasTerminal && wait.call === 'write')) return undefined;
+  return {
+    reading: !hasTerminal ? 'no' : wait.call === 'read' ? 'blocked' : 'watching',
+    timeout: wait.timeout,
+  };
+}
+
+/** A thread is `blocked` in a write, or watches for room among other things for this many milliseconds. */
+export type WaitForRoom = 'blocked' | number;
+
+/** Gives nothing unless the thread sleeps until it can write to a descriptor that `isWanted`. */
+export function readWaitForRoom(thread: string, isWanted: (fd: number) => boolean): WaitForRoom | undefined {
+  const wait = decodeLine(readProc(`${thread}/syscall`) ?? 'running', thread);
+  if (!wait || !tolerate(() => wait.fds(writable).some(isWanted))) return undefined;
+  return wait.call === 'write' ? 'blocked' : wait.timeout;
+}
+
+interface Wait {
+  call: string | undefined;
+  /** The descriptors for which it awaits that event. */
+  fds(event: number): number[];
+  timeout: number;
+}
+
+function decodeLine(line: string, thread: string): Wait | undefined {
   if (line.startsWith('running')) return undefined;
   const [number, ...args] = line.trim().split(' ').map(BigInt);
-  const call = systemCalls[Number(number)];
   // The thread may move on while it is being read.
-  return tolerate(() => decode(call, args, new ThreadView(thread, terminal)));
+  return tolerate(() => decode(systemCalls[Number(number)], args, new ThreadView(thread)));
 }
 
 // From the kernel's arch/x86/entry/syscalls/syscall_64.tbl and include/uapi/asm-generic/unistd.h.
@@ -32,72 +63,66 @@ const systemCalls: Record<number, string> = process.arch === 'x64'
   : { 63: 'read', 65: 'read', 76: 'read', 64: 'write', 66: 'write', 73: 'ppoll', 72: 'pselect',
       22: 'epoll', 441: 'epoll2', 101: 'nanosleep', 115: 'clock_nanosleep', 98: 'futex' };
 
-function decode(call: string | undefined, args: bigint[], thread: ThreadView): Sleep | undefined {
+function decode(call: string | undefined, args: bigint[], thread: ThreadView): Wait {
   const [a = 0n, b = 0n, c = 0n, d = 0n, e = 0n] = args;
-  const watching = (fds: number[], timeout: number): Sleep => ({
-    reading: fds.some((fd) => thread.isTerminal(fd)) ? 'watching' : 'no',
-    timeout,
-  });
+  const wait = (timeout: number, fds: Wait['fds'] = () => []): Wait => ({ call, fds, timeout });
+  const polled: Wait['fds'] = (event) => thread.polled(a, int(b), event);
+  const selected: Wait['fds'] = (event) => thread.selected(event === readable ? b : c, int(a));
+  const epolled: Wait['fds'] = (event) => thread.epolled(int(a), event);
   switch (call) {
     case 'read':
-      return { reading: thread.isTerminal(int(a)) ? 'blocked' : 'no', timeout: Infinity };
+      return wait(Infinity, (event) => (event === readable ? [int(a)] : []));
     case 'write':
-      return thread.isTerminal(int(a)) ? undefined : watching([], Infinity);
+      return wait(Infinity, (event) => (event === writable ? [int(a)] : []));
     case 'poll':
-      return watching(thread.polled(a, int(b)), milliseconds(c));
+      return wait(milliseconds(c), polled);
     case 'ppoll':
-      return watching(thread.polled(a, int(b)), thread.time(c));
+      return wait(thread.time(c), polled);
     case 'select':
-      return watching(thread.selected(b, int(a)), thread.time(e, 1e3));
+      return wait(thread.time(e, 1e3), selected);
     case 'pselect':
-      return watching(thread.selected(b, int(a)), thread.time(e));
+      return wait(thread.time(e), selected);
     case 'epoll':
-      return watching(thread.epolled(int(a)), milliseconds(d));
+      return wait(milliseconds(d), epolled);
     case 'epoll2':
-      return watching(thread.epolled(int(a)), thread.time(d));
+      return wait(thread.time(d), epolled);
     case 'nanosleep':
-      return watching([], thread.time(a));
+      return wait(thread.time(a));
     case 'clock_nanosleep':
-      return watching([], b & absoluteTime ? until(thread.time(c)) : thread.time(c));
+      return wait(b & absoluteTime ? until(thread.time(c)) : thread.time(c));
     case 'futex':
-      return watching([], b & 0x7fn ? until(thread.time(d)) : thread.time(d));
+      return wait(b & 0x7fn ? until(thread.time(d)) : thread.time(d));
     default:
-      return watching([], Infinity);
+      return wait(Infinity);
   }
+}
+
+function isTerminal(descriptor: string, terminal: string): boolean {
+  const target = tolerate(() => readlinkSync(descriptor));
+  return target === terminal || target === '/dev/tty';
 }
 
 const absoluteTime = 1n;
 const readable = 1;
+const writable = 4;
 const startSinceBoot: number = Number(process.hrtime.bigint()) / 1e6 - realNow();
 
 class ThreadView {
-  constructor(
-    private readonly path: string,
-    private readonly terminal: string,
-  ) {}
+  constructor(private readonly path: string) {}
 
-  isTerminal(fd: number): boolean {
-    const target = tolerate(() => readlinkSync(`/proc/${this.path}/fd/${fd}`));
-    return target === this.terminal || target === '/dev/tty';
-  }
-
-  /** The descriptors that an epoll instance watches for input. */
-  epolled(epoll: number): number[] {
+  /** The descriptors that an epoll instance watches for an event. */
+  epolled(epoll: number, event: number): number[] {
     const entries = (readProc(`${this.path}/fdinfo/${epoll}`) ?? '').matchAll(
       /^tfd:\s*(\d+) events:\s*(\w+)/gm,
     );
-    return [...entries]
-      .filter(([, , events]) => parseInt(events!, 16) & readable)
-      .map(([, fd]) => Number(fd));
+    return [...entries].filter(([, , events]) => parseInt(events!, 16) & event).map(([, fd]) => Number(fd));
   }
 
   /** The same, from an array of `struct pollfd`. */
-  polled(address: bigint, count: number): number[] {
+  polled(address: bigint, count: number, event: number): number[] {
     const entries = this.#memory(address, count * 8);
     const offsets = Array.from({ length: count }, (_, index) => index * 8);
-    return offsets
-      .filter((at) => entries.readInt16LE(at + 4) & readable)
-      .map((at) => entries.readInt32LE(at));
+    return offsets.filter((at) => entries.readInt16LE(at + 4) & event).map((at) => entries.readInt32LE(at));
   }
 
   /** The same, from an `fd_set`. */

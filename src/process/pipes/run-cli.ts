@@ -1,8 +1,5 @@
-import type { ChildProcessWithoutNullStreams, StdioOptions } from 'node:child_process';
-import { closeSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
-import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
-import spawn from 'cross-spawn';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { cleanUpLater } from '../../host/cleanup.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { REDACTOR_OPTIONS, type RedactorOptions } from '../../ndjson/redact/redactor.js';
@@ -15,10 +12,12 @@ import {
   prepareLaunch,
   redactionFor,
 } from '../launch.js';
+import { processLeftover } from '../leftovers/leftover.js';
+import { clearAwayIfKilled } from '../leftovers/watcher.js';
 import { liveSuite } from '../live.js';
-import { killMarked, killTree, sendSignal } from '../process-tree.js';
+import { killMarked, sendSignal } from '../process-tree.js';
+import { PipedChild } from './piped-child.js';
 import { RunError, RunResult } from './run-result.js';
-import { createRealPipe } from './stdout-pipe.js';
 import { type Step, StepQueue } from './steps.js';
 
 export interface RunOptions extends LaunchOptions {
@@ -60,12 +59,14 @@ export async function runCli(
 }
 
 const outputLimit: number = 500 * 2 ** 20;
-/** How long a process that the command left behind may hold its pipes open before the run counts as over. */
-const leftoverGrace = 1000;
+const leftOpen = 'had exited, but a process that it started still held its stdout or stderr open';
+const leftOpenAdvice = `A pipe's reader would wait too. Start that process with stdio: 'ignore', or >/dev/null 2>&1`;
 
 class PipedRun {
-  readonly #child: ChildProcessWithoutNullStreams;
-  readonly #output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  readonly #piped: PipedChild;
+  readonly #output = { stdout: '', stderr: '' };
+  readonly #stdoutChunks: Buffer[] = [];
+  readonly #decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   #size = 0;
   #failure: (() => unknown) | undefined;
 
@@ -74,110 +75,92 @@ class PipedRun {
     private readonly steps: StepQueue,
     private readonly options: RunOptions,
   ) {
-    const { file, args, cwd, env } = launch;
-    // A group of its own lets one signal reach everything that the command starts.
-    const detached = process.platform !== 'win32';
     const closesAt = steps.remaining.findIndex((step) => step.close === 'stdout');
-    const pipe = detached && closesAt >= 0 ? createRealPipe() : undefined;
-    // Closed before the command starts, or its first write could get in first.
     const isImmediate = steps.remaining.slice(0, closesAt + 1).every((step) => !step.when && !step.whenEvent);
-    if (isImmediate) pipe?.reader.destroy();
-    const stdio: StdioOptions = ['pipe', pipe?.writeEnd ?? 'pipe', 'pipe'];
-    this.#child = spawn(file, args, { cwd, env, detached, stdio }) as ChildProcessWithoutNullStreams;
-    if (pipe) {
-      closeSync(pipe.writeEnd);
-      this.#child.stdout = pipe.reader;
-    }
+    // Closed before the command starts, or its first write could get in first.
+    this.#piped = new PipedChild(launch, { isStdoutClosed: closesAt >= 0 && isImmediate });
   }
 
   async finish(timeout: number): Promise<RunResult> {
-    const child = this.#child;
+    const { child } = this.#piped;
     const { pid } = child;
     if (pid === undefined) {
       const error = await new Promise<Error>((resolve) => child.once('error', resolve));
       throw new LaunchError(this.launch.title, error.message);
     }
-    const ended = this.#ended();
+    const unwatch = clearAwayIfKilled(processLeftover(pid));
+    const kill = (): void => {
+      this.#piped.kill();
+      unwatch();
+    };
     let isRunning = true;
-    const withdraw = cleanUpLater(
-      () => killTree(pid),
-      async ({ failed }) => {
-        const wasRunning = isRunning;
-        killTree(pid);
-        await ended;
-        if (failed && wasRunning) throw this.#error('was still running when the test ended');
-      },
-    );
+    const withdraw = cleanUpLater(kill, async ({ failed }) => {
+      const state = isRunning && (this.#piped.hasExited ? leftOpen : 'was still running');
+      kill();
+      await ended;
+      if (failed && state) throw this.#error(`${state} when the test ended`);
+    });
     const timer = setTimeout(
-      () => this.#abort(() => this.#error(`timed out after ${timeout} ms, and was killed`)),
+      () => {
+        const what = this.#piped.hasExited
+          ? `${leftOpen} after ${timeout} ms. ${leftOpenAdvice}`
+          : `timed out after ${timeout} ms, and was killed`;
+        this.#abort(() => this.#error(what));
+      },
       Math.min(timeout, 2 ** 31 - 1),
     );
-    this.#connect();
+    const ended = this.#piped.readToEnd({
+      isWaiting: () => this.steps.remaining.length > 0,
+      receive: (stream, chunk) => this.#receive(stream, chunk),
+    });
+    if (this.options.stdin !== undefined) this.#piped.stdin.write(this.options.stdin);
+    this.#act('stdout', '');
 
     await ended;
     isRunning = false;
     clearTimeout(timer);
     // An empty group's number can go to another process, which must not be killed later.
-    if (process.platform === 'win32' || !sendSignal(-pid, 0)) withdraw();
+    if (process.platform === 'win32' || !sendSignal(-pid, 0)) {
+      withdraw();
+      unwatch();
+    }
     if (this.#failure) throw this.#failure();
     if (this.steps.awaited)
       throw this.#error(`ended with ${child.signalCode ?? `exit code ${child.exitCode}`}`);
     return this.#result();
   }
 
-  #connect(): void {
-    const child = this.#child;
-    // A command need not read its input.
-    child.stdin.on('error', () => {});
-    if (this.options.stdin !== undefined) child.stdin.write(this.options.stdin);
-    for (const stream of ['stdout', 'stderr'] as const) {
-      const decoder = new StringDecoder();
-      child[stream].on('data', (chunk: Buffer) => {
-        if ((this.#size += chunk.length) > outputLimit) {
-          return this.#abort(() => this.#error('printed more than 500 MiB, and was killed'));
-        }
-        this.#output[stream].push(chunk);
-        if (this.steps.remaining.length > 0) this.#act(stream, decoder.write(chunk));
-      });
+  #receive(stream: 'stdout' | 'stderr', chunk: Buffer): void {
+    if ((this.#size += chunk.length) > outputLimit) {
+      return this.#abort(() => this.#error('printed more than 500 MiB, and was killed'));
     }
-    this.#act('stdout', '');
+    // Decoded now, while the command refills the pipe.
+    const text = this.#decoders[stream].write(chunk);
+    this.#output[stream] += text;
+    if (stream === 'stdout') this.#stdoutChunks.push(chunk);
+    if (this.steps.remaining.length > 0) this.#act(stream, text);
   }
 
   #act(stream: 'stdout' | 'stderr', text: string): void {
-    const child = this.#child;
+    const { child, stdin } = this.#piped;
     try {
       for (const { step, input } of this.steps.take(stream, text)) {
-        if (input !== undefined) child.stdin.write(input);
+        if (input !== undefined) stdin.write(input);
         if (step.signal) child.kill(step.signal);
-        if (step.close === 'stdin') child.stdin.end();
-        if (step.close === 'stdout') child.stdout.destroy();
+        if (step.close === 'stdin') stdin.end();
+        if (step.close === 'stdout') this.#piped.closeStdout();
       }
     } catch (error) {
       this.#abort(() => error);
     }
     const needsStdin = this.steps.remaining.some((step) => step.send !== undefined || step.close === 'stdin');
-    if (!needsStdin && !this.options.keepStdinOpen) child.stdin.end();
-  }
-
-  async #ended(): Promise<void> {
-    const child = this.#child;
-    let grace: NodeJS.Timeout | undefined;
-    await new Promise((resolve) => {
-      const closings = [child, child.stdout].map(
-        (part) => new Promise((closed) => part.once('close', closed)),
-      );
-      void Promise.all(closings).then(resolve);
-      // The immediate lets a busy event loop read what is already in the pipes.
-      child.once('exit', () => (grace = setTimeout(() => setImmediate(resolve), leftoverGrace)));
-    });
-    clearTimeout(grace);
-    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+    if (!needsStdin && !this.options.keepStdinOpen) stdin.end();
   }
 
   #abort(failure: () => unknown): void {
     if (this.#failure) return;
     this.#failure = failure;
-    killTree(this.#child.pid!);
+    this.#piped.kill();
     // Another command may be running in a sandbox that the caller gave.
     if (this.launch.sandbox && !this.options.sandbox) killMarked(this.launch.sandbox.root);
   }
@@ -190,10 +173,11 @@ class PipedRun {
 
   #result(): RunResult {
     return new RunResult({
-      exitCode: this.#child.exitCode,
-      signal: this.#child.signalCode,
-      stdout: Buffer.concat(this.#output.stdout),
-      stderr: Buffer.concat(this.#output.stderr),
+      exitCode: this.#piped.child.exitCode,
+      signal: this.#piped.child.signalCode,
+      stdout: (this.#output.stdout += this.#decoders.stdout.end()),
+      stderr: (this.#output.stderr += this.#decoders.stderr.end()),
+      stdoutChunks: this.#stdoutChunks,
       sandbox: this.launch.sandbox,
       redaction: redactionFor(this.launch, this.options.redact),
     });

@@ -18,8 +18,8 @@ export class RunResult {
   constructor(run: FinishedRun) {
     this.exitCode = run.exitCode;
     this.signal = run.signal;
-    this.stdout = run.stdout.toString();
-    this.stderr = run.stderr.toString();
+    this.stdout = run.stdout;
+    this.stderr = run.stderr;
     this.#run = run;
   }
 
@@ -34,16 +34,19 @@ export class RunResult {
 
   /** stdout's lines, parsed. One that is not JSON is an error. */
   get events(): RedactedEvent[] {
-    return parseLines(this.#run.stdout, 'stdout');
+    return parseLines(this.stdoutBytes, 'stdout');
   }
 
   get redactedEvents(): RedactedEvent[] {
-    return redactNdjsonStream(this.#run.stdout, { ...this.#run.redaction, file: 'stdout' });
+    return redactNdjsonStream(this.stdoutBytes, { ...this.#run.redaction, file: 'stdout' });
   }
 
   /** stdout before decoding. */
   get stdoutBytes(): Buffer {
-    return this.#run.stdout;
+    const chunks = this.#run.stdoutChunks;
+    // Joined in place, so that the bytes are not held twice.
+    if (chunks.length !== 1) chunks.push(Buffer.concat(chunks.splice(0)));
+    return chunks[0]!;
   }
 
   get sandbox(): Sandbox {
@@ -68,8 +71,9 @@ export class RunResult {
 interface FinishedRun {
   exitCode: number | null;
   signal: NodeJS.Signals | null;
-  stdout: Buffer;
-  stderr: Buffer;
+  stdout: string;
+  stderr: string;
+  stdoutChunks: Buffer[];
   sandbox: Sandbox | undefined;
   redaction: RedactorOptions;
 }

@@ -40,8 +40,17 @@ describe('the result', () => {
     expect((await runCli('true', [], { stdin: 'x'.repeat(1e6) })).exitCode).toBe(0);
   });
 
-  it('arrives when a background process still holds the pipes', async () => {
-    expect((await sh('sleep 600 & echo started')).stdout).toBe('started\n');
+  it('has what a background process prints after the exit', async () => {
+    const late = '(while kill -0 $$; do :; done 2>/dev/null; sleep 1.2; echo out; echo err >&2) &';
+    expect(await sh(late)).toMatchObject({ exitCode: 0, stdout: 'out\n', stderr: 'err\n' });
+  });
+
+  it('is an error if a background process never lets go of the pipes', async () => {
+    const error = await sh('sleep 600 & echo $!', { timeout: 1500 }).catch((error) => error);
+    expect(error.message).toContain(
+      'had exited, but a process that it started still held its stdout or stderr',
+    );
+    await expectDead(error.result.stdout);
   });
 });
 
