@@ -2,6 +2,7 @@ import { howToAllow } from '../../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost } from '../../screen/driver/lane.js';
 import { type Look, realNow } from '../../host/activity/activity.js';
 import { Deadline } from '../../host/activity/deadline.js';
+import { untilFirstFrame } from './first-frame.js';
 import type { InputMode } from './pseudo-terminal.js';
 import type { RunningApp } from './running-app.js';
 
@@ -50,10 +51,15 @@ export class Pace {
     });
   }
 
-  /** An app that rests before it has printed anything may be between two steps of its start-up, so it must stay at rest. */
-  async start(): Promise<void> {
+  /** Waits for the first frame. Resolves to false if the app, which is not idle, has shown nothing in time. */
+  async start(isBlank: () => boolean): Promise<boolean> {
     await this.settle();
+    // An app that rests before it has printed anything may be between two steps of its start-up, so it must stay at rest.
     if (this.app.received === 0) await this.settle({ leastSleep: 50 });
+    if (!isBlank()) return true;
+    const outcome = await untilFirstFrame(this.app, isBlank, this.timeout);
+    if (outcome === 'shown') await this.settle();
+    return outcome !== 'late';
   }
 
   /** Waits until the app rests with no timer due soon. An app that animates always has one, and counts as settled once it has slept that long. */

@@ -1,6 +1,7 @@
 import { cleanUpLater } from '../../host/cleanup.js';
 import type { TestOutcome } from '../../host/lifetime.js';
 import { Driver } from '../../screen/driver/driver.js';
+import type { Condition, WaitOptions } from '../../screen/screen.js';
 import { type Launch, LaunchError } from '../launch.js';
 import { sendSignal } from '../process-tree.js';
 import type { Sandbox } from '../sandbox.js';
@@ -10,6 +11,8 @@ import { PtyLane, type PtySettings } from './lane.js';
 export class SpawnedScreen extends Driver {
   readonly #launch: Launch;
   readonly #lane: PtyLane;
+  /** The app had yet to paint when it was handed to the test, and the test has not waited for it since. */
+  #isLate = false;
 
   private constructor(launch: Launch, lane: PtyLane, waitTimeout: number) {
     super(lane, waitTimeout);
@@ -25,7 +28,9 @@ export class SpawnedScreen extends Driver {
   static async start(launch: Launch, settings: PtySettings, waitTimeout: number): Promise<SpawnedScreen> {
     const lane = new PtyLane(launch, settings);
     const screen = new SpawnedScreen(launch, lane, waitTimeout);
-    await screen.step('spawnScreen()', 'start', () => lane.pace.start());
+    await screen.step('spawnScreen()', 'start', async () => {
+      screen.#isLate = !(await lane.pace.start(() => screen.#isBlank()));
+    });
     // node-pty has forked by the time that it finds this out, so it can only print it.
     const failure = lane.exit?.exitCode === 1 && /^(execvp\(3\)|chdir\(2\)) failed.*/.exec(screen.frame);
     if (!failure) return screen;
@@ -50,6 +55,25 @@ export class SpawnedScreen extends Driver {
       this.expectEnd(signal);
       return this.#lane.pace.settle();
     });
+  }
+
+  override waitFor(condition: Condition, options?: WaitOptions): Promise<void> {
+    this.#isLate = false;
+    return super.waitFor(condition, options);
+  }
+
+  protected override read<Value>(part: string, look: () => Value): Value {
+    if (part !== 'exit' && this.#isLate && !this.#lane.exit && this.#isBlank()) {
+      throw new Error(
+        `screen.${part} was read before ${this.#launch.title} had painted. It was still waiting or working when ` +
+          'spawnScreen returned. Give spawnScreen a longer timeout, or call waitFor first.',
+      );
+    }
+    return super.read(part, look);
+  }
+
+  #isBlank(): boolean {
+    return this.#lane.picture.frame.trim() === '';
   }
 
   async #closeAndKeepCast(test: TestOutcome): Promise<void> {
