@@ -1,6 +1,7 @@
-// The program behind each fake command. It starts on every call, so it imports nothing of ours.
+// The program behind each fake command. It starts on every call, so it imports next to nothing.
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
+import { isStdinMeantFor } from './inherited-stdin.js';
 
 export interface Plan {
   name: string;
@@ -8,6 +9,7 @@ export interface Plan {
   /** The step with the longest name comes first, so that it wins. */
   steps: { step: string; replies: Performance[] }[];
   stdinTimeout: number;
+  readsStdin: boolean | undefined;
 }
 
 export interface Performance {
@@ -23,7 +25,7 @@ export type LogLine =
   | { id: string; stdin: string };
 
 const [planFile, ...argv] = process.argv.slice(2);
-const { name, log, steps, stdinTimeout } = JSON.parse(readFileSync(planFile!, 'utf8')) as Plan;
+const { name, log, steps, stdinTimeout, readsStdin } = JSON.parse(readFileSync(planFile!, 'utf8')) as Plan;
 const id = randomUUID();
 const append = (line: LogLine): void => appendFileSync(log, `${JSON.stringify(line)}\n`);
 
@@ -42,7 +44,7 @@ const reply: Performance = match?.replies[Math.min(turn, match.replies.length - 
 };
 
 // Input is logged before the answer, since the caller may kill this process once it has that.
-if (!process.stdin.isTTY) {
+if ((readsStdin ?? isStdinMeantFor(name, argv)) && !process.stdin.isTTY) {
   await new Promise<void>((resolve) => {
     let hasInput = false;
     // The immediate lets input that came during a stall be read first.

@@ -24,6 +24,8 @@ export interface FakeCommandOptions {
   mocks: Mocks | Steps;
   /** Milliseconds to wait for input on a stdin that stays open and silent, as `execFile` leaves it. Default: 500. */
   stdinTimeout?: number;
+  /** Whether the command reads stdin. Default: only if stdin is meant for it, and not merely shared with its caller. */
+  readsStdin?: boolean;
 }
 
 export interface FakeCommand {
@@ -33,8 +35,13 @@ export interface FakeCommand {
 
 /** Puts an executable on the sandbox's PATH. It works through files, so even `execSync` in the test can run it. */
 export function fakeCommand(name: string, options: FakeCommandOptions): FakeCommand {
-  rejectUnknownOptions('fakeCommand', options, ['sandbox', 'mocks', 'stdinTimeout']);
-  const { sandbox, mocks, stdinTimeout = 500 } = options;
+  rejectUnknownOptions('fakeCommand', options, ['sandbox', 'mocks', 'stdinTimeout', 'readsStdin']);
+  const { sandbox, mocks, stdinTimeout = 500, readsStdin } = options;
+  // Without a shell, Windows starts only .exe and .com files, so it would pass over a script on the PATH.
+  if (process.platform === 'win32')
+    throw new Error(
+      `fakeCommand does not work on Windows, where the real ${name} could run instead. Use WSL.`,
+    );
   if (!/^\w[\w.+-]*$/.test(name))
     throw new TypeError(`fakeCommand: "${name}" is no command name. Give one like gh.`);
   if (!sandbox?.bin) throw new TypeError('fakeCommand: give the sandbox whose PATH the command goes on.');
@@ -46,16 +53,15 @@ export function fakeCommand(name: string, options: FakeCommandOptions): FakeComm
 
   const log = commandLogOf(script);
   const planFile = join(log.folder, `${randomUUID()}.json`);
-  writeFileSync(planFile, JSON.stringify({ name, log: log.file, steps, stdinTimeout } satisfies Plan));
+  writeFileSync(
+    planFile,
+    JSON.stringify({ name, log: log.file, steps, stdinTimeout, readsStdin } satisfies Plan),
+  );
   return { path: install(join(sandbox.bin, name), planFile), calls: log.callsOf(planFile) };
 }
 
 function install(path: string, planFile: string): string {
   const argv = [process.execPath, fileURLToPath(new URL('fake-command-child.js', import.meta.url)), planFile];
-  if (process.platform === 'win32') {
-    writeFileSync(`${path}.cmd`, `@${argv.map((arg) => `"${arg.replaceAll('%', '%%')}"`).join(' ')} %*\r\n`);
-    return `${path}.cmd`;
-  }
   writeFileSync(path, `#!/bin/sh\nexec ${formatCommand(argv)} "$@"\n`, { mode: 0o755 });
   return path;
 }

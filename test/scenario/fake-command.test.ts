@@ -40,6 +40,46 @@ test('gives each of several parallel calls its own turn', async () => {
   expect(runs.map(({ stdout }) => stdout).sort()).toEqual(['a', 'b', 'c', 'd']);
 });
 
+const onLinux = test.runIf(process.platform === 'linux');
+
+onLinux.each([
+  ['seq 2 | while read n; do gh close $n; done', ['', '']],
+  ['while read n; do x=$(gh close $n | cat); done', ['', '']],
+  ['while read n; do gh close $n >/dev/null; done < list', ['', '']],
+  ['while read n; do gh close $n; done <<END\n1\n2\nEND', ['', '']],
+  ['while read n; do echo $n | gh edit; gh view; done', ['1\n', '', '2\n', '']],
+  ['gh view; gh edit < list', ['', 'a\nb\n']],
+  ['true; gh edit "a;b" <<END\nbody\nEND', ['body\n']],
+  ['gh view; gh edit --body-file -', ['', '1\n2\n']],
+  ['gh edit 2>&1', ['1\n2\n']],
+])('reads only the stdin that is meant for it: %j', async (script, inputs) => {
+  for (const shell of ['sh', 'bash']) {
+    const sandbox = createSandbox({ files: { list: 'a\nb\n' } });
+    const { calls } = fakeCommand('gh', { sandbox, mocks: { gh: 'ok' } });
+    await runCli(shell, ['-c', script], { sandbox, stdin: '1\n2\n' });
+    expect(calls.map(({ stdin }) => stdin)).toEqual(inputs);
+  }
+});
+
+onLinux('reads a shared stdin when it is told to, and a redirect in a script file', async () => {
+  const sandbox = createSandbox({ files: { list: 'a', 'run.sh': 'gh view\ngh edit < list\nagent\nexit' } });
+  const gh = fakeCommand('gh', { sandbox, mocks: { gh: 'ok' } });
+  const agent = fakeCommand('agent', { sandbox, mocks: { agent: 'ok' }, readsStdin: true });
+  await runCli('sh', ['run.sh'], { sandbox, stdin: 'prompt' });
+  expect([...gh.calls, ...agent.calls].map(({ stdin }) => stdin)).toEqual(['', 'a', 'prompt']);
+});
+
+test('refuses Windows', () => {
+  const options = { sandbox: createSandbox(), mocks: { gh: 'ok' } };
+  const { platform } = process;
+  Object.defineProperty(process, 'platform', { value: 'win32' });
+  try {
+    expect(() => fakeCommand('gh', options)).toThrow('on Windows, where the real gh could run instead');
+  } finally {
+    Object.defineProperty(process, 'platform', { value: platform });
+  }
+});
+
 test('answers a caller that never closes stdin', async () => {
   const sandbox = createSandbox();
   const { path } = fakeCommand('tool', { sandbox, mocks: { tool: 'ok' }, stdinTimeout: 0 });
