@@ -20,7 +20,6 @@ interface NodeTest extends AsyncResource {
   subtests: NodeTest[];
   error: unknown;
   finished: boolean;
-  reporter: NodeJS.EventEmitter;
   createHook(name: 'after', hook: () => void, options: object): unknown;
   run: (this: NodeTest, ...args: unknown[]) => Promise<void>;
   runHook: (this: NodeTest, name: string, ...args: unknown[]) => Promise<void>;
@@ -128,20 +127,9 @@ function addAfterHook(test: NodeTest): void {
 }
 
 function watchRoot(root: NodeTest, roots: WeakSet<NodeTest>): void {
-  requireMembers("node:test's root", root, { object: ['subtests', 'reporter'], boolean: ['finished'] });
+  requireMembers("node:test's root", root, { object: ['subtests'], boolean: ['finished'] });
   roots.add(root);
   addAfterHook(root);
-
-  // node:test sets `process.exitCode` when a test fails, and an open screen would read that as its app's exit
-  // code. So the change is undone here, and made again at exit.
-  let before: typeof process.exitCode;
-  let hasFailed = false;
-  root.reporter.prependListener('test:fail', () => (before = process.exitCode));
-  root.reporter.on('test:fail', () => {
-    hasFailed ||= process.exitCode !== before;
-    process.exitCode = before;
-  });
-  process.on('exit', () => hasFailed && (process.exitCode ||= 1));
 }
 
 /** The root's hooks run whenever no test is left, and a file that awaits at its top level may declare more. */
