@@ -107,7 +107,7 @@ export class Steps {
     const { hasEndedInCrash, wasStopped } = this.#lane;
     if (wasStopped) return hasEndedInCrash ? 'crashed, though its process lived on.' : undefined;
     // A test that has read this exit has learned nothing of the crash.
-    if (hasEndedInCrash && !isFailure(exit)) return `crashed, and ${describeExit(exit)} all the same.`;
+    if (hasEndedInCrash && exit.exitCode === 0) return `crashed, and ${describeExit(exit)} all the same.`;
     if (this.known.exit) return undefined;
     const ending = `${describeExit(exit)}. If that is meant, call waitForExit().`;
     if (hasEndedInCrash) return `crashed, and ${ending}`;
