@@ -79,6 +79,25 @@ describe('without the plugin', () => {
     expect(status, output).toBe(0);
   });
 
+  test("vitest fails the test that never reads a snapshot's failed exit", async () => {
+    const project = createProject({
+      'vitest.config.ts': 'export default {};',
+      'a.test.js': `import { test } from 'vitest';
+        import { Text } from 'ink';
+        import { renderSnapshot } from 'inkproof';
+        import { createElement as h, useEffect } from 'react';
+        const App = () => (useEffect(() => process.exit(2)), h(Text, null, 'up'));
+        test('blind', () => void renderSnapshot(h(App)));
+        test('late', async () => {
+          const snapshot = renderSnapshot(h(App));
+          await new Promise(setImmediate);
+          snapshot.exit;
+        });`,
+    });
+    const { failures, passed } = await project.results();
+    expect([failures, passed]).toEqual([{ blind: expect.stringContaining('exited with code 2') }, 1]);
+  });
+
   test.for(hosts)('node:test, on the host in $TZ', async (env) => {
     const project = createProject({ 'a.test.js': `import { test } from 'node:test';${body}` });
     const { status, output } = await runNode(['--test', 'a.test.js'], { cwd: project.folder, env });
