@@ -18,10 +18,24 @@ const hostMarkers: RegExp =
 /** Makes this process look like the same terminal on every host, but for the variables in `keep`. Call it before the app loads. */
 export function pinEnvironment(keep: readonly string[] = []): void {
   if (isCi()) process.env['INKPROOF_CI'] = '1';
-  const kept = keep.flatMap((name) => (name in process.env ? [[name, process.env[name]]] : []));
-  for (const name of Object.keys(process.env)) if (hostMarkers.test(name)) delete process.env[name];
-  Object.assign(process.env, terminalEnvironment, Object.fromEntries(kept));
+  for (const name of Object.keys(process.env))
+    if (hostMarkers.test(name) && !keep.includes(name)) delete process.env[name];
+  for (const [name, value] of Object.entries(terminalEnvironment).filter(([each]) => !keep.includes(each))) {
+    // A child that the test starts itself writes to a pipe, and must not be forced to write colours and links there.
+    if (name.startsWith('FORCE_')) hideVariables({ [name]: value });
+    else process.env[name] = value;
+  }
   if (!keep.some((name) => /^(TZ|LANG|LC_ALL)$/.test(name))) pinRegion();
+}
+
+/** Sets variables that this process can read, but that are in no listing of `process.env`, and so reach no child. */
+export function hideVariables(variables: Record<string, string>): void {
+  const hidden = Object.create(Object.getPrototypeOf(process.env)) as object;
+  for (const [name, value] of Object.entries(variables)) {
+    Object.defineProperty(hidden, name, { value, writable: true, configurable: true });
+    delete process.env[name];
+  }
+  Object.setPrototypeOf(process.env, hidden);
 }
 
 /** Whether the tests run in CI, even after the app has been told that they don't. */

@@ -1,6 +1,7 @@
 import type { Plugin } from 'vitest/config';
 import type { Vitest } from 'vitest/node';
 import { meetThroughReporters, meetThroughSpecifications } from '../host/runners/vitest.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
 import { joinRun } from './run/join.js';
 import { allowOwnFiles, GLOBAL_SETUP_FILE, PLUGIN_NAME, SETUP_FILE } from './run/projects.js';
 import { requireSupportedVersions } from './versions.js';
@@ -8,18 +9,24 @@ import { requireSupportedVersions } from './versions.js';
 // Brings the matchers' types to every project whose config is type-checked.
 export type { describePty } from './index.js';
 
+export interface PluginOptions {
+  /**
+   * Keeps workers from one file that uses screens to the next, on vitest 4 and later. Each file still gets the result
+   * that it would get in a fresh worker.
+   * @default true
+   */
+  warm?: boolean;
+}
+
 /** The whole set-up for `vitest.config.ts`: `plugins: [inkproof()]`. At the root, it applies to every project. */
-export function inkproof(options: Record<string, never> = {}): Plugin {
-  const [option] = Object.keys(options);
-  if (option !== undefined) {
-    const reason = option === 'bundle' ? 'no longer bundles packages' : 'takes no options';
-    throw new TypeError(`inkproof() ${reason}. Remove "${option}".`);
-  }
+export function inkproof(options: PluginOptions = {}): Plugin {
+  if ('bundle' in options) throw new TypeError('inkproof() does not bundle packages. Remove "bundle".');
+  rejectUnknownOptions('inkproof()', options, ['warm']);
   const joinStarted = (vitest: Vitest): Promise<void> => joinRun(vitest, { isStarted: true });
 
   return {
     name: PLUGIN_NAME,
-    api: { join: joinStarted },
+    api: { join: joinStarted, isWarm: options.warm !== false },
     async config(config): Promise<void> {
       await requireSupportedVersions(config.root ?? '.');
       const test = (config.test ??= {});

@@ -71,10 +71,43 @@ export function namePatternOf(vitest: Vitest): RegExp | undefined {
   return (Reflect.get(vitest, 'configOverride') as { testNamePattern?: RegExp }).testNamePattern;
 }
 
-export function viteConfigOf(owner: Vitest | TestProject): Vitest['vite']['config'] {
+export function viteOf(owner: Vitest | TestProject): Vitest['vite'] {
   const name = 'vite' in owner ? 'vite' : 'server';
   requireMembers('vitest', owner, { object: [`${name}.config`] });
-  return owner[name as 'vite'].config;
+  return owner[name as 'vite'];
+}
+
+/** The specifications of the run that has started, for a reporter that was added too late to be given them. */
+export function specificationsOf(vitest: Vitest): TestSpecification[] {
+  const name = 'getModuleSpecifications' in vitest ? 'getModuleSpecifications' : 'getFileWorkspaceSpecs';
+  requireMembers('vitest', vitest, { function: [name, 'state.getPaths'] });
+  return vitest.state.getPaths().flatMap((path) => vitest[name as 'getModuleSpecifications'](path));
+}
+
+/** In vitest 2.1 a specification is an array, and its `project` is not one of `vitest.projects`. */
+export function projectOf(specification: TestSpecification): TestProject {
+  return Array.isArray(specification) ? (specification[0] as TestProject) : specification.project;
+}
+
+/** Whether several of a project's test files run in one process, with one set of variables. */
+export function sharesWorkers({ config }: TestProject): boolean {
+  // Before version 4, each pool has options of its own.
+  const own = (config as { poolOptions?: Record<string, Record<string, unknown>> }).poolOptions?.[
+    config.pool
+  ];
+  return (
+    config.pool.startsWith('vm') ||
+    !(own?.['isolate'] ?? config.isolate) ||
+    Boolean(own?.['singleFork'] ?? own?.['singleThread'])
+  );
+}
+
+/** Makes one of vitest's workers start from another file, and gives the file that it had. */
+export function swapEntry(worker: object, entry: string): string {
+  requireMembers("vitest's pool worker", worker, { string: ['entrypoint'] });
+  const original = Reflect.get(worker, 'entrypoint') as string;
+  Reflect.set(worker, 'entrypoint', entry);
+  return original;
 }
 
 /** Whether the user, and not vitest's default, chose the number of workers. */

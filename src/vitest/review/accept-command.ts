@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { escapePath } from 'tinyglobby';
 import type { TestCase, TestSuite, Vitest } from 'vitest/node';
 import { portablePath } from '../../host/portable-path.js';
-import { globTestFiles, namePatternOf, viteConfigOf } from '../../host/runners/vitest.js';
+import { globTestFiles, namePatternOf, viteOf } from '../../host/runners/vitest.js';
 import { escapeRegExp } from '../../json/regex.js';
 import { escapeUnit } from '../../messages/visible.js';
 import { localFileOf } from './test-paths.js';
@@ -54,7 +54,7 @@ const MOST_FILES = 5;
 function settingsOf(vitest: Vitest): string[] {
   const { config } = vitest;
   const root = portablePath(config.root);
-  const file = viteConfigOf(vitest).configFile;
+  const file = viteOf(vitest).config.configFile;
   const isUsual =
     !file ||
     (resolve(dirname(file)) === resolve(config.root) && /^vite(st)?\.config\.\w+$/.test(basename(file)));

@@ -3,12 +3,12 @@ import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { RunnerTestFile } from 'vitest';
-import type { Reporter, TestModule, Vitest } from 'vitest/node';
+import type { Reporter, TestModule, TestSpecification, Vitest } from 'vitest/node';
 import { execCommand, findPackageManager } from '../../host/packages/package-manager.js';
-import { addReporter, moduleOf } from '../../host/runners/vitest.js';
+import { addReporter, moduleOf, specificationsOf } from '../../host/runners/vitest.js';
 import { reportRun } from '../review/report-run.js';
 import { reportLateFailures } from './late-failures.js';
-import { prepareProjects, type Run } from './projects.js';
+import { endWarmRuns, prepareProjects, type Run } from './projects.js';
 
 /** Adds the plugin's reporter, once however many projects ask. The reporter prepares and reviews each run. */
 export async function joinRun(vitest: Vitest, { isStarted }: { isStarted: boolean }): Promise<void> {
@@ -37,11 +37,13 @@ class RunReporter implements Reporter {
     process.once('exit', () => reportLateFailures(this.#lateFailures));
   }
 
-  async onTestRunStart(): Promise<void> {
+  async onTestRunStart(
+    specifications: readonly TestSpecification[] = specificationsOf(this.#vitest),
+  ): Promise<void> {
     reportLateFailures(this.#lateFailures);
     const id = randomUUID();
     this.#run = { id, claims: join(tmpdir(), `inkproof-goldens-${id}`), lateFailures: this.#lateFailures };
-    prepareProjects(this.#vitest, this.#run);
+    await prepareProjects(this.#vitest, this.#run, specifications);
     this.#agent = await findPackageManager('.');
   }
 
@@ -53,6 +55,7 @@ class RunReporter implements Reporter {
     if (this.#run) rmSync(this.#run.claims, { recursive: true, force: true });
     const passed = reason === 'passed' && errors.length === 0;
     await reportRun(this.#vitest, modules, passed, (words) => execCommand(this.#agent, ['vitest', ...words]));
+    await endWarmRuns(this.#vitest);
   }
 
   async onSpecsCollected(): Promise<void> {

@@ -1,9 +1,19 @@
 import { availableParallelism } from 'node:os';
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
-import type { TestProject, Vitest } from 'vitest/node';
-import { hasChosenWorkers, inlineFiles, inlinesSetupFiles, viteConfigOf } from '../../host/runners/vitest.js';
+import type { TestProject, TestSpecification, Vitest } from 'vitest/node';
+import {
+  hasChosenWorkers,
+  inlineFiles,
+  inlinesSetupFiles,
+  projectOf,
+  sharesWorkers,
+  viteOf,
+} from '../../host/runners/vitest.js';
+import { WarmPool } from '../warm/pool.js';
+import { findWorkerClass } from '../warm/suitability.js';
+import { findScreenFiles } from './screen-files.js';
 
 export const PLUGIN_NAME = 'inkproof';
 export const SETUP_FILE = pathOf('../setup.js');
@@ -24,6 +34,8 @@ export interface RunSettings extends Run {
   root: string;
   /** The names in the user's own `test.env`, which win over the pinned ones. */
   ownVariables: string[];
+  /** The test files that use no screen. Their environment is left as it is. */
+  plainFiles: string[];
 }
 
 export function pluginOf({ plugins }: { plugins: readonly Plugin[] }): Plugin | undefined {
@@ -31,26 +43,42 @@ export function pluginOf({ plugins }: { plugins: readonly Plugin[] }): Plugin | 
 }
 
 /** Sets up each project that lists the plugin, or every project if the root does. */
-export function prepareProjects(vitest: Vitest, run: Run): void {
-  const isAtRoot = pluginOf(viteConfigOf(vitest)) !== undefined;
+export async function prepareProjects(
+  vitest: Vitest,
+  run: Run,
+  specifications: readonly TestSpecification[],
+): Promise<void> {
+  const atRoot = pluginOf(viteOf(vitest).config);
   for (const project of vitest.projects) {
     const { config } = project;
+    const own = pluginOf(viteOf(project).config);
     // The set-up needs Node, so it cannot run in a browser.
-    if (!pluginOf(viteConfigOf(project)) && (!isAtRoot || config.browser.enabled)) continue;
+    if (!own && (!atRoot || config.browser.enabled)) continue;
     addSetupFile(project);
-
-    const ownVariables = Object.keys({ ...vitest.config.env, ...config.env });
-    // Threads take their time zone from the main process.
-    if (/threads/i.test(config.pool) && !ownVariables.includes('TZ')) process.env['TZ'] = 'UTC';
-    // V8's coverage is wrong for code from a compile cache.
-    if (!vitest.config.coverage.enabled && !process.env['NODE_COMPILE_CACHE']) {
-      const folder = join(vitest.config.root, 'node_modules/.cache/inkproof/compiled');
-      config.env = { NODE_COMPILE_CACHE: folder, ...config.env };
-    }
     useBothCores(vitest, project);
-    const settings: RunSettings = { ...run, root: config.root, ownVariables };
+
+    const tests = specifications.filter((each) => projectOf(each) === project && each.pool === config.pool);
+    const files = vitest.config.mergeReports ? [] : tests.map(({ moduleId }) => moduleId);
+    const screenFiles = new Set(await findScreenFiles(project, files));
+    // Where files share a worker, the first one to load Ink decides its colours for all.
+    const plainFiles =
+      screenFiles.size > 0 && sharesWorkers(project) ? [] : files.filter((file) => !screenFiles.has(file));
+    const ownVariables = Object.keys({ ...vitest.config.env, ...config.env });
+    const settings: RunSettings = { ...run, root: config.root, ownVariables, plainFiles };
     project.provide('inkproof' as never, settings as never);
+
+    if (screenFiles.size === 0 || ![own, atRoot].every((plugin) => plugin?.api.isWarm ?? true)) continue;
+    const Plain = await findWorkerClass(project);
+    if (!Plain) continue;
+    if (!warmPools.has(project)) warmPools.set(project, new WarmPool(project, Plain));
+    warmPools.get(project)!.take(tests.filter(({ moduleId }) => screenFiles.has(moduleId)));
   }
+}
+
+const warmPools = new WeakMap<TestProject, WarmPool>();
+
+export async function endWarmRuns(vitest: Vitest): Promise<void> {
+  for (const project of vitest.projects) await warmPools.get(project)?.endRun();
 }
 
 /** Matches the set-up file of any installed copy of inkproof, since a project and the root may each have one. */
@@ -62,7 +90,7 @@ function addSetupFile(project: TestProject): void {
   if (!isListed || !inlinesSetupFiles(project)) inlineFiles(project, /\/dist\/vitest\/setup\.js$/);
   if (isListed) return;
   setupFiles.unshift(SETUP_FILE);
-  allowOwnFiles(viteConfigOf(project));
+  allowOwnFiles(viteOf(project).config);
 }
 
 /** Vite 6 refuses to load a file from outside the folders that it serves, as a hoisted or linked inkproof is. */

@@ -1,0 +1,157 @@
+import { createHook } from 'node:async_hooks';
+import { Channel } from 'node:diagnostics_channel';
+import { statSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { performance } from 'node:perf_hooks';
+import { setImmediate } from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
+import { onBuiltin, readModulesAtOnce, watchModules } from '../../ink/internals/node-loader.js';
+import {
+  clearAllTimers,
+  hasWorkUnderWay,
+  isStillOpen,
+  watchAsyncHooks,
+} from '../../ink/internals/node-process.js';
+import { Baseline } from './baseline.js';
+
+/**
+ * The only modules that stay loaded: the libraries with which Ink measures text and lays it out. They read no
+ * variable and keep nothing from one call to the next. In es-toolkit, the files that are named here do, or import one.
+ */
+const stateless = new RegExp(
+  '/node_modules/(yoga-layout|@alcalzone/ansi-tokenize|string-width|get-east-asian-width|emoji-regex|' +
+    'es-toolkit(?!.*/(index|compat|toolkit|uniqueId|template\\w*)\\.mjs$))/(?!.*node_modules)',
+);
+
+/** Node 20 never frees a module that it has forgotten, so a worker that has grown this large is replaced. */
+const MOST_BYTES = 192 * 2 ** 20;
+
+/** Takes a process back to the state that it had when this object was made. */
+export class Reset {
+  readonly #baseline = new Baseline();
+  readonly #variables = { ...process.env };
+  readonly #variablesPrototype: object = Object.getPrototypeOf(process.env);
+  readonly #folder = process.cwd();
+  readonly #mask = process.umask();
+  readonly #startedAt = Date.now();
+  /** The handles and jobs that the current file has made, each with its type. */
+  readonly #resources = new Map<object, string>();
+  readonly #channels = new Set<Channel>();
+  readonly #files = new Set<string>();
+  readonly #stopHooks: () => void;
+  readonly #forgetModules: () => string[];
+
+  constructor() {
+    // Node makes these on first use, and would never make them again. `fetch` puts its pool on the global object.
+    void [process.stdin, process.stdout, process.stderr, Response];
+    createHook({
+      init: (_id, type, _trigger, resource) =>
+        void (passing.has(type) || this.#resources.set(resource, type)),
+    }).enable();
+    this.#stopHooks = watchAsyncHooks();
+    this.#forgetModules = watchModules((url) => stateless.test(url));
+    // A file that registers hooks of its own has done damage, and its modules must go through those.
+    readModulesAtOnce(() => this.#baseline.damage === undefined);
+    const channels = this.#channels;
+    // oxlint-disable-next-line typescript/unbound-method
+    const { subscribe } = Channel.prototype;
+    Channel.prototype.subscribe = function (listener): void {
+      channels.add(this);
+      subscribe.call(this, listener);
+    };
+
+    this.#baseline.addModule(process);
+    onBuiltin((exports) => this.#baseline.addModule(exports));
+    this.#baseline.add(globalThis, 'the global object');
+    syncBuiltinESMExports();
+  }
+
+  /** Undoes what a test file has done. If that cannot be done, it resolves to the reason. */
+  async run(): Promise<string | undefined> {
+    if (!runExitHandlers()) return 'it listens for the signal that would end its worker';
+    this.#stopHooks();
+    clearAllTimers();
+    // A handle that is closing needs a turn of the event loop. What still runs after that is left over.
+    await setImmediate();
+    await setImmediate();
+    clearAllTimers();
+    this.#baseline.restore();
+    syncBuiltinESMExports();
+    const reason = this.#baseline.damage ?? this.#findLeftover();
+    if (reason) return reason;
+
+    this.#restoreProcess();
+    for (const url of this.#forgetModules()) if (url.startsWith('file:')) this.#files.add(url);
+    const { used_heap_size: heap, external_memory: external } = getHeapStatistics();
+    return heap + external > MOST_BYTES ? 'its worker has grown too large' : undefined;
+  }
+
+  /** Node remembers what it has read of packages. So a worker is out of date once a file that it loaded has changed. */
+  findChangedFile(): string | undefined {
+    for (const url of this.#files) {
+      const changedAt = statSync(new URL(url), { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
+      if (changedAt >= this.#startedAt) return `${url} has changed`;
+    }
+    return undefined;
+  }
+
+  #findLeftover(): string | undefined {
+    for (const [resource, type] of this.#resources) {
+      // Node keeps pools, caches and timers of its own for the network.
+      if (/^(TCP|UDP|TLS|HTTP|DNS|GETADDR)/.test(type)) return 'it used the network';
+      if (isStillOpen(resource)) return `it left a ${type} open`;
+    }
+    this.#resources.clear();
+    if (hasWorkUnderWay()) return 'it left work under way';
+    if (process.stdin.readableFlowing !== null) return 'it read stdin';
+    return [...this.#channels].some((channel) => channel.hasSubscribers)
+      ? 'it left a diagnostics channel open'
+      : undefined;
+  }
+
+  #restoreProcess(): void {
+    const { env } = process;
+    Object.setPrototypeOf(env, this.#variablesPrototype);
+    for (const name of Object.keys(env)) if (!Object.hasOwn(this.#variables, name)) delete env[name];
+    for (const [name, value] of Object.entries(this.#variables)) if (env[name] !== value) env[name] = value;
+    // A thread can change neither of these, and may not try.
+    if (process.cwd() !== this.#folder) process.chdir(this.#folder);
+    if (process.umask() !== this.#mask) process.umask(this.#mask);
+    performance.clearMarks();
+    performance.clearMeasures();
+  }
+}
+
+/** The types of async resource that end by themselves, or that are cleared in another way. */
+const passing = new Set([
+  'PROMISE',
+  'Timeout',
+  'Immediate',
+  'TickObject',
+  'Microtask',
+  'SIGNALWRAP',
+  'FSREQCALLBACK',
+  'FSREQPROMISE',
+  'WRITEWRAP',
+]);
+
+/**
+ * vitest ends a fresh worker with SIGTERM. That runs no `exit` listener, but it does run the clean-up that packages
+ * have given to signal-exit. This does the same. It is false if other code listens for the signal.
+ */
+function runExitHandlers(): boolean {
+  const emitters = [
+    Reflect.get(process, '__signal_exit_emitter__'),
+    Reflect.get(globalThis, Symbol.for('signal-exit emitter')),
+  ];
+  const expected = emitters.reduce<number>(
+    (sum, emitter?: { count: number }) => sum + (emitter?.count ?? 0),
+    0,
+  );
+  if (process.listenerCount('SIGTERM') > expected) return false;
+  const listeners = process.listeners('exit');
+  for (const listener of listeners) process.off('exit', listener);
+  if (expected > 0) process.emit('exit', 0);
+  for (const listener of listeners) process.on('exit', listener);
+  return true;
+}
