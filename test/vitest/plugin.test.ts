@@ -85,9 +85,7 @@ test.runIf(availableParallelism() === 2).for([
 });
 
 test('the option that is gone says what to do', () => {
-  expect(() => inkproof({ bundle: false })).toThrow(
-    'inkproof() no longer bundles packages. Remove "bundle".',
-  );
+  expect(() => inkproof({ bundle: false })).toThrow('inkproof() does not bundle packages. Remove "bundle".');
 });
 
 test("coverage and stack traces point at the project's own lines", async () => {

@@ -49,14 +49,19 @@ process.execArgv = process.execArgv.filter((flag) => flag !== '--expose-internal
 commonJs.builtinModules = Object.freeze(commonJs.builtinModules.filter((id) => !id.startsWith('internal/')));
 
 /** Calls `listener` with the exports of each built-in module, before any test gets them. */
-export function onBuiltin(listener: (exports: object) => void): void {
+export function onBuiltin(listener: (exports: object | undefined, id: string) => void): void {
   const { compileForPublicLoader } = builtin;
   builtin.compileForPublicLoader = function (this: Builtin): object {
     const exports = compileForPublicLoader.call(this);
-    if (!this.id.startsWith('internal/')) listener(exports);
+    if (!this.id.startsWith('internal/')) listener(exports, this.id);
     return exports;
   };
-  // A second import of a module does not come that way.
+  // Neither this function nor a second import of a module comes that way.
+  const get = process.getBuiltinModule.bind(process);
+  process.getBuiltinModule = ((id: string) => {
+    listener(get(id), id.replace('node:', ''));
+    return get(id);
+  }) as typeof get;
   for (const url of importedUrls()) if (url.startsWith('node:')) process.getBuiltinModule(url);
 }
 

@@ -30,20 +30,6 @@ export class Baseline {
       this.add(Object.getPrototypeOf(sample), 'an intrinsic', true);
   }
 
-  /** Adds one of Node's modules. */
-  addModule(exports: object): void {
-    if (this.#entries.has(exports)) return;
-    for (const [key, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(exports))) {
-      if (!writable || typeof value !== 'function' || !irreversible.test(key)) continue;
-      const apply = (target: () => unknown, self: unknown, args: unknown[]): unknown => {
-        this.damage ??= `it called ${key}()`;
-        return Reflect.apply(target, self, args);
-      };
-      Reflect.set(exports, key, new Proxy(value, { apply }));
-    }
-    this.add(exports, 'a module of Node');
-  }
-
   /** Adds an object and all that its properties lead to. What a getter gives is added when it is first read. */
   add(value: unknown, name: string, isPrototype = false): void {
     const object = value as object;
@@ -58,6 +44,8 @@ export class Baseline {
     for (const key of keysOf(object)) {
       let member = Object.getOwnPropertyDescriptor(object, key)!;
       if (member.get && !isPrototype && object !== RegExp) member = this.#watchAccessor(object, key, member);
+      else if (!isPrototype && member.writable && irreversible.test(String(key)))
+        member = this.#watchCall(object, key, member);
       entry.members.set(key, member);
       // A private member of an instance, such as a stream's buffer, changes as Node works.
       const isPrivate = typeof key === 'symbol' || key.startsWith('_');
@@ -97,6 +85,17 @@ export class Baseline {
           this.damage ??= `it removed a listener for ${String(event)}`;
       }
     });
+  }
+
+  #watchCall(object: object, key: PropertyKey, member: PropertyDescriptor): PropertyDescriptor {
+    if (typeof member.value !== 'function') return member;
+    const apply = (target: () => unknown, self: unknown, args: unknown[]): unknown => {
+      this.damage ??= `it called ${String(key)}()`;
+      return Reflect.apply(target, self, args);
+    };
+    const watched = { ...member, value: new Proxy(member.value, { apply }) };
+    Object.defineProperty(object, key, watched);
+    return watched;
   }
 
   /** Many of Node's getters load a module, or print a warning, so none is called until a test calls it. */

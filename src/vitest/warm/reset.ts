@@ -60,8 +60,8 @@ export class Reset {
       subscribe.call(this, listener);
     };
 
-    this.#baseline.addModule(process);
-    onBuiltin((exports) => this.#baseline.addModule(exports));
+    onBuiltin((exports, id) => this.#baseline.add(exports, `node:${id}`));
+    this.#baseline.add(process, 'process');
     this.#baseline.add(globalThis, 'the global object');
     syncBuiltinESMExports();
   }
@@ -98,7 +98,7 @@ export class Reset {
   #findLeftover(): string | undefined {
     for (const [resource, type] of this.#resources) {
       // Node keeps pools, caches and timers of its own for the network.
-      if (/^(TCP|UDP|TLS|HTTP|DNS|GETADDR)/.test(type)) return 'it used the network';
+      if (/^(TCP|UDP|GETADDRINFO|QUERYWRAP)/.test(type)) return 'it used the network';
       if (isStillOpen(resource)) return `it left a ${type} open`;
     }
     this.#resources.clear();
