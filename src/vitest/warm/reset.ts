@@ -5,6 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
+import { isMainThread } from 'node:worker_threads';
 import { onBuiltin, readModulesAtOnce, watchModules } from '../../ink/internals/node-loader.js';
 import {
   clearAllTimers,
@@ -68,7 +69,7 @@ export class Reset {
 
   /** Undoes what a test file has done. If that cannot be done, it resolves to the reason. */
   async run(): Promise<string | undefined> {
-    if (!runExitHandlers()) return 'it listens for the signal that would end its worker';
+    if (isMainThread) imitateTermination();
     this.#stopHooks();
     clearAllTimers();
     // A handle that is closing needs a turn of the event loop. What still runs after that is left over.
@@ -136,22 +137,12 @@ const passing = new Set([
 ]);
 
 /**
- * vitest ends a fresh worker with SIGTERM. That runs no `exit` listener, but it does run the clean-up that packages
- * have given to signal-exit. This does the same. It is false if other code listens for the signal.
+ * vitest ends a fresh process with SIGTERM, on which packages such as signal-exit clean up and then send the signal
+ * again. They get to do that here too. A listener that calls `process.exit` ends the worker, which retires it.
  */
-function runExitHandlers(): boolean {
-  const emitters = [
-    Reflect.get(process, '__signal_exit_emitter__'),
-    Reflect.get(globalThis, Symbol.for('signal-exit emitter')),
-  ];
-  const expected = emitters.reduce<number>(
-    (sum, emitter?: { count: number }) => sum + (emitter?.count ?? 0),
-    0,
-  );
-  if (process.listenerCount('SIGTERM') > expected) return false;
-  const listeners = process.listeners('exit');
-  for (const listener of listeners) process.off('exit', listener);
-  if (expected > 0) process.emit('exit', 0);
-  for (const listener of listeners) process.on('exit', listener);
-  return true;
+function imitateTermination(): void {
+  const kill = process.kill.bind(process);
+  let signals = 1;
+  process.kill = (pid, signal): true => (pid === process.pid ? (signals++, true) : kill(pid, signal));
+  for (let sent = 0; sent < Math.min(signals, 10); sent++) process.emit('SIGTERM', 'SIGTERM');
 }

@@ -144,6 +144,14 @@ describe.runIf(hasVitest(4))('warm workers', () => {
     expect(await countWorkers(createWarmProject({ ...three, 'a.test.js': addon }))).toBe(2);
   });
 
+  test("run a package's clean-up between files, as the end of a process would", async () => {
+    const locking = `${passing}import { mkdirSync, rmdirSync } from 'node:fs'; import { onExit } from 'signal-exit';
+      process.once('SIGTERM', () => process.kill(process.pid));
+      mkdirSync('lock');
+      onExit(() => rmdirSync('lock'));`;
+    expect(await countWorkers(createWarmProject({ 'a.test.js': locking, 'b.test.js': locking }))).toBe(1);
+  });
+
   test('go on after a file that kills its worker, and none outlives the run', async () => {
     const fatal = `${passing}test('dies', () => void process.kill(process.pid, 'SIGKILL'));`;
     const project = createWarmProject({ ...three, 'd.test.js': passing, 'b.test.js': fatal });
