@@ -84,6 +84,18 @@ export function takeOriginOf(store: object | undefined): Scope | undefined {
 
 function patchState<State>(state: State, patch: unknown): State {
   if (!isPlainObject(state) || !isPlainObject(patch)) return patch as State;
-  // An optional field is absent until it is set, and only the state's type can tell its name from a slip.
-  return applyPatch(state, patch, "the store's state", { mayAddKeys: true });
+  // An optional field is absent until it is set, so a new key is let in unless it looks like a slip.
+  const keys = Object.keys(state);
+  const added = Object.keys(patch).filter((key) => !key.includes('.') && !isSlip(key, keys));
+  const widened = { ...Object.fromEntries(added.map((key) => [key, undefined])), ...state };
+  return applyPatch(widened, patch, "the store's state");
+}
+
+/** Whether the key is a known one with two neighbouring letters swapped. Among short words, such as `form`, that is common. */
+function isSlip(key: string, keys: string[]): boolean {
+  const swapped = (at: number): string => key.slice(0, at) + key[at + 1] + key[at] + key.slice(at + 2);
+  return (
+    /^[a-z]{6,}$/i.test(key) &&
+    Array.from(key.slice(1), (_, at) => swapped(at)).some((each) => keys.includes(each))
+  );
 }

@@ -1,5 +1,4 @@
 import { didYouMean } from '../messages/suggest.js';
-import { isObject } from './value.js';
 
 type Leaf = Date | Map<unknown, unknown> | Set<unknown> | ((...args: never[]) => unknown);
 
@@ -25,22 +24,15 @@ export type Patch<T> = { [Path in DottedPath<T>]?: ValueAt<T, Path> };
 /**
  * A copy of `value` with the patch applied. Untouched branches are shared, and nothing is mutated.
  * A path that does not exist throws: a misspelled override would otherwise change nothing.
- * With `mayAddKeys`, the last key of a path may be new to its object.
  */
-export function applyPatch<T>(
-  value: T,
-  patch: object,
-  subject: string,
-  { mayAddKeys = false }: { mayAddKeys?: boolean } = {},
-): T {
+export function applyPatch<T>(value: T, patch: object, subject: string): T {
   let patched: unknown = value;
   for (const [path, replacement] of Object.entries(patch)) {
     const replace = (node: unknown, steps: string[], depth: number): unknown => {
       const step = steps[depth];
       if (step === undefined) return replacement;
       const parent = Object(node) as Record<string, unknown>;
-      const mayBeNew = mayAddKeys && depth === steps.length - 1 && isObject(node);
-      if (!mayBeNew && (parent !== node || !Object.hasOwn(parent, step))) {
+      if (parent !== node || !Object.hasOwn(parent, step)) {
         const where = depth === 0 ? 'it' : steps.slice(0, depth).join('.');
         const hint = parent === node ? didYouMean(step, Object.keys(parent)) : '';
         throw new TypeError(`Cannot set "${path}" in ${subject}: ${where} has no "${step}".${hint}`);

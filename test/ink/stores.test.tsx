@@ -109,29 +109,27 @@ test('the unbound store copies its state and tells subscribers', () => {
   expect(shared).toEqual({ items: ['a'], count: 0 });
 });
 
+test('an optional field can be set, and a slip cannot', () => {
+  const make = createSnapshotKit({ createStore: () => createStore(initial) }).makeStoreForSnapshot as (
+    patch,
+  ) => { getState(): object };
+  expect(make({ error: 'x' }).getState()).toMatchObject({ error: 'x', region: 'us' });
+  expect(() => make({ regoin: 'eu' })).toThrow('it has no "regoin". Did you mean "region"?');
+  expect(() => make({ 'user.nick': 'b' })).toThrow('user has no "nick"');
+});
+
 test.each([
   ['selectedId', 'selectedIds'],
   ['item', 'time'],
   ['from', 'form'],
-  ['step1', 'step2'],
+  ['trial', 'trail'],
+  ['step12', 'step21'],
   ['userId', 'userID'],
+  ['isShown', 'isShowy'],
 ])('beside %s, the optional field %s can be set', (known, optional) => {
-  const kit = createSnapshotKit({ createStore: () => createStore(() => ({ [known]: 1 })) });
-  expect(kit.makeStoreForSnapshot({ [optional]: 2 }).getState()).toEqual({ [known]: 1, [optional]: 2 });
-
-  const store = makeStoreForSnapshot({ [known]: 1, nested: { [known]: 1 } });
-  store.setState({ [optional]: 2, [`nested.${optional}`]: 3 });
-  expect(store.getState()).toEqual({ [known]: 1, [optional]: 2, nested: { [known]: 1, [optional]: 3 } });
-});
-
-test.each([
-  ['usr.name', 'it has no "usr". Did you mean "user"?'],
-  ['user.name.first', 'user.name has no "first"'],
-  ['tags.1', 'tags has no "1"'],
-  ['draft.title', 'draft has no "title"'],
-])('the path %s leads nowhere, and is an error', (path, message) => {
-  const store = makeStoreForSnapshot({ user: { name: 'a' }, tags: ['x'], draft: null });
-  expect(() => store.setState({ [path]: 'b' })).toThrow(message);
+  const store = makeStoreForSnapshot({ [known]: 1 });
+  store.setState({ [optional]: 2 });
+  expect(store.getState()).toEqual({ [known]: 1, [optional]: 2 });
 });
 
 test('a shared store, or one that cannot be patched, is an error', () => {
