@@ -32,12 +32,13 @@ function suiteRow(
   name: string,
   peer: string,
   isHeavy: boolean,
+  target: number,
   configs: { ours?: object; peer?: object } = {},
 ): Row {
   return {
     name: `20-file suite, ${name}`,
     peer,
-    target: 2,
+    target,
     prepare: (scratch) => ({
       ours: suite(scratch, { tool: 'inkproof', isHeavy, config: configs.ours ?? {} }),
       peer: suite(scratch, { tool: 'peer', isHeavy, config: configs.peer ?? {} }),
@@ -69,16 +70,13 @@ async function watching(cwd: string, children: ChildProcess[]): Promise<() => Pr
 const oneWorker = { maxWorkers: 1 };
 
 export const rows: Row[] = [
-  suiteRow('lean app', PLAIN, false),
-  suiteRow('heavy imports', PLAIN, true),
-  suiteRow('lean app, one worker each', PLAIN, false, { ours: oneWorker, peer: oneWorker }),
-  suiteRow('heavy imports, one worker each', PLAIN, true, { ours: oneWorker, peer: oneWorker }),
-  suiteRow('lean app, against a tuned peer', TUNED, false, {
-    peer: tuned,
-  }),
-  suiteRow('lean app, in threads, against a tuned peer', TUNED, false, {
-    ours: { pool: 'threads' },
-    peer: tuned,
+  ...[false, true].flatMap((isHeavy) => {
+    const app = isHeavy ? 'heavy imports' : 'lean app';
+    return [
+      suiteRow(app, PLAIN, isHeavy, 4),
+      suiteRow(`${app}, one worker each`, PLAIN, isHeavy, 3, { ours: oneWorker, peer: oneWorker }),
+      suiteRow(`${app}, against a tuned peer`, TUNED, isHeavy, 2, { peer: tuned }),
+    ];
   }),
   {
     name: '20-file suite, lean app, cold',
@@ -92,6 +90,7 @@ export const rows: Row[] = [
   {
     name: 'Watch mode, rerun of one file',
     peer: PLAIN,
+    target: 2,
     async prepare(scratch): Promise<Contenders> {
       const children: ChildProcess[] = [];
       const ours = await watching(suite(scratch, { tool: 'inkproof', isHeavy: false }).cwd, children);

@@ -86,7 +86,9 @@ function patchState<State>(state: State, patch: unknown): State {
   if (!isPlainObject(state) || !isPlainObject(patch)) return patch as State;
   // An optional field is absent until it is set, so a new key is let in unless it looks like a slip.
   const keys = Object.keys(state);
-  const added = Object.keys(patch).filter((key) => !key.includes('.') && !isSlip(key, keys));
+  const added = Object.keys(patch).filter(
+    (key) => !key.includes('.') && !keys.includes(key) && !isSlip(key, keys),
+  );
   const widened = { ...Object.fromEntries(added.map((key) => [key, undefined])), ...state };
   return applyPatch(widened, patch, "the store's state");
 }

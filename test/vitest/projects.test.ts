@@ -4,6 +4,7 @@ import { createInstalledProject, createProject, hasVitest } from '../project.js'
 
 const plugin = "import { inkproof } from 'inkproof/plugin';";
 const source = `
+  import 'inkproof';
   import { startMockServer } from 'inkproof/scenario';
   import { expect, test } from 'vitest';
   test('is set up', async ({ task }) => {
@@ -55,7 +56,7 @@ test.for(forms)('the plugin in one project of %s leaves the others alone', async
     'packages/with/vitest.config.js': `${plugin} export default { plugins: [inkproof()] };`,
     'packages/with/a.test.js': source,
     'packages/without/a.test.js':
-      "import { expect, test } from 'vitest'; test('host', () => expect(process.env.FORCE_COLOR).toBeUndefined());",
+      "import 'inkproof'; import { expect, test } from 'vitest'; test('host', () => expect(process.env.FORCE_COLOR).toBeUndefined());",
   });
   const { failures, passed } = await project.results();
   expect([Object.keys(failures), passed]).toEqual([['swallows an unmocked call'], 2]);
@@ -73,7 +74,7 @@ test.for(['the root', 'a project'])('each file of %s is set up when they share a
 });
 
 test('projects are set up again when watch mode restarts for a changed config', async () => {
-  const body = "test('a', () => console.log('colour', process.env.FORCE_COLOR));";
+  const body = "import 'inkproof'; test('a', () => console.log('colour', process.env.FORCE_COLOR));";
   const project = createInstalledProject({ 'one/a.test.js': body }, [{ test: { name: 'one', root: 'one' } }]);
   const { child, output } = project.start('exec vitest --watch');
   onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));

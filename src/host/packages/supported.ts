@@ -1,6 +1,4 @@
-import satisfies from 'semver/functions/satisfies.js';
-
-/** The versions that inkproof works with. Its peer ranges are open, so that they never block an install. */
+/** The versions that inkproof works with, each as `>=X.Y.0 <Z`. Its peer ranges are open, so that they never block an install. */
 export const supported = {
   node: { title: 'Node', range: '>=20.19.0' },
   ink: { title: 'Ink', range: '>=4.4.0 <9' },
@@ -17,7 +15,10 @@ export async function describeUnsupported(
   folder: string,
 ): Promise<string | undefined> {
   const { title, range } = supported[name];
-  if (satisfies(version, range, { includePrerelease: true })) return undefined;
+  // Every test file asks this, and loading semver would take longer than rendering a screen.
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  const [leastMajor = 0, leastMinor = 0, , tooNew = Infinity] = range.match(/\d+/g)!.map(Number);
+  if (major < tooNew && (major - leastMajor || minor - leastMinor) >= 0) return undefined;
   // Every run checks its versions, and few need upgrade advice, so that code is loaded only here.
   const { findRemedy } = await import('./upgrade.js');
   const remedy = await findRemedy(name, version, range, folder);

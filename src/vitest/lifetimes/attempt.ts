@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { RunnerTestCase } from 'vitest';
+import { shared } from '../../host/shared.js';
 
 /** One try at a test. Each retry and each repeat is a new one. */
 export class Attempt {
@@ -21,9 +22,5 @@ export class Attempt {
   }
 }
 
-// Held on globalThis because a linked install can load this module twice.
-const shared = globalThis as { [key: symbol]: AsyncLocalStorage<Attempt> | undefined };
-
 /** The plugin runs each attempt in this scope. The global `expect` cannot tell concurrent tests apart. */
-export const runningAttempt: AsyncLocalStorage<Attempt> = (shared[Symbol.for('inkproof.attempt')] ??=
-  new AsyncLocalStorage());
+export const runningAttempt: AsyncLocalStorage<Attempt> = shared('attempt', () => new AsyncLocalStorage());

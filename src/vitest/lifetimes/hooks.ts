@@ -1,4 +1,3 @@
-import module from 'node:module';
 import { type RunnerTask, test } from 'vitest';
 import { aroundSuite, aroundTest } from './around.js';
 import { Attempt, runningAttempt } from './attempt.js';
@@ -16,8 +15,6 @@ export function closeAfterEach(lateFailures: string | undefined): void {
     } finally {
       sendFixtureFailuresTo(lateFailures);
     }
-    // vitest 4 stops a worker before Node has written its compile cache.
-    (module as { flushCompileCache?: () => void }).flushCompileCache?.();
   });
 
   aroundTest(async (runTest, task) => {

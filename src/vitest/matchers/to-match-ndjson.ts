@@ -3,6 +3,7 @@ import { expect, type MatcherState } from 'vitest';
 import { setRunnerGoldenCheck } from '../../assert/runner-check.js';
 import type { Verdict } from '../../assert/verdict.js';
 import { endAfter, testOfMatcher } from '../../host/runners/vitest.js';
+import { rememberCaller } from '../../messages/caller.js';
 import type { DiffOptions } from '../../ndjson/diff/diff.js';
 import type { GoldenRecord } from '../goldens/match.js';
 import { runningAttempt } from '../lifetimes/attempt.js';
@@ -44,9 +45,6 @@ function toMatchNdjson(
   );
   endAfter(test, verdict);
   // An error that is thrown after the dynamic import has no line of the test file in its stack.
-  const caller = new Error();
-  return verdict.catch((error: Error) => {
-    error.stack = caller.stack?.replace(/^.*/, () => String(error));
-    throw error;
-  });
+  const locate = rememberCaller(toMatchNdjson);
+  return verdict.catch((error: Error) => Promise.reject(locate(error)));
 }
