@@ -16,8 +16,8 @@ import { Clock } from './scope/clock.js';
 import { exitCodeOf, followCallbacks, withExitCodeOf } from './scope/exit-code.js';
 import { keepLeftovers } from './scope/leftovers.js';
 import { closeScope, openScope, runInScope } from './scope/open-scope.js';
-import { realNow } from './scope/real-time.js';
 import type { Scope, ScopedApp } from './scope/scope.js';
+import { WorkLimit } from './scope/work-limit.js';
 import { takeOriginOf } from './store.js';
 
 export const MOST_COMMITS_IN_A_ROW = 1000;
@@ -44,7 +44,7 @@ export class App implements ScopedApp {
   #exit: Exit | undefined;
   /** A real process runs no code after its end. Here a `catch` around `process.exit` does, and nothing that it does counts. */
   #process: 'running' | 'ending' | 'ended' = 'running';
-  #stretch = { turn: -1, commits: 0, since: 0 };
+  #stretch: { turn: number; commits: number; limit?: WorkLimit } = { turn: -1, commits: 0 };
 
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
     refuseOldVersions();
@@ -212,10 +212,10 @@ export class App implements ScopedApp {
   #committed(): void {
     this.commits++;
     const { turn, isFlushing } = currentStretch();
-    if (this.#stretch.turn !== turn) this.#stretch = { turn, commits: 0, since: realNow() };
+    if (this.#stretch.turn !== turn) this.#stretch = { turn, commits: 0 };
     // Renders that promises cause can be many and still end, so those count as a loop only after the timeout.
     const isLong = ++this.#stretch.commits > MOST_COMMITS_IN_A_ROW;
-    if (isLong && (isFlushing || realNow() - this.#stretch.since > this.#settings.timeout))
+    if (isLong && (isFlushing || (this.#stretch.limit ??= new WorkLimit(this.#settings.timeout)).hasPassed()))
       return this.crash(endlessLoop());
     try {
       this.canvas.committed();

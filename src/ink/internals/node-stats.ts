@@ -13,7 +13,7 @@ const names = ['atime', 'mtime', 'ctime', 'birthtime'] as const;
 /** Puts the file times that an app reads on its clock. The returned function undoes that. */
 export function interceptFileTimes(): () => void {
   // Another runtime may build its stats in another way.
-  if (!Object.hasOwn(base, 'isFile')) return () => {};
+  if (!Object.hasOwn(base, 'isFile') || 'mtimeMs' in base) return () => {};
   Object.defineProperties(base, setters);
   return () => {
     for (const key in setters) Reflect.deleteProperty(base, key);

@@ -30,6 +30,23 @@ export function takeWaitingTimer(handle: NodeJS.Timeout, clock: Clock): void {
   realClearTimeout(handle);
 }
 
+/**
+ * Lets the virtual clock, too, fire the `timeout` option of `spawn` or `exec`. The result is to be called now and
+ * then, and says `done` once the real timer has fired or been cleared.
+ */
+export function twinChildTimer(handle: NodeJS.Timeout, clock: Clock): (() => 'done' | undefined) | undefined {
+  if (!filesThatCalled(twinChildTimer, 8).includes('node:child_process')) return undefined;
+  const { _onTimeout: callback, _idleTimeout: delay } = handle as Timeout;
+  const fire = (): void => {
+    if (!isWaitingTimer(handle)) return;
+    realClearTimeout(handle);
+    callback();
+  };
+  const twin = new Timer(clock, fire, delay, false);
+  twin.hasRealTwin = true;
+  return () => (isWaitingTimer(handle) ? undefined : (twin.close(), 'done'));
+}
+
 /** Node's readline holds an Escape back on an internal timer, which no override sees. */
 export function takeReadlineTimer(timer: { _onTimeout?: () => void }, escapeTimers: Clock): void {
   const callback = timer._onTimeout;

@@ -125,7 +125,7 @@ function probeChild(child: ChildProcess & { _handle?: SocketHandle | null }, sco
     if (input?.borrowers.get(child)?.isWaiting())
       return { label: `${label}, waiting for input`, hold: 'nothing' };
     const timers = child.killed ? [] : timeouts();
-    const first = timers.at(-1);
+    const first = timers.findLast(({ hasRealTwin }) => !hasRealTwin);
     // A child gets a second at least, so that no host is too slow to start it before a very short timeout.
     const isOverdue = first !== undefined && age.hasSpent(Math.max(first.delay, GRACE));
     return { label, hold: 'step', timeouts: { timers, isOverdue } };

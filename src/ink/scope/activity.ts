@@ -3,7 +3,12 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { isPromise } from 'node:util/types';
 import { loadingModules } from '../../host/runners/vitest.js';
 import { reportsIo, requireInternals } from '../internals/node-members.js';
-import { isWaitingTimer, takeEarlyTimer, takeReadlineTimer } from '../internals/node-timers.js';
+import {
+  isWaitingTimer,
+  takeEarlyTimer,
+  takeReadlineTimer,
+  twinChildTimer,
+} from '../internals/node-timers.js';
 import {
   activeRequests,
   channels,
@@ -131,7 +136,11 @@ const creations = createHook({
     if (!scope) return;
     if (type === 'PROMISE') return void promiseOwners.set(resource, scope);
     if (type === 'Timeout' && scope.escapeTimers) takeReadlineTimer(resource, scope.escapeTimers);
-    if (type === 'Timeout' && !scope.realTimers) takeEarlyTimer(resource as NodeJS.Timeout, scope.clock);
+    if (type === 'Timeout' && !scope.realTimers) {
+      takeEarlyTimer(resource as NodeJS.Timeout, scope.clock);
+      const probe = twinChildTimer(resource as NodeJS.Timeout, scope.clock);
+      activityOf(scope)?.track(probe);
+    }
     activityOf(scope)?.track(describeResource(type, resource));
   },
 });

@@ -13,6 +13,7 @@ export class Clock {
   readonly timers: Timer[] = [];
   /** The timers that were waiting when the app's process ended. */
   readonly dropped: Timer[] = [];
+  lastFired: Timer | undefined;
   /** Called while the clock still shows the time that it is leaving. */
   beforeMove: (() => void) | undefined;
   /** Gives the clock of the calling app. A module may refresh a timer that it set under an earlier screen. */
@@ -67,6 +68,7 @@ export class Clock {
 
   /** Runs a timer now, whenever it is due. */
   fire(timer: Timer): void {
+    this.lastFired = timer;
     this.remove(timer);
     if (timer.repeats) this.add(timer);
     timer.callback();
@@ -90,6 +92,8 @@ export class Timer {
   /** The callback or continuation that set it. */
   readonly origin: number = executionAsyncId();
   due = 0;
+  /** Set where a real timer does the same job, and so fires once enough real time has passed. */
+  hasRealTwin = false;
   #isReferenced = true;
   #isCleared = false;
   #clock: Clock;

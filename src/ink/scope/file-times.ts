@@ -9,6 +9,8 @@ import { openScratchFile } from './scratch-file.js';
 
 /** The system stamps files from a coarse clock, which is at most this many milliseconds behind the date. */
 const COARSENESS = 20;
+/** No count shows a new folder or an empty file, so this many of a screen's steps are taken to have made one. */
+const STEPS_ON_TRUST = 25;
 const runStart = performance.timeOrigin - COARSENESS;
 
 /** Translates the time at which the system stamped a file into what the app's clock showed at that moment. */
@@ -20,24 +22,29 @@ export class FileTimes {
   readonly #periods: { until: number; time: number }[] = [];
   /** The latest change that the app has seen of each file. */
   readonly #changes = new Map<string, { version: string; time: number }>();
-  #writes: Writes | undefined;
+  #writes = '';
+  #countedAt = -Infinity;
+  #isNewStep = true;
+  #steps = 0;
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
   beginStep(): void {
-    // Where writes are not counted, the test may have made some before any step.
-    if (!this.#writes?.areCounted) this.#writes = undefined;
+    this.#isNewStep = true;
   }
 
   /** The clock is about to move. Ending a period takes milliseconds, so it is done only if a file may have been written. */
   beforeMove(): void {
+    const { now, lastFired } = this.#clock;
+    const isNewStep = this.#isNewStep;
+    // Counting writes would take as long as a spinner's tick does.
+    if (!isNewStep && lastFired?.repeats && now - this.#countedAt < 1000) return;
     const writes = countWrites();
-    const hasWritten =
-      !this.#writes || writes.bytes !== this.#writes.bytes || writes.blocks !== this.#writes.blocks;
-    if (hasWritten) this.#periods.push({ until: outsideScope(awaitNextStamp), time: this.#clock.now });
-    this.#writes = hasWritten ? countWrites() : writes;
+    const mayHaveWritten = (isNewStep && this.#steps++ < STEPS_ON_TRUST) || writes !== this.#writes;
+    if (mayHaveWritten) this.#periods.push({ until: outsideScope(awaitNextStamp), time: now });
+    [this.#isNewStep, this.#countedAt, this.#writes] = [false, now, mayHaveWritten ? countWrites() : writes];
   }
 
   /** A stamp from outside this run is a fixture's or was set on purpose, and stays as it is. */
@@ -63,25 +70,19 @@ export class FileTimes {
   }
 }
 
-interface Writes {
-  areCounted: boolean;
-  bytes: number;
-  blocks: number;
-}
-
 let counters: number | false | undefined;
 const text = Buffer.alloc(256);
 
 /** Two totals, of which one changes when this process, or a child that has ended, writes to a file. */
-function countWrites(): Writes {
+function countWrites(): string {
   // In a worker thread, the process's totals would include every other test file's writes.
   counters ??= tolerate(() => openSync(`/proc/${isMainThread ? 'self' : 'thread-self'}/io`, 'r')) ?? false;
   const blocks = process.resourceUsage().fsWrite;
-  if (counters === false) return { areCounted: false, bytes: 0, blocks };
+  if (counters === false) return String(blocks);
   const length = readSync(counters, text, 0, text.length, 0);
   const [, bytes = 0, , calls = 0] = text.toString('latin1', 0, length).match(/\d+/g) ?? [];
   // Node's threads wake each other with writes of 8 bytes.
-  return { areCounted: true, bytes: Number(bytes) - 8 * Number(calls), blocks };
+  return `${Number(bytes) - 8 * Number(calls)} ${blocks}`;
 }
 
 let scratch: number | undefined;

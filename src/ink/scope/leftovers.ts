@@ -61,7 +61,10 @@ export async function advanceLeftovers(scope: Scope, milliseconds: number): Prom
 function shortTimersOf({ timers, dropped }: Clock): Timer[] {
   return [...dropped, ...timers]
     .reverse()
-    .filter(({ repeats, delay, isCleared }) => !repeats && !isCleared && delay <= LONGEST_DELAY);
+    .filter(
+      ({ repeats, delay, isCleared, hasRealTwin }) =>
+        !repeats && !isCleared && !hasRealTwin && delay <= LONGEST_DELAY,
+    );
 }
 
 const exited = new Error('process.exit() was called by a timer that outlived its app.');

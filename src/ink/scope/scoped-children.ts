@@ -38,7 +38,7 @@ function redirect(
       (name, fd) =>
         (entry === 'inherit' ? index : entry) === fd ||
         entry === app[name] ||
-        (entry instanceof Object && entry === outsideScope(() => process[name])),
+        (typeof entry === 'object' && entry === outsideScope(() => process[name])),
     ),
   );
   if (!shared.some(Boolean)) return undefined;

@@ -9,6 +9,7 @@ import { outsideScope } from './scope.js';
 export class WorkLimit {
   readonly #deadline: Deadline;
   readonly #first: Times;
+  readonly #start = realNow();
 
   constructor(readonly timeout: number) {
     this.#first = latest && realNow() - latest.at < LOOK_LASTS ? latest : outsideScope(look);
@@ -24,6 +25,8 @@ export class WorkLimit {
   }
 
   hasSpent(milliseconds: number): boolean {
+    // A step asks on every turn, and nearly always this is the answer.
+    if (realNow() - this.#start < milliseconds) return false;
     return outsideScope(() => this.#deadline.hasSpent(milliseconds, () => ({ queued: this.#starved() })));
   }
 

@@ -43,7 +43,7 @@ test('files age with the clock, from the moment that each was written', async ()
   };
   const screen = await renderScreen(<Job run={run} />);
   await screen.advance(4000);
-  fs.writeFileSync(`${path}test`, 'text');
+  fs.mkdirSync(`${path}test`);
   await screen.advance(6000);
   expect(screen.frame).toBe('10000 9000 8000 7000 6000');
 });

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { Worker } from 'node:worker_threads';
@@ -92,6 +92,19 @@ describe('a timeout on a child process that hangs', () => {
     await screen.waitFor('killed', { timeout });
     expect(screen.frame).toBe(`killed at ${delay}`);
   });
+});
+
+test.each([
+  ['spawn', (timeout) => spawn('sleep', ['600'], { timeout })],
+  ['execFile', (timeout) => execFile('sleep', ['600'], { timeout })],
+])('the timeout option of %s fires by either clock', async (_, start) => {
+  const job = (timeout) => (
+    <Job run={(show) => start(timeout).on('exit', () => show(`killed at ${performance.now()}`))} />
+  );
+  expect((await renderScreen(job(20))).frame).toBe('killed at 0');
+  const screen = await renderScreen(job(600_000), { waitForIo: false });
+  await screen.advance(600_000);
+  await screen.waitFor('killed at 600000');
 });
 
 test('an interval stands still while a slow child runs', async () => {
