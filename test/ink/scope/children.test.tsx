@@ -51,7 +51,8 @@ test('a forked child writes to the frame and keeps its channel', async () => {
 });
 
 test('a command that is missing reports its error', async () => {
-  const run = (show) => spawn('no-such-command', { stdio: 'inherit' }).on('error', ({ code }) => show(code));
+  const run = (show) =>
+    spawn(join(import.meta.dirname, 'missing'), { stdio: 'inherit' }).on('error', ({ code }) => show(code));
   expect((await renderScreen(<Job run={run} />)).frame).toBe('ENOENT');
 });
 
