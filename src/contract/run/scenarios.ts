@@ -8,6 +8,7 @@ import { summarizeDiff } from '../../ndjson/diff/diff.js';
 import { compareGolden } from '../../ndjson/golden/golden.js';
 import type { Rules } from '../../ndjson/redact/rules.js';
 import { LaunchError, redactionFor } from '../../process/launch.js';
+import { capacity } from '../../process/pipes/output-pipe.js';
 import { runCli } from '../../process/pipes/run-cli.js';
 import { RunError, type RunResult } from '../../process/pipes/run-result.js';
 import { createSandbox, type Sandbox } from '../../process/sandbox.js';
@@ -92,6 +93,9 @@ async function checkScenario(trial: Trial, { update, maxFindings }: ScenarioOpti
     ...judgeEnding(trial, outcome, checker.guard),
     ...result.findings.map((finding) => anchored(trial, finding)),
   ];
+  if (hasErrors(findings) && outcome === run && seemsCut(run)) {
+    findings.push({ ...failure(trial, 'cut', 'run', cutAdvice), severity: 'note' });
+  }
   const report = reportOf(title, { ...result, findings });
   // A golden is never compared with, or written from, a run that broke its contract.
   if (hasErrors(findings) || scenario.golden === undefined) return report;
@@ -178,6 +182,15 @@ function judgeEnding(trial: Trial, outcome: RunResult | RunError, guard: SecretG
   );
   return [{ ...finding, expected: String(wanted), seen: signal ?? String(exitCode) }];
 }
+
+/** Long output that stops in mid-line has most likely filled its pipe. */
+function seemsCut({ signal, stdoutBytes, stdout }: RunResult): boolean {
+  return signal === null && stdoutBytes.length >= capacity / 2 && !stdout.endsWith('\n');
+}
+
+const cutAdvice =
+  "The output stops in mid-line. A command that exits before a pipe's reader has caught up loses the rest. " +
+  'In Node, set process.exitCode and leave out process.exit().';
 
 function failure({ contract, name }: Trial, rule: string, key: keyof Scenario, message: string): Finding {
   return {

@@ -43,7 +43,7 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
         [`${root}/dist/cli/main.js`, 'check', 'app.contract.yaml'],
         { sandbox },
       );
-      expect([exitCode, stdout]).toEqual([1, expect.stringContaining('stream/')]);
+      expect([exitCode, stdout]).toEqual([1, expect.stringContaining('set process.exitCode')]);
     });
   },
 );
