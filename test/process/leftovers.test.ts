@@ -14,6 +14,8 @@ const hangs = `import { writeFileSync } from 'node:fs';
   it('hangs', async () => {
     const { pids } = JSON.parse((await spawnScreen('sh', app, { sandbox: false })).frame);
     const send = (event) => (writeFileSync('pids', JSON.stringify([process.pid, ...pids, ...event.pids])), '');
+    // A report that vitest still had to send would end the worker by itself, once the runner was gone.
+    await runCli('sleep', ['0.3']);
     await runCli('sh', app, { timeout: 6e5, steps: [{ whenEvent: {}, send }] });
   }, 6e5);`;
 
