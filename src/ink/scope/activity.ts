@@ -90,9 +90,11 @@ export function noteTestTimer(handle: unknown): void {
 
 /** Whether anything in the process, the test's own work included, could still reach an app. */
 export function isProcessActive(): boolean {
-  return process
+  const active = process
     .getActiveResourcesInfo()
-    .some((type) => !/^(PipeWrap|TTYWrap|MessagePort|TCPServerWrap)$/.test(type));
+    .filter((type) => !/^(PipeWrap|TTYWrap|MessagePort|TCPServerWrap)$/.test(type));
+  // Each wait that is asleep has a timer, which keeps the process alive and can reach no app.
+  return active.length > waiters.size;
 }
 
 /** Resolves after promises and ready I/O callbacks have run. */
@@ -110,7 +112,6 @@ export function nextCallback(until: number): Promise<void> {
       resolve();
     };
     const timer = outsideScope(() => realSetTimeout(wake, reportsIo() ? until - realNow() : POLL));
-    if (reportsIo()) timer.unref();
     ours.add(timer);
     waiters.add(wake);
     callbacks.enable();
