@@ -1,5 +1,5 @@
 // Runs before each test file, and before anything of the app's has loaded.
-import { expect, inject } from 'vitest';
+import { expect, inject, vi } from 'vitest';
 import { hideVariables, isCi, pinEnvironment } from '../host/environment.js';
 import { closeAfterEach } from './lifetimes/hooks.js';
 import './matchers/register.js';
@@ -10,5 +10,8 @@ hideVariables({
   ...(settings && { INKPROOF_RUN_ID: settings.id, INKPROOF_PROJECT_ROOT: settings.root }),
   ...(isCi() && { INKPROOF_CI: '1' }),
 });
-if (!settings?.plainFiles.includes(expect.getState().testPath ?? '')) pinEnvironment(settings?.ownVariables);
+if (!settings?.plainFiles.includes(expect.getState().testPath ?? '')) {
+  pinEnvironment(settings?.ownVariables);
+  if (settings?.testTimeout) vi.setConfig({ testTimeout: settings.testTimeout });
+}
 closeAfterEach(settings?.lateFailures);

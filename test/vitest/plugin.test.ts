@@ -84,6 +84,21 @@ test.runIf(availableParallelism() === 2).for([
   expect(new Set(stdout.match(/^slot \d+/gm)).size).toBe(workers);
 });
 
+test.for([
+  [{}, [], { screen: 60_000, plain: 5000 }],
+  [{ testTimeout: 5000 }, [], { screen: 5000, plain: 5000 }],
+  [{}, ['--testTimeout=700'], { screen: 700, plain: 700 }],
+] as const)('with %j and %j, the time limits of tests are %j', async ([config, args, limits]) => {
+  const body = (name) =>
+    `import { test } from 'vitest'; test('limit', () => console.log('${name}', globalThis.__vitest_worker__.config.testTimeout));`;
+  const { stdout } = await createProject({
+    'vitest.config.ts': pluginConfig(config),
+    'screen.test.js': `import 'inkproof'; ${body('screen')}`,
+    'plain.test.js': body('plain'),
+  }).vitest([...args]);
+  for (const [name, limit] of Object.entries(limits)) expect(stdout).toContain(`${name} ${limit}\n`);
+});
+
 test('the option that is gone says what to do', () => {
   expect(() => inkproof({ bundle: false })).toThrow('inkproof() does not bundle packages. Remove "bundle".');
 });

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
 import type { TestProject, TestSpecification, Vitest } from 'vitest/node';
 import {
+  hasChosenTimeout,
   hasChosenWorkers,
   inlineFiles,
   inlinesSetupFiles,
@@ -18,6 +19,9 @@ import { findScreenFiles } from './screen-files.js';
 export const PLUGIN_NAME = 'inkproof';
 export const SETUP_FILE = pathOf('../setup.js');
 export const GLOBAL_SETUP_FILE = pathOf('global-setup.js');
+
+/** vitest's 5 s are wall time, which a busy machine uses up. Each step has a limit of its own that counts only work. */
+const SCREEN_TEST_TIMEOUT = 60_000;
 
 /** What is the same for every test file of a run. Each rerun in watch mode gets a new one. */
 export interface Run {
@@ -36,6 +40,8 @@ export interface RunSettings extends Run {
   ownVariables: string[];
   /** The test files that use no screen. Their environment is left as it is. */
   plainFiles: string[];
+  /** The limit for a test in the other files, unless the user has chosen one. */
+  testTimeout?: number;
 }
 
 export function pluginOf({ plugins }: { plugins: readonly Plugin[] }): Plugin | undefined {
@@ -65,6 +71,7 @@ export async function prepareProjects(
       screenFiles.size > 0 && sharesWorkers(project) ? [] : files.filter((file) => !screenFiles.has(file));
     const ownVariables = Object.keys({ ...vitest.config.env, ...config.env });
     const settings: RunSettings = { ...run, root: config.root, ownVariables, plainFiles };
+    if (!hasChosenTimeout(project)) settings.testTimeout = SCREEN_TEST_TIMEOUT;
     project.provide('inkproof' as never, settings as never);
 
     if (screenFiles.size === 0 || ![own, atRoot].every((plugin) => plugin?.api.isWarm ?? true)) continue;
