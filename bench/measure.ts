@@ -41,7 +41,7 @@ try {
 }
 
 async function measure(contenders: [string, Work][], ours: Work): Promise<Measurement> {
-  const peakBytes = await peakMemory(ours);
+  const peakBytes = row.skipsMemory ? 0 : await peakMemory(ours);
   const samples = new Map<string, number[]>(contenders.map(([name]) => [name, []]));
   const start = performance.now();
   for (let round = 0; ; round++) {

@@ -39,6 +39,7 @@ function suiteRow(
     name: `20-file suite, ${name}`,
     peer,
     target,
+    skipsMemory: true,
     prepare: (scratch) => ({
       ours: suite(scratch, { tool: 'inkproof', isHeavy, config: configs.ours ?? {} }),
       peer: suite(scratch, { tool: 'peer', isHeavy, config: configs.peer ?? {} }),
@@ -82,6 +83,7 @@ export const rows: Row[] = [
     name: '20-file suite, lean app, cold',
     peer: PLAIN,
     target: 1,
+    skipsMemory: true,
     prepare: (scratch) => ({
       ours: cold(suite(scratch, { tool: 'inkproof', isHeavy: false })),
       peer: cold(suite(scratch, { tool: 'peer', isHeavy: false })),
@@ -91,6 +93,7 @@ export const rows: Row[] = [
     name: 'Watch mode, rerun of one file',
     peer: PLAIN,
     target: 2,
+    skipsMemory: true,
     async prepare(scratch): Promise<Contenders> {
       const children: ChildProcess[] = [];
       const ours = await watching(suite(scratch, { tool: 'inkproof', isHeavy: false }).cwd, children);
