@@ -8,7 +8,7 @@ import { tolerate } from '../../host/tolerate.js';
 import type { Borrower, Input } from '../paint/streams.js';
 import { GRACE, realClearTimeout, realNow, realSetTimeout } from './real-time.js';
 import { outsideScope, type Scope, type ScopedApp, scopes } from './scope.js';
-import { openScratchFile } from './scratch-file.js';
+import { openScratchFile } from '../../host/scratch-file.js';
 
 /** How often to look for output, in real milliseconds. */
 const POLL = 10;

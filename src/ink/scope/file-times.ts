@@ -1,11 +1,12 @@
 import { fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { performance } from 'node:perf_hooks';
 import { isMainThread } from 'node:worker_threads';
+import { openScratchFile } from '../../host/scratch-file.js';
+import { lasting } from '../../host/shared.js';
 import { tolerate } from '../../host/tolerate.js';
 import type { Clock } from './clock.js';
 import { RealDate, realNow } from './real-time.js';
 import { outsideScope } from './scope.js';
-import { openScratchFile } from './scratch-file.js';
 
 /** The system stamps files from a coarse clock, which is at most this many milliseconds behind the date. */
 const COARSENESS = 20;
@@ -70,27 +71,26 @@ export class FileTimes {
   }
 }
 
-let counters: number | false | undefined;
 const text = Buffer.alloc(256);
 
 /** Two totals, of which one changes when this process, or a child that has ended, writes to a file. */
 function countWrites(): string {
   // In a worker thread, the process's totals would include every other test file's writes.
-  counters ??= tolerate(() => openSync(`/proc/${isMainThread ? 'self' : 'thread-self'}/io`, 'r')) ?? false;
+  const counters = lasting('write-counters', () =>
+    tolerate(() => openSync(`/proc/${isMainThread ? 'self' : 'thread-self'}/io`, 'r')),
+  );
   const blocks = process.resourceUsage().fsWrite;
-  if (counters === false) return String(blocks);
+  if (counters === undefined) return String(blocks);
   const length = readSync(counters, text, 0, text.length, 0);
   const [, bytes = 0, , calls = 0] = text.toString('latin1', 0, length).match(/\d+/g) ?? [];
   // Node's threads wake each other with writes of 8 bytes.
   return `${Number(bytes) - 8 * Number(calls)} ${blocks}`;
 }
 
-let scratch: number | undefined;
-
 /** Gives the stamp that a file would get now, and returns once every later write is sure to get a later one. */
 function awaitNextStamp(): number {
   const stamp = (): number => {
-    scratch ??= openScratchFile();
+    const scratch = lasting('stamp-file', () => openScratchFile());
     ftruncateSync(scratch);
     writeSync(scratch, '.');
     return fstatSync(scratch).mtimeMs;

@@ -1,12 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { closeSync, ftruncateSync, openSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, ftruncateSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
-import { shared } from '../../host/shared.js';
+import { openScratchFile } from '../../host/scratch-file.js';
+import { lasting } from '../../host/shared.js';
 import { openPipe } from '../fifo.js';
 import { spawnWithoutTerminals } from '../open-terminals.js';
 import type { Leftover } from './leftover.js';
@@ -23,8 +21,8 @@ export interface Entry {
  */
 export function clearAwayIfKilled(leftover: Leftover): () => void {
   if (process.platform === 'win32') return () => {};
-  // Shared, so that one watcher serves a worker however often it loads inkproof.
-  return shared('watcher', () => new Watcher()).add(leftover);
+  // One watcher serves a worker however often it loads inkproof.
+  return lasting('watcher', () => new Watcher()).add(leftover);
 }
 
 /**
@@ -33,7 +31,7 @@ export function clearAwayIfKilled(leftover: Leftover): () => void {
  * It is no child of this process, and keeps no event loop alive.
  */
 class Watcher {
-  readonly #ledger: number = openNamelessFile();
+  readonly #ledger: number = openScratchFile('write');
   readonly #pending = new Set<number>();
   #size = 0;
   #nextId = 0;
@@ -76,10 +74,3 @@ class Watcher {
 
 /** The second `read` takes the ledger's first line, which is empty, and fails if there is none. */
 const script = '{ read -r line <&4; read -r line <&3 && exec "$@" <&3; } &';
-
-function openNamelessFile(): number {
-  const path = join(tmpdir(), `inkproof-${randomUUID()}`);
-  const fd = openSync(path, 'wx+', 0o600);
-  rmSync(path);
-  return fd;
-}

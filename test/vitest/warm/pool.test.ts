@@ -13,6 +13,23 @@ async function countWorkers(project, args = '', env = {}) {
   return new Set(workersIn(stdout)).size;
 }
 
+test.runIf(hasVitest(4))(
+  'files that run commands and move a clock leave no more descriptors open than the first one does',
+  async () => {
+    const body = `${naming}import { readdirSync } from 'node:fs'; import { runCli } from 'inkproof/process'; import { renderHook } from 'inkproof'; import { test } from 'vitest';
+    test('runs', async () => {
+      await runCli('true', []);
+      await (await renderHook(() => {})).advance(1);
+      console.log('open', readdirSync('/dev/fd').length);
+    });`;
+    const project = createWarmProject({ 'a.test.js': body, 'b.test.js': body, 'c.test.js': body });
+    const { stdout } = await project.run('vitest run');
+    const [first, ...later] = stdout.match(/^open \d+/gm);
+    expect(new Set(workersIn(stdout)).size).toBe(1);
+    expect(later).toEqual([first, first]);
+  },
+);
+
 test('packages load unaltered and in order, in every file', async () => {
   const body = `${naming}import { expect, test } from 'vitest';
     test('loads', async () => {
