@@ -1,5 +1,4 @@
 import { createHook } from 'node:async_hooks';
-import { access } from 'node:fs';
 import { type Members, requireMembers } from '../../host/members.js';
 import {
   realClearImmediate,
@@ -66,14 +65,14 @@ export function requireInternals(kind: Kind, value?: object): void {
   checked.add(kind);
 }
 
-/** Taken at import, before a test can spy on it. */
-const startFileOperation = access;
 let isIoReported: boolean | undefined;
 
-/** Whether this runtime tells `async_hooks` of a file operation. Bun has the module, but tells it nothing. */
+/**
+ * Whether this runtime tells `async_hooks` of its work. Bun has the module, but tells it nothing.
+ * A file operation would be a poor sample, because Yarn's Plug'n'Play and many mocks replace `node:fs`.
+ */
 export function reportsIo(): boolean {
-  isIoReported ??=
-    outsideScope(() => resourceOf(/^FSREQCALLBACK$/, () => startFileOperation('.', () => {}))) !== undefined;
+  isIoReported ??= outsideScope(() => resourceOf(/^Immediate$/, samples.Immediate!)) !== undefined;
   return isIoReported;
 }
 

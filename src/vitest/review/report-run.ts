@@ -6,6 +6,9 @@ import { moduleOf } from '../../host/runners/vitest.js';
 import type { VitestCommand } from './accept-command.js';
 import { goldenFoldersOf } from './test-paths.js';
 
+// Under Yarn's Plug'n'Play, the require() below cannot find what an ES module imports, so the module is loaded early.
+if (process.versions['pnp']) void import('./review.js');
+
 /** Reviews the failures of a run, or lists its unowned goldens. Every run loads this file, so the rest loads only when it has work. */
 export async function reportRun(
   vitest: Vitest,
