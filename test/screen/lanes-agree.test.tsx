@@ -123,11 +123,11 @@ describePty('the lanes agree', () => {
   it("on a component's error, which one lane throws and the other prints", async () => {
     const { default: Throws } = await import('./fixtures/cases/throws.js');
     await expect(renderScreen(<Throws />)).rejects.toThrow('profile is missing');
-    const screen = await spawnScreen('node', [
-      'test/process/fixtures/show-case.mjs',
-      compiled.path('throws.js'),
-      '{}',
-    ]);
+    const screen = await spawnScreen(
+      'node',
+      ['test/process/fixtures/show-case.mjs', compiled.path('throws.js'), '{}'],
+      { allow: ['failed-exit'] },
+    );
     await screen.waitFor('ERROR  profile is missing');
     // Before version 6.8, Ink never settles the promise of an app that failed in its first render.
     if (inkIs('>=6.8')) expect((await screen.waitForExit()).exitCode).toBe(1);

@@ -4,11 +4,12 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { WizardStore } from '../store.js';
 
+/** None is an emoji, whose width differs from one version of Ink to the next. */
 const marks = {
-  success: { symbol: '✔', color: 'green' },
-  info: { symbol: 'ℹ', color: 'blue' },
-  warning: { symbol: '⚠', color: 'yellow' },
-  error: { symbol: '✘', color: 'red' },
+  success: { symbol: '✓', color: 'green' },
+  info: { symbol: '•', color: 'blue' },
+  warning: { symbol: '!', color: 'yellow' },
+  error: { symbol: '✗', color: 'red' },
 };
 
 /** Stays mounted under the outro, so that a line logged in the last update is still printed. */
@@ -19,7 +20,6 @@ export function Progress({ store }: { store: WizardStore }): ReactNode {
       <Static items={log} style={{ width: '100%' }}>
         {({ tone, text }, index) => (
           <Box key={index}>
-            {/* Ink 5 takes these marks for two columns wide, so the width is fixed. */}
             <Box width={2} flexShrink={0}>
               <Text color={marks[tone].color}>{marks[tone].symbol}</Text>
             </Box>
