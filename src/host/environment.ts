@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { pinRegion } from './region.js';
 
 /** The terminal that every screen runs in, in both lanes. Libraries read these once, at import. */
@@ -26,6 +27,13 @@ export function pinEnvironment(keep: readonly string[] = []): void {
     else process.env[name] = value;
   }
   if (!keep.some((name) => /^(TZ|LANG|LC_ALL)$/.test(name))) pinRegion();
+  forgetColourSupport();
+}
+
+/** vitest 2 and 3 have loaded supports-color by now. An app's chalk 4 would get its answer, which is the host's. */
+function forgetColourSupport(): void {
+  const { cache } = createRequire(import.meta.url);
+  for (const file of Object.keys(cache)) if (/[\\/]supports-color[\\/]/.test(file)) delete cache[file];
 }
 
 /** Sets variables that this process can read, but that are in no listing of `process.env`, and so reach no child. */
