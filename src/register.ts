@@ -1,4 +1,5 @@
 import { lasting } from './ink/scope/scope.js';
+import './ink/scope/scoped-children.js';
 import './ink/scope/scoped-process.js';
 import { pinEnvironment } from './host/environment.js';
 import { connectRunner } from './host/runners/connect.js';
