@@ -4,10 +4,10 @@ export function shared<Value>(name: string, create: () => Value): Value {
 }
 
 /** A warm worker leaves what is in this map alone, where it removes every other shared value after each test file. */
-export const lastingValues: Map<string, unknown> = shared('lasting', () => new Map());
+export const processValues: Map<string, unknown> = shared('per-process', () => new Map());
 
 /** As `shared`, for a value that holds descriptors and so has to last as long as the process. */
-export function lasting<Value>(name: string, create: () => Value): Value {
-  if (!lastingValues.has(name)) lastingValues.set(name, create());
-  return lastingValues.get(name) as Value;
+export function perProcess<Value>(name: string, create: () => Value): Value {
+  if (!processValues.has(name)) processValues.set(name, create());
+  return processValues.get(name) as Value;
 }

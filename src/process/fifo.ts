@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, constants, existsSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { lasting } from '../host/shared.js';
+import { perProcess } from '../host/shared.js';
 
 /** Both ends of a real pipe, as a shell makes for `a | b`. What Node calls a pipe is a socket. */
 export interface Pipe {
@@ -28,7 +28,7 @@ export function openPipe(readFlags: number = 0): Pipe {
  * Starting `mkfifo` costs a tenth of a short run, so on Linux a FIFO serves again. These descriptors only
  * name one that is no longer on disk. The kernel makes a fresh pipe each time that it is opened.
  */
-const spares: number[] = lasting('spare-fifos', () => []);
+const spares: number[] = perProcess('spare-fifos', () => []);
 const canReopen: boolean = process.platform === 'linux' && existsSync('/proc/self/fd');
 const O_PATH = 0o10000000;
 

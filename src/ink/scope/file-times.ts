@@ -2,7 +2,7 @@ import { fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs
 import { performance } from 'node:perf_hooks';
 import { isMainThread } from 'node:worker_threads';
 import { openScratchFile } from '../../host/scratch-file.js';
-import { lasting } from '../../host/shared.js';
+import { perProcess } from '../../host/shared.js';
 import { tolerate } from '../../host/tolerate.js';
 import type { Clock } from './clock.js';
 import { RealDate, realNow } from './real-time.js';
@@ -76,7 +76,7 @@ const text = Buffer.alloc(256);
 /** Two totals, of which one changes when this process, or a child that has ended, writes to a file. */
 function countWrites(): string {
   // In a worker thread, the process's totals would include every other test file's writes.
-  const counters = lasting('write-counters', () =>
+  const counters = perProcess('write-counters', () =>
     tolerate(() => openSync(`/proc/${isMainThread ? 'self' : 'thread-self'}/io`, 'r')),
   );
   const blocks = process.resourceUsage().fsWrite;
@@ -90,7 +90,7 @@ function countWrites(): string {
 /** Gives the stamp that a file would get now, and returns once every later write is sure to get a later one. */
 function awaitNextStamp(): number {
   const stamp = (): number => {
-    const scratch = lasting('stamp-file', () => openScratchFile());
+    const scratch = perProcess('stamp-file', () => openScratchFile());
     ftruncateSync(scratch);
     writeSync(scratch, '.');
     return fstatSync(scratch).mtimeMs;

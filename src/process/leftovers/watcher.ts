@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { openScratchFile } from '../../host/scratch-file.js';
-import { lasting } from '../../host/shared.js';
+import { perProcess } from '../../host/shared.js';
 import { openPipe } from '../fifo.js';
 import { spawnWithoutTerminals } from '../open-terminals.js';
 import type { Leftover } from './leftover.js';
@@ -22,7 +22,7 @@ export interface Entry {
 export function clearAwayIfKilled(leftover: Leftover): () => void {
   if (process.platform === 'win32') return () => {};
   // One watcher serves a worker however often it loads inkproof.
-  return lasting('watcher', () => new Watcher()).add(leftover);
+  return perProcess('watcher', () => new Watcher()).add(leftover);
 }
 
 /**

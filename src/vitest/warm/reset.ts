@@ -6,7 +6,7 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
-import { lastingValues } from '../../host/shared.js';
+import { processValues } from '../../host/shared.js';
 import { onBuiltin, readModulesAtOnce, watchModules } from '../../ink/internals/node-loader.js';
 import {
   clearAllTimers,
@@ -47,7 +47,7 @@ export class Reset {
     // Node makes these on first use, and would never make them again. `fetch` puts its pool on the global object.
     void [process.stdin, process.stdout, process.stderr, Response];
     // Being on the global object before the baseline is taken, this map survives each reset.
-    void lastingValues;
+    void processValues;
     createHook({
       init: (_id, type, _trigger, resource) =>
         void (passing.has(type) || this.#resources.set(resource, type)),
