@@ -84,9 +84,9 @@ export function specificationsOf(vitest: Vitest): TestSpecification[] {
   return vitest.state.getPaths().flatMap((path) => vitest[name as 'getModuleSpecifications'](path));
 }
 
-/** In vitest 2.1 a specification is an array, and its `project` is not one of `vitest.projects`. */
+/** In vitest 2.1 a specification's `project` is not one of `vitest.projects`, but its member `0` is. */
 export function projectOf(specification: TestSpecification): TestProject {
-  return Array.isArray(specification) ? (specification[0] as TestProject) : specification.project;
+  return (specification as { 0?: TestProject })[0] ?? specification.project;
 }
 
 /** Whether several of a project's test files run in one process, with one set of variables. */

@@ -65,7 +65,7 @@ export async function prepareProjects(
 
     const tests = specifications.filter((each) => projectOf(each) === project && each.pool === config.pool);
     const files = vitest.config.mergeReports ? [] : tests.map(({ moduleId }) => moduleId);
-    const screenFiles = new Set(await findScreenFiles(project, files));
+    const screenFiles = new Set(await findScreenFiles(vitest, project, files));
     // Where files share a worker, the first one to load Ink decides its colours for all.
     const plainFiles =
       screenFiles.size > 0 && sharesWorkers(project) ? [] : files.filter((file) => !screenFiles.has(file));
@@ -75,7 +75,7 @@ export async function prepareProjects(
     project.provide('inkproof' as never, settings as never);
 
     if (screenFiles.size === 0 || ![own, atRoot].every((plugin) => plugin?.api.isWarm ?? true)) continue;
-    const Plain = await findWorkerClass(project);
+    const Plain = await findWorkerClass(vitest, project);
     if (!Plain) continue;
     if (!warmPools.has(project)) warmPools.set(project, new WarmPool(project, Plain));
     warmPools.get(project)!.take(tests.filter(({ moduleId }) => screenFiles.has(moduleId)));

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { TestProject } from 'vitest/node';
+import type { TestProject, Vitest } from 'vitest/node';
 import { findUpward, readManifest } from '../../host/packages/manifest.js';
 import { viteOf } from '../../host/runners/vitest.js';
 
@@ -10,7 +10,11 @@ const OWN_FOLDER = fileURLToPath(new URL('../..', import.meta.url));
  * The test files that use inkproof's screens: those whose imports, or whose set-up files' imports, lead to them.
  * Vite follows the imports, with the project's aliases. It keeps what it transforms, so the run does not do that again.
  */
-export async function findScreenFiles(project: TestProject, testFiles: string[]): Promise<string[]> {
+export async function findScreenFiles(
+  vitest: Vitest,
+  project: TestProject,
+  testFiles: string[],
+): Promise<string[]> {
   const modules = new Map<string, Promise<Imports>>();
   async function leadsToScreens(start: string[]): Promise<boolean> {
     const seen = new Set(start);
@@ -28,9 +32,7 @@ export async function findScreenFiles(project: TestProject, testFiles: string[])
   const isInSetup = await leadsToScreens(project.config.setupFiles.filter((file) => !ownEntryOf(file)));
   const verdicts = await Promise.all(testFiles.map(async (file) => isInSetup || leadsToScreens([file])));
   // A global set-up has yet to run, and may generate a module that has just been transformed.
-  const globalSetups = [project.config, project.vitest?.config].flatMap(
-    (config) => config?.globalSetup ?? [],
-  );
+  const globalSetups = [project.config, vitest.config].flatMap((config) => config.globalSetup ?? []);
   if (globalSetups.some((file) => !ownEntryOf(file))) viteOf(project).moduleGraph.invalidateAll();
   return testFiles.filter((_, index) => verdicts[index]);
 }

@@ -1,10 +1,13 @@
-import type { TestProject } from 'vitest/node';
+import type { TestProject, Vitest } from 'vitest/node';
 import { sharesWorkers } from '../../host/runners/vitest.js';
 import type { WorkerClass } from './warm-worker.js';
 
 /** vitest's class for this project's workers, or `undefined` if a file in a warm one could get another result. */
-export async function findWorkerClass(project: TestProject): Promise<WorkerClass | undefined> {
-  const { config, vitest } = project;
+export async function findWorkerClass(
+  vitest: Vitest,
+  project: TestProject,
+): Promise<WorkerClass | undefined> {
+  const { config } = project;
   const { coverage, inspector, experimental } = vitest.config;
   const flags = [...(config.execArgv ?? []), process.env['NODE_OPTIONS'], config.env?.['NODE_OPTIONS']].join(
     ' ',
