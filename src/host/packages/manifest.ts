@@ -68,7 +68,7 @@ export function foldersUpward(start: string, last?: string): string[] {
     : [start, ...foldersUpward(dirname(start), last)];
 }
 
-function findInNodeModules(from: string, name: string): string | undefined {
+export function findInNodeModules(from: string, name: string): string | undefined {
   const owner = findUpward(from, `node_modules/${name}/package.json`);
   return owner && realpathSync(join(owner, 'node_modules', name));
 }

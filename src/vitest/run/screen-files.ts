@@ -1,7 +1,7 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestProject, Vitest } from 'vitest/node';
-import { findUpward, readManifest } from '../../host/packages/manifest.js';
+import { findInNodeModules, findUpward, readManifest } from '../../host/packages/manifest.js';
 import { viteOf } from '../../host/runners/vitest.js';
 
 const OWN_FOLDER = fileURLToPath(new URL('../..', import.meta.url));
@@ -57,6 +57,12 @@ async function readImports(project: TestProject, id: string): Promise<Imports> {
     if (entry !== undefined) imports.hasScreens ||= takesScreens(entry, code);
     else if (/[\\/]node_modules[\\/]/.test(file)) imports.hasScreens ||= dependsOnInkproof(file);
     else if (url.startsWith('/')) imports.sources.push(url.replace(/^\/@id\//, '').replace('__x00__', '\0'));
+    else {
+      // Under vitest 2 and 3, a package keeps its bare name.
+      const importer = (await vite.moduleGraph.getModuleByUrl(id, true))?.file ?? id;
+      const folder = findInNodeModules(dirname(importer), /^(@[^/]+\/)?[^/]*/.exec(url)![0]);
+      if (folder) imports.hasScreens ||= dependsOnInkproof(folder);
+    }
   }
   return imports;
 }
