@@ -23,13 +23,15 @@ export function inkproof(options: PluginOptions = {}): Plugin {
   if ('bundle' in options) throw new TypeError('inkproof() does not bundle packages. Remove "bundle".');
   rejectUnknownOptions('inkproof()', options, ['warm']);
   const joinStarted = (vitest: Vitest): Promise<void> => joinRun(vitest, { isStarted: true });
+  const api = { join: joinStarted, isWarm: options.warm !== false, hasTimeout: false };
 
   return {
     name: PLUGIN_NAME,
-    api: { join: joinStarted, isWarm: options.warm !== false },
+    api,
     async config(config): Promise<void> {
       await requireSupportedVersions(config.root ?? '.');
       const test = (config.test ??= {});
+      api.hasTimeout ||= test.testTimeout !== undefined;
       // First and in order, so that the environment is pinned before a set-up file of the project's loads Ink.
       test.setupFiles = withFirst(SETUP_FILE, test.setupFiles);
       test.sequence = { setupFiles: 'list', ...test.sequence };

@@ -117,11 +117,6 @@ export function hasChosenWorkers(vitest: Vitest, { config }: TestProject): boole
   return providedOptions?.maxWorkers ?? Boolean(config.maxWorkers || vitest.config.maxWorkers);
 }
 
-/** Whether the user gave `testTimeout`, in the project's config or on the command line. */
-export function hasChosenTimeout(project: TestProject): boolean {
-  return project.config.testTimeout !== 5000 || viteOf(project).config.test?.testTimeout !== undefined;
-}
-
 /** Puts a reporter first. Once vitest has started, it no longer reads its reporters from the config. */
 export function addReporter(vitest: Vitest, reporter: Reporter, isStarted: boolean): void {
   vitest.config.reporters.unshift(reporter);

@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'vitest/config';
 import type { TestProject, TestSpecification, Vitest } from 'vitest/node';
 import {
-  hasChosenTimeout,
   hasChosenWorkers,
   inlineFiles,
   inlinesSetupFiles,
@@ -71,7 +70,9 @@ export async function prepareProjects(
       screenFiles.size > 0 && sharesWorkers(project) ? [] : files.filter((file) => !screenFiles.has(file));
     const ownVariables = Object.keys({ ...vitest.config.env, ...config.env });
     const settings: RunSettings = { ...run, root: config.root, ownVariables, plainFiles };
-    if (!hasChosenTimeout(project)) settings.testTimeout = SCREEN_TEST_TIMEOUT;
+    // vitest fills its default in, so only the plugin can tell that a config has asked for that very number.
+    const hasTimeout = config.testTimeout !== 5000 || [own, atRoot].some((plugin) => plugin?.api.hasTimeout);
+    if (!hasTimeout) settings.testTimeout = SCREEN_TEST_TIMEOUT;
     project.provide('inkproof' as never, settings as never);
 
     if (screenFiles.size === 0 || ![own, atRoot].every((plugin) => plugin?.api.isWarm ?? true)) continue;
