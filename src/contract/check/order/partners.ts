@@ -10,10 +10,9 @@ export function watchAfter(watch: Watch): Watcher {
   let isWaived = false;
   return {
     listenTo(name) {
-      const isSubject = matchesEvent(rule.event, name);
-      const isPartner = matchesEvent(rule.after, name);
-      const isWaiver = matchesEvent(rule.unless, name);
-      if (!isSubject && !isPartner && !isWaiver) return undefined;
+      const roles = rolesOf(watch, 'after', name);
+      if (!roles) return undefined;
+      const { isSubject, isPartner, isWaiver } = roles;
       return (occurrence) => {
         const identity = identify(occurrence);
         if (isSubject && !isWaived && !partners.has(identity)) reportAlone(watch, 'after', occurrence);
@@ -30,10 +29,9 @@ export function watchFollowedBy(watch: Watch): Watcher {
   const waiting = new Map<unknown, { first: Waiting; count: number }>();
   return {
     listenTo(name) {
-      const isSubject = matchesEvent(rule.event, name);
-      const isPartner = matchesEvent(rule.followedBy, name);
-      const isWaiver = matchesEvent(rule.unless, name);
-      if (!isSubject && !isPartner && !isWaiver) return undefined;
+      const roles = rolesOf(watch, 'followedBy', name);
+      if (!roles) return undefined;
+      const { isSubject, isPartner, isWaiver } = roles;
       return (occurrence) => {
         const identity = identify(occurrence);
         if (isWaiver && waiting.size > 0) waiting.clear();
@@ -80,4 +78,16 @@ function reportAlone(
     seen: 'none',
     ...(count > 1 && { count }),
   });
+}
+
+/** The parts that an event plays in a rule, or `undefined` if it plays none. */
+function rolesOf(
+  { rule }: Watch,
+  partner: 'after' | 'followedBy',
+  name: string,
+): Record<'isSubject' | 'isPartner' | 'isWaiver', boolean> | undefined {
+  const isSubject = matchesEvent(rule.event, name);
+  const isPartner = matchesEvent(rule[partner], name);
+  const isWaiver = matchesEvent(rule.unless, name);
+  return isSubject || isPartner || isWaiver ? { isSubject, isPartner, isWaiver } : undefined;
 }
