@@ -94,11 +94,7 @@ async function runScenarios(
     );
   }
   const { checkScenarios } = await import('../contract/run/scenarios.js');
-  const reports: Report[] = [];
-  for (const { file, contract } of contracts) {
-    reports.push(...(await checkScenarios(contract, file, { update, only, maxFindings })));
-  }
-  return reports;
+  return checkScenarios(contracts, { update, only, maxFindings });
 }
 
 function parseCount(text: string): number {
