@@ -1,6 +1,5 @@
 // The private parts of Node's module loaders with which a warm worker forgets a test file's modules.
 // The process needs --expose-internals.
-import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { requireMembers } from '../../host/members.js';
@@ -19,7 +18,6 @@ interface Builtin {
 const node = {
   loader: require('internal/modules/esm/loader').getOrInitializeCascadedLoader() as {
     loadCache: { get(url: string): { module?: { getStatus(): number } } | undefined };
-    load: (url: string, context: { format?: string; source?: Buffer }) => unknown;
   },
   builtin: Object.getPrototypeOf(require('internal/modules/helpers').loadBuiltinModule('fs')) as Builtin,
   commonJs: Module as unknown as {
@@ -33,7 +31,6 @@ const node = {
 requireMembers('Node', node, {
   function: [
     'loader.loadCache.get',
-    'loader.load',
     'builtin.compileForPublicLoader',
     'commonJs._load',
     'commonJs._resolveFilename',
@@ -63,17 +60,6 @@ export function onBuiltin(listener: (exports: object | undefined, id: string) =>
     return get(id);
   }) as typeof get;
   for (const url of importedUrls()) if (url.startsWith('node:')) process.getBuiltinModule(url);
-}
-
-/** Node 20 reads each ES module with four trips to the thread pool, which take longer than compiling it. */
-export function readModulesAtOnce(isAllowed: () => boolean): void {
-  const { load } = loader;
-  // Taken now, since a test may mock it.
-  const read = readFileSync;
-  loader.load = (url, context): unknown => {
-    const isPlain = context.format === 'module' && url.startsWith('file:') && isAllowed();
-    return load.call(loader, url, isPlain ? { ...context, source: read(new URL(url)) } : context);
-  };
 }
 
 /**

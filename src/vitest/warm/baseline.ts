@@ -156,8 +156,8 @@ export class Baseline {
     ): object => {
       const [object, key, member] = args;
       const isMark =
-        this.#entries.has(object) &&
         (typeof key === 'symbol' || /^__vitest/i.test(String(key))) &&
+        this.#entries.has(object) &&
         !Object.hasOwn(object, key);
       return define(object, key, isMark ? { ...member, configurable: true } : member);
     };

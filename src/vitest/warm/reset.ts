@@ -7,7 +7,8 @@ import { setImmediate } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { processValues } from '../../host/shared.js';
-import { onBuiltin, readModulesAtOnce, watchModules } from '../../ink/internals/node-loader.js';
+import { rememberModuleTexts } from '../../ink/internals/node-compiled.js';
+import { onBuiltin, watchModules } from '../../ink/internals/node-loader.js';
 import {
   clearAllTimers,
   hasWorkUnderWay,
@@ -55,7 +56,7 @@ export class Reset {
     this.#stopHooks = watchAsyncHooks();
     this.#forgetModules = watchModules((url) => stateless.test(url));
     // A file that registers hooks of its own has done damage, and its modules must go through those.
-    readModulesAtOnce(() => this.#baseline.damage === undefined);
+    rememberModuleTexts(() => this.#baseline.damage === undefined);
     const channels = this.#channels;
     // oxlint-disable-next-line typescript/unbound-method
     const { subscribe } = Channel.prototype;
@@ -85,12 +86,12 @@ export class Reset {
     if (reason) return reason;
 
     this.#restoreProcess();
-    for (const url of this.#forgetModules()) if (url.startsWith('file:')) this.#files.add(url);
+    for (const url of this.#forgetModules()) if (url.startsWith('file:')) this.#files.add(witnessOf(url));
     const { used_heap_size: heap, external_memory: external } = getHeapStatistics();
     return heap + external > MOST_BYTES ? 'its worker has grown too large' : undefined;
   }
 
-  /** Node remembers what it has read of packages. So a worker is out of date once a file that it loaded has changed. */
+  /** Node remembers where it has found modules, and what it has read of packages. A change puts the worker out of date. */
   findChangedFile(): string | undefined {
     for (const url of this.#files) {
       const changedAt = statSync(new URL(url), { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
@@ -124,6 +125,12 @@ export class Reset {
     performance.clearMarks();
     performance.clearMeasures();
   }
+}
+
+/** The file whose change makes what Node remembers of a module wrong. It reads a changed module of a package again. */
+function witnessOf(url: string): string {
+  const folder = /^.*\/node_modules\/(@[^/]+\/)?[^./][^/]*\//.exec(url)?.[0];
+  return folder && !stateless.test(url) ? `${folder}package.json` : url;
 }
 
 /** The types of async resource that end by themselves, or that are cleared in another way. */
