@@ -16,7 +16,8 @@ export async function joinRun(vitest: Vitest, { isStarted }: { isStarted: boolea
   const reporter = new RunReporter(vitest);
   // This reporter goes first, so that the others print the failure messages after it has extended them.
   addReporter(vitest, reporter, isStarted);
-  if (isStarted) await reporter.onTestRunStart();
+  // In a run of tests, vitest 2.1 has yet to call `onSpecsCollected` when it meets the plugin.
+  if (isStarted && (reporter.hasRunHooks || vitest.config.mergeReports)) await reporter.onTestRunStart();
 }
 
 /** Projects may each have their own copy of this module. */
@@ -26,14 +27,14 @@ class RunReporter implements Reporter {
   readonly [MARK] = true;
   readonly #vitest: Vitest;
   /** vitest 2.1 has only the two hooks at the end of this class, and vitest 3 calls both pairs. */
-  readonly #hasRunHooks: boolean;
+  readonly hasRunHooks: boolean;
   readonly #lateFailures = join(tmpdir(), `inkproof-failures-${randomUUID()}`);
   #run: Run | undefined;
   #agent: Parameters<typeof execCommand>[0] = 'npm';
 
   constructor(vitest: Vitest) {
     this.#vitest = vitest;
-    this.#hasRunHooks = 'globTestSpecifications' in vitest;
+    this.hasRunHooks = 'globTestSpecifications' in vitest;
     process.once('exit', () => reportLateFailures(this.#lateFailures));
   }
 
@@ -59,11 +60,11 @@ class RunReporter implements Reporter {
   }
 
   async onSpecsCollected(): Promise<void> {
-    if (!this.#hasRunHooks) await this.onTestRunStart();
+    if (!this.hasRunHooks) await this.onTestRunStart();
   }
 
   async onFinished(files: RunnerTestFile[], errors: unknown[]): Promise<void> {
-    if (this.#hasRunHooks) return;
+    if (this.hasRunHooks) return;
     const modules = files.map((file) => moduleOf(this.#vitest, file));
     const ended = files.every(({ result }) => result?.state === 'pass' || result?.state === 'skip');
     await this.onTestRunEnd(modules, errors, ended ? 'passed' : 'failed');
