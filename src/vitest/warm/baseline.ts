@@ -104,9 +104,10 @@ export class Baseline {
     const { get, set } = member as Required<PropertyDescriptor>;
     if (!member.configurable) {
       if (!set) return member;
-      const before: unknown = get.call(object);
+      const look = (): unknown => withoutDeprecations(() => get.call(object));
+      const before = look();
       this.add(before, String(key));
-      this.#restorers.push(() => Object.is(get.call(object), before) || set.call(object, before));
+      this.#restorers.push(() => Object.is(look(), before) || set.call(object, before));
       return member;
     }
     let state: 'unread' | 'reading' | 'read' = 'unread';
@@ -163,6 +164,17 @@ export class Baseline {
     };
     // oxlint-disable-next-line typescript/unbound-method
     Object.defineProperty = new Proxy(Object.defineProperty, { apply });
+  }
+}
+
+/** A getter such as that of `crypto.fips` warns whoever reads it, and no test has. */
+function withoutDeprecations(read: () => unknown): unknown {
+  if (process.noDeprecation) return read();
+  process.noDeprecation = true;
+  try {
+    return read();
+  } finally {
+    delete process.noDeprecation;
   }
 }
 

@@ -156,6 +156,14 @@ describe.runIf(hasVitest(4))('warm workers', () => {
     expect(await countWorkers(project)).toBe(1);
   });
 
+  test("print no warning of their own about Node's modules", async () => {
+    const body = `${passing}for (const id of ['crypto', 'fs', 'http', 'net', 'os', 'tls', 'util', 'zlib']) require('node:' + id);`;
+    const { status, stderr } = await createWarmProject({ 'a.test.js': body, 'b.test.js': body }).run(
+      'vitest run',
+    );
+    expect([status, stderr]).toEqual([0, '']);
+  });
+
   test('are retired after a native addon', async () => {
     const addon = `${passing}import { spawnScreen } from 'inkproof/process'; test('pty', () => spawnScreen('true'));`;
     expect(await countWorkers(createWarmProject({ ...three, 'a.test.js': addon }))).toBe(2);
