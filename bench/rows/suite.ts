@@ -13,7 +13,10 @@ const TUNED = 'with threads, both cores, caches and Ink pre-bundled';
 const tuned = {
   maxWorkers: availableParallelism(),
   pool: 'threads',
+  // vitest 5 has this cache on by default.
   experimental: { fsModuleCache: true },
+  // Without a size, Ink 8 starts `tput` for each frame of ink-testing-library's.
+  env: { COLUMNS: '100', LINES: '24' },
   deps: {
     optimizer: {
       ssr: { enabled: true, include: ['ink', 'ink-testing-library'], exclude: ['react-devtools-core'] },
