@@ -26,7 +26,9 @@ export function define(command: Command): void {
       ...(all ?? []),
       name,
     ])
+    .option('-j, --jobs <count>', 'how many scenarios run at once', parseCount, 1)
     .option('--max-findings <count>', 'the most different findings to print for one stream', parseCount, 100)
+    .option('--text-lines', 'allow lines of text among the events of a recorded stream')
     .addOption(formatOption())
     .addHelpText('after', examples)
     .action(async (contract: string | undefined, streams: string[], options: Options) => {
@@ -43,6 +45,8 @@ interface Options {
   update?: boolean;
   scenario?: string[];
   maxFindings: number;
+  textLines?: boolean;
+  jobs: number;
   format: Format;
 }
 
@@ -64,6 +68,7 @@ async function checkRecorded(source: string, streams: string[], options: Options
     const result = await checkStream(contract, readStream(stream), {
       file,
       maxFindings: options.maxFindings,
+      textLines: options.textLines,
     });
     reports.push(reportOf(`${source} › ${file}`, result));
   }
@@ -72,8 +77,10 @@ async function checkRecorded(source: string, streams: string[], options: Options
 
 async function runScenarios(
   files: string[],
-  { update, scenario: only, maxFindings }: Options,
+  { update, scenario: only, maxFindings, jobs, textLines }: Options,
 ): Promise<Report[]> {
+  if (textLines)
+    throw new InputError('--text-lines is for recorded streams. A scenario takes textLines: true.');
   if (files.length === 0) {
     throw new InputError(
       'there is no contracts/*.contract.yaml here. Name a contract, or write one with `inkproof infer`.',
@@ -94,7 +101,7 @@ async function runScenarios(
     );
   }
   const { checkScenarios } = await import('../contract/run/scenarios.js');
-  return checkScenarios(contracts, { update, only, maxFindings });
+  return checkScenarios(contracts, { update, only, maxFindings, jobs });
 }
 
 function parseCount(text: string): number {

@@ -4,9 +4,11 @@ export type {
   EventNames,
   Forbid,
   JsonSchema,
+  KnownViolation,
   Limits,
   OrderRule,
   Scenario,
+  ScenarioStep,
 } from './document/document.js';
 export { type CheckOptions, type CheckResult, checkStream } from './check/check.js';
 export { loadContract, parseContract } from './document/load.js';

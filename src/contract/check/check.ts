@@ -20,7 +20,7 @@ export function checkStream(
   stream: Chunk | AsyncIterable<Chunk>,
   options: CheckOptions = {},
 ): CheckResult | Promise<CheckResult> {
-  rejectUnknownOptions('checkStream', options, ['file', 'maxFindings']);
+  rejectUnknownOptions('checkStream', options, ['file', 'maxFindings', 'textLines']);
   if (!((options.maxFindings ?? 1) >= 1)) {
     throw new TypeError(`checkStream: maxFindings must be at least 1, not ${options.maxFindings}.`);
   }

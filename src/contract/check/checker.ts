@@ -8,6 +8,7 @@ import { EventChecks } from './event-checks.js';
 import { FindingList } from './finding-list.js';
 import { SecretGuard } from './forbid.js';
 import type { Listener, Occurrence } from './occurrence.js';
+import { isTextLine, scanTextLine } from './text-lines.js';
 import { watchOrder } from './order/watch.js';
 import type { Watcher } from './order/watcher.js';
 
@@ -16,6 +17,8 @@ export interface CheckOptions {
   file?: string | undefined;
   /** How many different findings of each severity to keep. Default: 100. */
   maxFindings?: number | undefined;
+  /** Allows lines of text among the events. They are only searched for secrets. Default: false. */
+  textLines?: boolean | undefined;
 }
 
 export interface CheckResult {
@@ -42,12 +45,15 @@ export class Checker {
   #eventCount = 0;
   #last: Occurrence | undefined;
   #hasBadLine = false;
+  #isStopped = false;
 
   constructor(
     private readonly contract: Contract,
     private readonly options: CheckOptions,
+    /** Sees each finding, repeats too. Once it returns true, no later line is checked, nor how the stream ends. */
+    private readonly stopsAt?: (finding: Finding) => boolean,
   ) {
-    const add = (finding: Finding): void => this.#findings.add(finding);
+    const add = (finding: Finding): void => this.#add(finding);
     this.guard = new SecretGuard(contract.forbid);
     this.#findings = new FindingList(options.maxFindings ?? 100, (finding) =>
       this.guard.maskFinding(finding),
@@ -68,8 +74,8 @@ export class Checker {
   finish(): CheckResult {
     this.reader.end();
     const last = this.#last;
-    if (last) for (const watcher of this.#watchers) watcher.end?.(last);
-    else if (!this.#hasBadLine)
+    if (last && !this.#isStopped) for (const watcher of this.#watchers) watcher.end?.(last);
+    if (!last && !this.#hasBadLine)
       this.#addBadLine('stream/empty', 'The stream is empty: it has no events.', 'nothing');
     const { file } = this.options;
     const findings = this.#findings.toArray().map((finding) => ({
@@ -81,7 +87,9 @@ export class Checker {
   }
 
   #take(event: unknown, line: number, text: string): void {
+    if (this.#isStopped) return;
     if (!isObject(event)) {
+      if (this.options.textLines) return this.#takeText(line, text);
       const seen = this.guard.show(event, []);
       const message = `An event should be an object, but this line is ${seen}.`;
       return this.#addBadLine('stream/not-object', message, seen, line);
@@ -125,8 +133,15 @@ export class Checker {
     return kind;
   }
 
-  #takeMalformed({ line, cause, reason }: MalformedLine): void {
-    // The reader's excerpt masks only the well-known shapes, and a contract takes no text lines.
+  #takeText(line: number, text: string): void {
+    for (const finding of scanTextLine(this.guard, line, text)) this.#add(finding);
+  }
+
+  #takeMalformed(malformed: MalformedLine): void {
+    const { line, cause, reason, text } = malformed;
+    if (this.#isStopped) return;
+    if (this.options.textLines && isTextLine(malformed)) return this.#takeText(line, text);
+    // The reader's excerpt masks only the well-known shapes, and its advice on text lines is for redaction.
     const excerpt = this.guard.hasOwnRules ? reason.replace(/: "(?:[^"\\]|\\.)*"/, ': (not shown)') : reason;
     const message = excerpt.replace(/, or keep them as events.*/, '.');
     this.#addBadLine('stream/malformed', message[0]!.toUpperCase() + message.slice(1), cause, line);
@@ -135,7 +150,12 @@ export class Checker {
   #addBadLine(rule: string, message: string, seen: string, line?: number): void {
     this.#hasBadLine = true;
     const expected = 'a JSON object on each line';
-    this.#findings.add({ rule, severity: 'error', line, message, expected, seen });
+    this.#add({ rule, severity: 'error', line, message, expected, seen });
+  }
+
+  #add(finding: Finding): void {
+    this.#findings.add(finding);
+    if (this.stopsAt?.(finding)) this.#isStopped = true;
   }
 }
 

@@ -1,6 +1,7 @@
 import { fieldPath } from '../../json/selector.js';
 import { parsePattern } from '../../ndjson/pattern.js';
 import { durationPattern } from './duration.js';
+import { knownShape, stepShape } from './scenario-shape.js';
 import { jsonSchema } from './schema-shape.js';
 import {
   anything,
@@ -83,8 +84,12 @@ const scenario = record(
     cwd: [name, "The working folder. Default: the contract's folder."],
     env: [mapping(word), "Variables added to the sandbox's environment."],
     stdin: [text, 'Text for standard input. Default: none.'],
+    steps: [list(stepShape(pattern)), 'What to wait for and what to send then, in order. Default: none.'],
+    stream: [choice('stdout', 'stderr'), 'The output that holds the events. Default: stdout.'],
+    textLines: [flag, 'Allow lines of text among the events. Default: false.'],
+    known: [list(knownShape), 'Violations that are still open. Each must occur, and does not fail the run.'],
     timeout: [either(duration, whole(1)), 'Such as 90s, or a number of milliseconds. Default: 60s.'],
-    exitCode: [whole(0), 'The expected exit status. Default: 0.'],
+    exitCode: [whole(0), 'The expected exit status, or 128 plus the number of a signal. Default: 0.'],
     golden: [name, "The file that holds the redacted stream, relative to the contract's folder."],
   },
   ['run'],

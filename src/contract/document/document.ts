@@ -98,18 +98,50 @@ export interface OrderRule {
 
 export interface Scenario {
   description?: string;
-  /** The command and its arguments; never a shell. `{tmp}` is a fresh folder, here and in `cwd`, `env` and `stdin`. */
+  /** The command and its arguments; never a shell. `{tmp}` is a fresh folder, also in `cwd`, `env`, `stdin` and `steps`. */
   run: string[];
   /** Relative to the contract's folder. Default: that folder. */
   cwd?: string;
   /** Added to the sandbox's environment. Default: nothing. */
   env?: Record<string, string>;
-  /** Default: closed at once. */
+  /** Written at the start. Standard input closes once no step needs it. Default: nothing. */
   stdin?: string;
+  /** What to do as output appears, in order. A step that is never reached is an error. Default: none. */
+  steps?: ScenarioStep[];
+  /** The output that holds the events. Default: `'stdout'`. */
+  stream?: 'stdout' | 'stderr';
+  /** Allows lines of text among the events. The golden holds each as `{ "$text": line }`. Default: false. */
+  textLines?: boolean;
+  /** Violations that are still open. Each must occur, and does not fail the run. Default: none. */
+  known?: KnownViolation[];
   /** Such as `90s`, or a number of milliseconds. Default: `60s`. */
   timeout?: string | number;
-  /** Default: 0. */
+  /** For an end by a signal, 128 plus its number, as in a shell. Default: 0. */
   exitCode?: number;
   /** Relative to the contract's folder. Default: none, so the stream is only validated. */
   golden?: string;
+}
+
+/** A step of `runCli`, as data. With neither `when` nor `whenEvent`, it acts at once. */
+export interface ScenarioStep {
+  /** Text on stdout or stderr, after what the step before matched. */
+  when?: string;
+  /** A pattern that an event in the scenario's stream must match. A list is a choice. */
+  whenEvent?: EventPattern | EventPattern[];
+  /** Text, sent as it is, or a value, sent as a JSON line. `{event.FIELD}` is a field of the matched event. */
+  send?: string | Record<string, unknown> | unknown[];
+  signal?: `SIG${string}`;
+  close?: 'stdin' | 'stdout';
+}
+
+/** Names one finding, with its repeats. */
+export interface KnownViolation {
+  /** Such as `order/ended-early`. */
+  rule: string;
+  /** Default: any event. */
+  event?: string;
+  /** Such as `data.files[0].path`. Default: any field. */
+  path?: string;
+  /** Why it is still open. */
+  reason: string;
 }

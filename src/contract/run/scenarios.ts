@@ -1,4 +1,4 @@
-import type { Report } from '../../messages/finding.js';
+import { hasErrors, type Report } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
 import type { Contract } from '../document/document.js';
 import { orphanedGoldens, uncoveredEvents } from './coverage.js';
@@ -13,6 +13,8 @@ export interface ScenarioOptions {
   only?: readonly string[] | undefined;
   /** As for `checkStream`. Default: 100. */
   maxFindings?: number | undefined;
+  /** How many scenarios run at once. Default: 1. */
+  jobs?: number | undefined;
 }
 
 type LoadedContract = Pick<Subject, 'contract' | 'file'>;
@@ -28,19 +30,32 @@ export async function checkScenarios(
   contracts: readonly LoadedContract[],
   options: ScenarioOptions,
 ): Promise<Report[]> {
-  const { only } = options;
+  const { only, jobs = 1 } = options;
   const subjects = contracts.flatMap(({ contract, file }) =>
     Object.entries(contract.scenarios ?? {}).map(([name, scenario]) => ({ contract, file, name, scenario })),
   );
   const goldens = new Goldens(subjects);
-  const outcomes: Outcome[] = [];
-  for (const subject of subjects) {
-    if (!only || only.includes(subject.name)) outcomes.push(await checkScenario(subject, goldens, options));
-  }
+  const chosen = subjects.filter(({ name }) => !only || only.includes(name));
+  const outcomes = await mapSideBySide(chosen, jobs, (subject) => checkScenario(subject, goldens, options));
   return contracts.flatMap((loaded) => {
     const own = outcomes.filter(({ contract }) => contract === loaded.contract);
     return [...own.map(({ report }) => report), ...(only ? [] : reportGaps(loaded, own))];
   });
+}
+
+/** The results are in the order of the items. After an error no more start, and the earliest item's is thrown. */
+async function mapSideBySide<T, R>(items: T[], jobs: number, work: (item: T) => Promise<R>): Promise<R[]> {
+  const started: Promise<R>[] = [];
+  let hasFailed = false;
+  const takeTurns = async (): Promise<void> => {
+    while (!hasFailed && started.length < items.length) {
+      const result = work(items[started.length]!);
+      started.push(result);
+      await result.catch(() => (hasFailed = true));
+    }
+  };
+  await Promise.all(items.slice(0, jobs).map(takeTurns));
+  return Promise.all(started);
 }
 
 async function checkScenario(
@@ -58,8 +73,9 @@ async function checkScenario(
 
 function reportGaps({ contract, file }: LoadedContract, outcomes: Outcome[]): Report[] {
   // A scenario that crashed may have stopped early, so events that no scenario emitted are not reported then.
-  const hasCrashed = outcomes.some(({ report }) =>
-    report.findings.some(({ rule }) => /^(scenario|stream)\//.test(rule)),
+  const hasCrashed = outcomes.some(
+    ({ report }) =>
+      hasErrors(report.findings) && report.findings.some(({ rule }) => /^(scenario|stream)\//.test(rule)),
   );
   const emitted = new Set(outcomes.flatMap(({ eventNames }) => eventNames));
   const gaps = [

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import type { Path } from '../../json/selector.js';
 import type { Finding } from '../../messages/finding.js';
 import type { Place } from '../../messages/input-error.js';
 import type { Contract, Scenario } from '../document/document.js';
@@ -26,21 +27,28 @@ export function withTmp(text: string, tmp: string): string {
 export function failure(
   { contract, name }: Subject,
   rule: string,
-  key: keyof Scenario,
+  at: readonly [keyof Scenario, ...Path],
   message: string,
 ): Finding {
   return {
     rule: `scenario/${rule}`,
     severity: 'error',
-    ...locateInContract(contract, ['scenarios', name, key]),
+    ...locateInContract(contract, ['scenarios', name, ...at]),
     message,
   };
 }
 
 /** A scenario's output is in no file, so an annotation goes on the event's entry, or else on the scenario's. */
-export function anchored({ contract, name }: Subject, finding: Finding): Finding & { definedAt?: Place } {
+export function anchored(
+  { contract, name, scenario }: Subject,
+  finding: Finding,
+): Finding & { definedAt?: Place } {
   const { rule, event = '' } = finding;
   if (rule.startsWith('golden/')) return finding;
   const entry = Object.hasOwn(contract.events, event) ? ['events', event] : ['scenarios', name];
-  return { ...finding, file: '<stdout>', definedAt: locateInContract(contract, entry) };
+  return {
+    ...finding,
+    file: `<${scenario.stream ?? 'stdout'}>`,
+    definedAt: locateInContract(contract, entry),
+  };
 }

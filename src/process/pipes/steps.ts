@@ -24,7 +24,11 @@ export class StepQueue {
   readonly #tests = new Map<Step, EventTest>();
   readonly #unread = { stdout: '', stderr: '' };
 
-  constructor(steps: readonly Step[]) {
+  constructor(
+    steps: readonly Step[],
+    /** The output in which `whenEvent` looks. */
+    private readonly events: 'stdout' | 'stderr' = 'stdout',
+  ) {
     for (const step of steps) {
       rejectUnknownOptions('runCli step', step, ['when', 'whenEvent', 'send', 'signal', 'close']);
       if (step.when !== undefined && step.whenEvent)
@@ -50,7 +54,9 @@ export class StepQueue {
   }
 
   *take(stream: 'stdout' | 'stderr', text: string): Generator<{ step: Step; input: string | undefined }> {
-    this.#unread[stream] += text;
+    // Output that no step can match is not kept.
+    if (stream === this.events || this.#steps.some((step) => step.when !== undefined))
+      this.#unread[stream] += text;
     for (let step; (step = this.#steps[0]);) {
       const test = this.#tests.get(step);
       const event = test ? this.#findEvent(test) : this.#findText(step.when ?? '') && {};
@@ -74,9 +80,10 @@ export class StepQueue {
   }
 
   #findEvent(isWanted: EventTest): Fields | undefined {
-    for (let end; (end = this.#unread.stdout.indexOf('\n')) >= 0;) {
-      const event = parseEvent(this.#unread.stdout.slice(0, end));
-      this.#unread.stdout = this.#unread.stdout.slice(end + 1);
+    const stream = this.events;
+    for (let end; (end = this.#unread[stream].indexOf('\n')) >= 0;) {
+      const event = parseEvent(this.#unread[stream].slice(0, end));
+      this.#unread[stream] = this.#unread[stream].slice(end + 1);
       if (event && isWanted(event)) return event;
     }
     return undefined;
