@@ -1,5 +1,6 @@
 import type { Check, Fault } from '../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost, type Lane, type Stall, type Wait } from '../screen/driver/lane.js';
+import type { Inspection } from '../screen/inspection.js';
 import type { InputModes } from '../screen/keys.js';
 import type { Exit, Picture } from '../screen/screen.js';
 import { App } from './app.js';
@@ -31,6 +32,11 @@ export class InProcessLane implements Lane {
   get picture(): Picture {
     this.catchUp();
     return this.app.canvas;
+  }
+
+  get inspection(): Inspection {
+    this.catchUp();
+    return this.app.canvas.inspection;
   }
 
   get scrolledAway(): string {

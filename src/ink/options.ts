@@ -1,6 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { rejectUnknownOptions } from '../messages/suggest.js';
 import type { RedactorOptions } from '../ndjson/redact/redactor.js';
+import { readTheme, type Theme } from '../screen/color/palettes.js';
 import { type Check, readAllow } from '../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../screen/driver/condition.js';
 import { checkSize } from '../screen/terminal/emulator.js';
@@ -11,6 +12,8 @@ export interface RenderOptions<Store = unknown> {
   columns?: number | undefined;
   /** Default: 24. */
   rows?: number | undefined;
+  /** The terminal's colours, as the app's queries and `toBeReadable` see them. Default: `dark`. */
+  theme?: Theme | undefined;
   /** When the app's clock starts. Default: 2024-01-01T00:00:00Z. */
   now?: Date | string | number | undefined;
   /** `real` gives the app the process's timers and date. Default: `virtual`. */
@@ -54,6 +57,7 @@ export type RenderArguments<Store, Options = RenderOptions<Store>> =
 const defaults: Omit<Settings, 'store'> = {
   columns: 80,
   rows: 24,
+  theme: 'dark',
   now: Date.UTC(2024, 0, 1),
   clock: 'virtual',
   paths: undefined,
@@ -87,6 +91,7 @@ export function readSettings(caller: string, args: readonly unknown[], base: obj
   settings.allow = [base, options].flatMap((each: RenderOptions) => readAllow(caller, each.allow));
 
   checkSize(settings.columns, settings.rows);
+  readTheme(caller, settings.theme);
   checkTimeout(caller, settings.timeout);
   if (!['virtual', 'real'].includes(settings.clock))
     throw new TypeError(

@@ -4,6 +4,7 @@ import { drawFrame } from '../screen/draw-frame.js';
 import { describeFault, howToAllow, isFailure } from '../screen/driver/checks.js';
 import { describeExit } from '../screen/driver/lane.js';
 import { formatStoryboard } from '../screen/formats/storyboard.js';
+import { inspection } from '../screen/inspection.js';
 import type { Cursor, Exit, Picture } from '../screen/screen.js';
 import { App } from './app.js';
 import {
@@ -76,7 +77,7 @@ export function takeSnapshot<Captured>(
       if (!hasLooked) throw error;
     });
   }
-  return {
+  const snapshot: Snapshot<Captured> = {
     frame,
     get styled(): string {
       return canvas.styled;
@@ -94,6 +95,8 @@ export function takeSnapshot<Captured>(
       return exit;
     },
   };
+  // It is not enumerable, so that two snapshots can be equal.
+  return Object.defineProperty(snapshot, inspection, { value: canvas.inspection });
 }
 
 export function takeAtWidths(element: ReactNode, args: readonly unknown[], base: object): string {

@@ -2,6 +2,7 @@ import { render } from 'ink';
 import type { ReactNode } from 'react';
 import { type CursorRequest, Differences } from './differences.js';
 import { catchInstance, type InkInstance, type InkNode, someNode } from './instance.js';
+import { type Placed, readLayout } from './layout.js';
 import type { Root } from './react-work.js';
 
 /*
@@ -137,6 +138,10 @@ export class InkAdapter {
       text.replaceAll('\t', ' '),
     ) as [string, string];
     return { scrolled: above, live, cursor: this.#differences.cursor };
+  }
+
+  layout(part: 'live' | 'static'): Placed | undefined {
+    return readLayout(this.#ink, part);
   }
 
   textBlocks(): TextBlock[] {

@@ -3,9 +3,11 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import React from 'react';
 import { describeUnsupported } from '../../host/packages/supported.js';
+import type { InkRelease } from '../../screen/fit/wipe.js';
 
-const manifest = join(createRequire(import.meta.url).resolve('ink'), '../../package.json');
-const { name, version } = JSON.parse(readFileSync(manifest, 'utf8')) as { name: string; version: string };
+export const inkFolder: string = join(createRequire(import.meta.url).resolve('ink'), '../..');
+export const inkRelease = JSON.parse(readFileSync(join(inkFolder, 'package.json'), 'utf8')) as InkRelease;
+const { name, version } = inkRelease;
 const title = `${name === 'ink' ? 'Ink' : name} ${version}`;
 
 // Finding the package manager takes a promise, and `renderSnapshot` cannot wait for one. A fork has its own numbers.

@@ -1,10 +1,12 @@
 import { createRequire } from 'node:module';
 import type wrapAnsi from 'wrap-ansi';
 import { textAbove } from '../../screen/formats/frame.js';
+import type { Inspection } from '../../screen/inspection.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
 import type { InkAdapter } from '../internals/adapter.js';
 import { renderCanary } from '../internals/canary.js';
+import { LayoutRecord } from '../layout/record.js';
 import type { Settings } from '../options.js';
 import { Display } from './display.js';
 import { TextRedaction } from './text-redaction.js';
@@ -14,6 +16,11 @@ export class Canvas implements Picture {
   /** The app sets this after construction, because Ink needs this canvas's size as it starts. */
   ink!: InkAdapter;
   readonly redaction: TextRedaction | undefined;
+  readonly inspection: Inspection;
+  readonly #layout = new LayoutRecord({
+    read: (part) => (this.#isScreenReader ? undefined : this.ink.layout(part)),
+    isOnAlternateScreen: () => this.#display.isOnAlternateScreen,
+  });
   readonly #display: Display;
   readonly #isScreenReader: boolean;
   readonly #inApp: (work: () => void) => void;
@@ -22,7 +29,9 @@ export class Canvas implements Picture {
   #state: 'live' | 'released' | 'frozen' = 'live';
 
   constructor(settings: Settings, inApp: (work: () => void) => void, reply: (data: string) => void) {
-    this.#display = new Display(settings.columns, settings.rows, reply);
+    this.#display = new Display(settings.columns, settings.rows, settings.theme, reply);
+    const { theme, allow } = settings;
+    this.inspection = { theme, allow, readArea: () => this.#layout.readArea(this.#current().rows) };
     this.redaction = settings.paths || settings.redact ? new TextRedaction(settings) : undefined;
     this.#isScreenReader = settings.screenReader;
     this.#inApp = inApp;
@@ -107,6 +116,7 @@ export class Canvas implements Picture {
   release(): void {
     if (this.#state !== 'live') return;
     this.#refresh();
+    this.#layout.keep();
     this.#state = 'released';
     this.#display.release();
   }
@@ -114,6 +124,7 @@ export class Canvas implements Picture {
   /** Nothing changes the screen from now on: the test is done with the app, or its process has ended. */
   freeze(): void {
     this.#refresh();
+    if (this.#state === 'live') this.#layout.keep();
     this.#state = 'frozen';
   }
 
@@ -135,6 +146,7 @@ export class Canvas implements Picture {
     this.#isStale = false;
     const paint = this.ink.paint();
     if (!paint) return;
+    this.#layout.notePaint(paint, withStatic);
     const finish = (text: string): string => this.redaction?.links(text) ?? text;
     const live = this.#isScreenReader ? wrapForScreenReader(paint.live, this.columns) : paint.live;
     this.#cursorError = paint.cursor instanceof Error ? paint.cursor : undefined;

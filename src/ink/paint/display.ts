@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import type { Theme } from '../../screen/color/palettes.js';
 import { joinRows, trimRow } from '../../screen/formats/frame.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
@@ -20,6 +21,7 @@ interface Live {
 export class Display {
   columns: number;
   rows: number;
+  readonly #theme: Theme;
   readonly #reply: (data: string) => void;
   #emulator: Emulator | undefined;
   /** A temporary emulator that has been fed the rows, for questions such as `styled` that only xterm can answer. */
@@ -36,8 +38,8 @@ export class Display {
   #bracketedPaste = false;
   #picture: Omit<Picture, 'styled' | 'columns' | 'rows'> | undefined;
 
-  constructor(columns: number, rows: number, reply: (data: string) => void) {
-    [this.columns, this.rows, this.#reply] = [columns, rows, reply];
+  constructor(columns: number, rows: number, theme: Theme, reply: (data: string) => void) {
+    [this.columns, this.rows, this.#theme, this.#reply] = [columns, rows, theme, reply];
   }
 
   /** Once xterm is in use, each paint changes where the next one lands, so none may be skipped. */
@@ -48,6 +50,10 @@ export class Display {
   /** Whether any row is above the viewport, known without painting. */
   get hasScrolled(): boolean {
     return (this.#emulator?.xterm.buffer.active.baseY ?? this.#top) > 0;
+  }
+
+  get isOnAlternateScreen(): boolean {
+    return this.#emulator?.xterm.buffer.active.type === 'alternate';
   }
 
   get modes(): InputModes {
@@ -173,7 +179,7 @@ export class Display {
     if (this.#replay) return this.#replay;
     const { columns, rows } = this;
     const emulator = outsideScope(
-      () => new Emulator({ columns, rows, convertEol: true, reply: this.#reply }),
+      () => new Emulator({ columns, rows, convertEol: true, theme: this.#theme, reply: this.#reply }),
     );
     const lowered = this.#top + rows - 1 - this.#scrolledRows.length;
     const scrolling =

@@ -1,22 +1,21 @@
+import type { Theme } from '../../screen/color/palettes.js';
+import { PaintedArea } from '../../screen/fit/painted-area.js';
+import type { InkRelease } from '../../screen/fit/wipe.js';
 import type { Picture } from '../../screen/screen.js';
 import { Emulator } from '../../screen/terminal/emulator.js';
 
 /** The emulator as a real app needs it: it answers queries, and can be photographed. */
 export class Display {
   readonly emulator: Emulator;
+  readonly area: PaintedArea;
   #answers = '';
 
-  constructor(columns: number, rows: number) {
-    this.emulator = new Emulator({ columns, rows, reply: (answer) => void (this.#answers += answer) });
+  constructor(columns: number, rows: number, theme: Theme, findInk: () => InkRelease | undefined) {
+    this.emulator = new Emulator({ columns, rows, theme, reply: (answer) => void (this.#answers += answer) });
     const { xterm } = this.emulator;
     xterm.options.windowOptions = { getWinSizeChars: true };
-    // Headless xterm has no theme, and apps ask for these to choose between light and dark.
-    for (const [code, colour] of colours) {
-      xterm.parser.registerOscHandler(code, (data) => {
-        if (data === '?') this.#answers += `\x1b]${code};rgb:${colour}\x1b\\`;
-        return true;
-      });
-    }
+    this.area = new PaintedArea(xterm, findInk);
+    this.emulator.countAbove = () => this.area.above;
   }
 
   /** Returns the answers to any queries in the text. */
@@ -36,10 +35,3 @@ export class Display {
     return { frame, viewport, styled, cursor, columns, rows, overflow };
   }
 }
-
-/** Foreground, background and cursor: white on black. */
-const colours: [number, string][] = [
-  [10, 'ffff/ffff/ffff'],
-  [11, '0000/0000/0000'],
-  [12, 'ffff/ffff/ffff'],
-];

@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
+import type { Theme } from '../../screen/color/palettes.js';
 import type { Check, Fault } from '../../screen/driver/checks.js';
 import { type Input, inputLost, type Lane, type Stall, type Wait } from '../../screen/driver/lane.js';
 import { textAbove } from '../../screen/formats/frame.js';
+import type { Inspection } from '../../screen/inspection.js';
 import type { InputModes } from '../../screen/keys.js';
 import type { Exit, Picture } from '../../screen/screen.js';
 import type { Launch } from '../launch.js';
 import { readStat } from '../../host/activity/proc.js';
 import { isCrash } from './crash.js';
 import { Display } from './display.js';
+import { findInk } from './find-ink.js';
 import { Pace } from './pace.js';
 import { RunningApp } from './running-app.js';
 import { untilExit, untilShown } from './waits.js';
@@ -17,6 +20,7 @@ export interface PtySettings {
   columns: number;
   rows: number;
   timeout: number;
+  theme: Theme;
   allow: readonly Check[];
   redact: (text: string) => string;
 }
@@ -29,6 +33,7 @@ export class PtyLane implements Lane {
   readonly unread: readonly string[] = [];
   readonly notes: readonly string[];
   readonly allow: readonly Check[];
+  readonly inspection: Inspection;
   /** React's warnings and caught errors don't leave the app's process. */
   readonly faults: readonly Fault[] = [];
   #wasKilled = false;
@@ -36,8 +41,9 @@ export class PtyLane implements Lane {
   /** A frame that a wait found and the app has already replaced. */
   #passed: Picture | undefined;
 
-  constructor(launch: Launch, { columns, rows, timeout, allow, redact }: PtySettings) {
+  constructor(launch: Launch, { columns, rows, timeout, theme, allow, redact }: PtySettings) {
     this.allow = allow;
+    this.inspection = { theme, allow, readArea: () => this.#display.area.read() };
     this.notes = [`Command: ${launch.title}`];
     this.app = new RunningApp(launch, columns, rows, (text) => this.#display.paint(redact(text)));
     this.pace = new Pace(this.app, timeout, allow.includes('unread-key'));
@@ -47,7 +53,7 @@ export class PtyLane implements Lane {
     );
     try {
       // Last, so that xterm loads while the app starts.
-      this.#display = new Display(columns, rows);
+      this.#display = new Display(columns, rows, theme, () => findInk(launch));
     } catch (error) {
       this.app.kill();
       throw error;

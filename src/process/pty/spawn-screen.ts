@@ -1,6 +1,7 @@
 import { terminalEnvironment } from '../../host/environment.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
+import { readTheme, type Theme } from '../../screen/color/palettes.js';
 import { type Check, readAllow } from '../../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../../screen/driver/condition.js';
 import { checkSize } from '../../screen/terminal/emulator.js';
@@ -19,6 +20,8 @@ export interface SpawnOptions extends LaunchOptions {
   columns?: number | undefined;
   /** Default: 24. */
   rows?: number | undefined;
+  /** The terminal's colours, as the app's queries and `toBeReadable` see them. Default: `dark`. */
+  theme?: Theme | undefined;
   /** Real milliseconds that a key or a wait may take. Default: 4000, or for a wait that of `describeLive`. */
   timeout?: number | undefined;
   /** `{ DIR: dir }` shows `dir` as `<DIR>`, in text that the app has already laid out. Default: none. */
@@ -39,6 +42,7 @@ export async function spawnScreen(
     ...launchOptionNames,
     'columns',
     'rows',
+    'theme',
     'timeout',
     'paths',
     'redact',
@@ -47,11 +51,12 @@ export async function spawnScreen(
   const { columns = 80, rows = 24, timeout = DEFAULT_TIMEOUT } = options;
   checkSize(columns, rows);
   checkTimeout('spawnScreen', timeout);
+  const theme = readTheme('spawnScreen', options.theme);
   const allow = readAllow('spawnScreen', options.allow);
   const launch = prepareLaunch(command, args, options, terminalEnvironment);
   const waitTimeout = options.timeout ?? liveSuite.getStore()?.timeout ?? timeout;
   const redact = redactorFor(launch, options);
-  return await SpawnedScreen.start(launch, { columns, rows, timeout, allow, redact }, waitTimeout);
+  return await SpawnedScreen.start(launch, { columns, rows, timeout, theme, allow, redact }, waitTimeout);
 }
 
 function redactorFor(launch: Launch, { paths, redact }: SpawnOptions): (text: string) => string {

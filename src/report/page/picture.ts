@@ -2,7 +2,7 @@ import { type Markup, markup } from '../markup.js';
 import { CELL, rectangle } from '../picture/box-drawing.js';
 import { type Cell, MOST_CHARACTERS } from '../picture/cells.js';
 import { drawGrid, PADDING, sizeOf } from '../picture/drawing.js';
-import { type Palette, palettes } from '../picture/palette.js';
+import { type Palette, picturePalettes } from '../../screen/color/palettes.js';
 
 /** Cells to mark: a row, and the columns from `start` up to `end`. */
 export interface Mark {
@@ -38,5 +38,5 @@ export function picture(
 }
 
 const themed = Object.fromEntries(
-  Object.keys(palettes.dark).map((name) => [name, `var(--${name})`]),
+  Object.keys(picturePalettes().dark).map((name) => [name, `var(--${name})`]),
 ) as Palette;

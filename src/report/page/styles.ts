@@ -1,8 +1,10 @@
+import { picturePalettes } from '../../screen/color/palettes.js';
 import { FONTS } from '../picture/drawing.js';
-import { palettes } from '../picture/palette.js';
 
 /** Selectors with their declarations, whose names are in camel case. */
 type Rules = Record<string, Record<string, string | number>>;
+
+const palettes = picturePalettes();
 
 /** Each colour in the light theme, then in the dark one. */
 const colors: Record<string, [string, string]> = {

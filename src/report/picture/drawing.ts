@@ -1,8 +1,7 @@
-import type { Style } from '../../screen/formats/styled.js';
+import { colorsOf, type Palette } from '../../screen/color/palettes.js';
 import { Markup, markup } from '../markup.js';
 import { CELL, hasShape, rectangle, shapeOf, stretches } from './box-drawing.js';
-import { BLANK, type Cell } from './cells.js';
-import { type Palette, resolveColor } from './palette.js';
+import type { Cell } from './cells.js';
 
 export const PADDING = 14;
 export const FONTS = "ui-monospace,SFMono-Regular,Menlo,'DejaVu Sans Mono',Consolas,monospace";
@@ -95,13 +94,6 @@ function endOfPiece(cells: readonly Cell[], start: number): number {
 
 function isAscii(text: string | undefined): boolean {
   return text?.length === 1 && text > ' ' && text <= '~';
-}
-
-function colorsOf(style: Style, palette: Palette): { ink: string; paper: string } {
-  if (style === BLANK.style) return { ink: palette.foreground, paper: palette.background };
-  const ink = resolveColor(style.color ?? 'foreground', palette);
-  const paper = resolveColor(style.background ?? 'background', palette);
-  return style.inverse ? { ink: paper, paper: ink } : { ink, paper };
 }
 
 /** Control characters become their symbols, such as ␛. What takes no cell and has no look is left out. */

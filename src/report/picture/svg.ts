@@ -4,7 +4,7 @@ import type { Picture } from '../../screen/screen.js';
 import { markup } from '../markup.js';
 import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows } from './cells.js';
 import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
-import { palettes } from './palette.js';
+import { picturePalettes } from '../../screen/color/palettes.js';
 
 export interface SvgOptions {
   /** Default: `dark`. */
@@ -24,6 +24,7 @@ export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: Svg
     throw new TypeError('frameToSvg needs a frame, a screen or the result of renderSnapshot.');
   if (isTooLarge(text))
     throw new RangeError(`frameToSvg draws at most ${MOST_CHARACTERS / 1e6} million characters.`);
+  const palettes = picturePalettes();
   if (!Object.hasOwn(palettes, theme))
     throw new TypeError(`frameToSvg: theme is "dark" or "light", not "${theme}".`);
   if (!Number.isInteger(columns) || columns < 1)

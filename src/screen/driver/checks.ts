@@ -7,6 +7,7 @@ const checks = {
   'unread-key': 'If the app should ignore input here',
   'caught-error': 'If this test is about the error boundary',
   'react-warning': 'To accept the warning',
+  clipping: 'If the box cuts it off on purpose, as a scrolling list does',
 } as const;
 
 /** A check that fails a test unless `allow` names it. */

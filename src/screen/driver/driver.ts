@@ -1,5 +1,6 @@
 import type { TestOutcome } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { type Inspection, inspection } from '../inspection.js';
 import { encodeKey, encodePaste, encodeTyping } from '../keys.js';
 import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen.js';
 import { checkSize } from '../terminal/emulator.js';
@@ -37,6 +38,10 @@ export class Driver implements Screen {
 
   get overflow(): Overflow {
     return this.read('overflow', () => this.#lane.picture.overflow);
+  }
+
+  get [inspection](): Inspection {
+    return this.read('frame', () => this.#lane.inspection);
   }
 
   get columns(): number {

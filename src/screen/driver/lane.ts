@@ -1,3 +1,4 @@
+import type { Inspection } from '../inspection.js';
 import type { InputModes } from '../keys.js';
 import type { Condition, Exit, Picture } from '../screen.js';
 import type { Check, Fault } from './checks.js';
@@ -8,6 +9,7 @@ export interface Lane {
   readonly picture: Picture;
   /** The checks that the test has waived. */
   readonly allow: readonly Check[];
+  readonly inspection: Inspection;
   /** The start of the frame, up to the viewport. */
   readonly scrolledAway: string;
   readonly modes: InputModes;

@@ -10,6 +10,11 @@ export function widthOf(text: string): 0 | 1 | 2 {
   return widths.get(text) as 0 | 1 | 2;
 }
 
+/** Whether a grapheme draws a line, a bar or a separator of a prompt font, and so is not there to be read. */
+export function isDecoration(text: string): boolean {
+  return /^[\u2500-\u259f\ue0b0-\ue0d7]$/.test(text);
+}
+
 /**
  * Makes xterm measure characters as Ink does: by grapheme, with string-width.
  * xterm's own tables disagree on emoji sequences, which would move borders.

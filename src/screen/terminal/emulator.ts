@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import type * as Xterm from '@xterm/headless';
 import { requireMembers } from '../../host/members.js';
+import type { Theme } from '../color/palettes.js';
+import { answerColorQueries } from '../color/queries.js';
 import { joinRows, trimRow } from '../formats/frame.js';
 import { formatStyled } from '../formats/styled.js';
 import type { InputModes } from '../keys.js';
@@ -13,6 +15,8 @@ export interface EmulatorOptions {
   rows: number;
   /** Treat a line feed as CR LF, where no tty driver does that. Default: false. */
   convertEol?: boolean;
+  /** Decides the answers to queries about colours. Default: `dark`. */
+  theme?: Theme;
   /** Gets the terminal's answers to the app's queries. Default: they are dropped. */
   reply?: (data: string) => void;
 }
@@ -30,10 +34,12 @@ interface Core {
 export class Emulator implements Picture {
   /** A lane may add parser hooks to it, or read more of its state. */
   readonly xterm: Xterm.Terminal;
+  /** A lane that knows which of the scrolled rows are history replaces this. */
+  countAbove = (): number => this.xterm.buffer.active.baseY;
   readonly #core: Core;
   #rows: string[] | undefined;
 
-  constructor({ columns, rows, convertEol = false, reply }: EmulatorOptions) {
+  constructor({ columns, rows, convertEol = false, theme = 'dark', reply }: EmulatorOptions) {
     const { Terminal } = createRequire(import.meta.url)('@xterm/headless') as typeof Xterm;
     this.xterm = new Terminal({
       cols: columns,
@@ -53,6 +59,7 @@ export class Emulator implements Picture {
     this.xterm.unicode.register(widths);
     this.xterm.unicode.activeVersion = widths.version;
     if (reply) this.xterm.onData(reply);
+    if (reply) answerColorQueries(this.xterm.parser, theme, reply);
   }
 
   /** xterm's public `write` waits on a timer, so it would stall under fake timers. */
@@ -105,10 +112,9 @@ export class Emulator implements Picture {
     };
   }
 
-  /** A terminal cannot tell a log that has scrolled from a screen that is too tall, so `above` counts both. */
   get overflow(): Overflow {
     const wrapped = this.#lines().flatMap((line, y) => (line.isWrapped && y > 0 ? [y - 1] : []));
-    return { wrapped, above: this.xterm.buffer.active.baseY };
+    return { wrapped, above: this.countAbove() };
   }
 
   #lines(): Xterm.IBufferLine[] {

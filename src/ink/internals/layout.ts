@@ -1,0 +1,196 @@
+import { pathToFileURL } from 'node:url';
+import * as ink from 'ink';
+import stripAnsi from 'strip-ansi';
+import { Boundary } from '../boundary.js';
+import type { InkInstance } from './instance.js';
+import { inkFolder, inkRelease, unknownInk } from './versions.js';
+
+/** A box or a text, where Ink's layout put it. It stays valid after Ink has unmounted. */
+export interface Placed {
+  /** In cells from the top left corner of what Ink paints. */
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  /** The props of `<Box>`. */
+  style: Readonly<Record<string, unknown>>;
+  children: Placed[];
+  /** Set for a text. */
+  text: LayoutNode | undefined;
+}
+
+/** One row of a text, as it is wrapped or truncated, and as a `<Transform>` then changes it. */
+export interface TextRow {
+  laidOut: string;
+  transformed: string;
+}
+
+interface LayoutNode {
+  nodeName: string;
+  childNodes: LayoutNode[];
+  style: Placed['style'];
+  yogaNode?: Record<`get${'Display' | `Computed${'Left' | 'Top' | 'Width' | 'Height'}`}`, () => number>;
+  internal_static?: boolean;
+  internal_transform?: (row: string, index: number) => string;
+  /** The rest are the fork's. */
+  internal_scrollState?: { scrollTop?: number; scrollLeft?: number };
+  internalStickyAlternate?: boolean;
+}
+
+interface Fiber {
+  type: unknown;
+  elementType: unknown;
+  stateNode: unknown;
+  child: Fiber | null;
+  sibling: Fiber | null;
+  alternate: Fiber | null;
+}
+
+interface Owner {
+  name: string;
+  parent: Owner | undefined;
+}
+
+const isFork = inkRelease.name !== 'ink';
+const isBefore8 = !isFork && Number.parseInt(inkRelease.version) < 8;
+
+/** How this Ink cuts text off. */
+export const clipping = {
+  /** Before Ink 8, only the innermost box that hides its overflow has any effect. */
+  isNested: !isBefore8,
+  /** Ink lets a row run past the terminal's edge, and the fork does not. */
+  cutsAtRightEdge: isFork,
+  hides(style: Placed['style'], axis: 'overflowX' | 'overflowY'): boolean {
+    if (isBefore8) return style[axis] === 'hidden' || style['overflow'] === 'hidden';
+    const overflow = style[axis] ?? style['overflow'];
+    return overflow === 'hidden' || (isFork && overflow === 'scroll');
+  },
+};
+
+const DISPLAY_NONE = 1;
+
+/** Copies the places of the live area's nodes, or of the new `<Static>` rows'. It measures no text, and so is cheap. */
+export function readLayout(instance: InkInstance, part: 'live' | 'static'): Placed | undefined {
+  const top = (part === 'live' ? instance.rootNode : instance.rootNode.staticNode) as LayoutNode | undefined;
+  let hasNewText = false;
+  const place = (node: LayoutNode, left: number, above: number): Placed | undefined => {
+    const { yogaNode, style } = node;
+    if (!yogaNode || yogaNode.getDisplay() === DISPLAY_NONE || node.internalStickyAlternate) return undefined;
+    const [x, y] = [left + yogaNode.getComputedLeft(), above + yogaNode.getComputedTop()];
+    const [width, height] = [yogaNode.getComputedWidth(), yogaNode.getComputedHeight()];
+    const text = node.nodeName === 'ink-text' ? node : undefined;
+    const placed: Placed = { x, y, width, height, style, children: [], text };
+    if (text) hasNewText ||= !owners.has(text);
+    // The fork's <StaticRender> is painted from a cache, and its children have no layout.
+    if (text || node.nodeName === 'ink-static-render') return placed;
+    const [scrollX, scrollY] = scrollOf(node);
+    for (const child of node.childNodes) {
+      const inner = child.internal_static ? undefined : place(child, x - scrollX, y - scrollY);
+      if (inner) placed.children.push(inner);
+    }
+    return placed;
+  };
+  const placed = top && place(top, 0, 0);
+  if (hasNewText) {
+    const { current } = instance.container as unknown as { current: Fiber };
+    // <Static> rows are painted in the middle of a commit, before React has made the new tree current.
+    noteOwners(part === 'static' ? current.alternate : current, undefined, false);
+  }
+  return placed;
+}
+
+function scrollOf({ style, internal_scrollState: state }: LayoutNode): [x: number, y: number] {
+  if (isFork) return [state?.scrollLeft ?? 0, state?.scrollTop ?? 0];
+  const whole = (offset: unknown): number =>
+    !isBefore8 && Number.isFinite(offset) ? Math.trunc(offset as number) : 0;
+  return [whole(style['contentOffsetX']), whole(style['contentOffsetY'])];
+}
+
+const owners = new WeakMap<object, Owner | undefined>();
+let inkComponents: Set<unknown> | undefined;
+
+/** React forgets its tree as it unmounts, so the names are taken while it is there. */
+function noteOwners(first: Fiber | null, parent: Owner | undefined, isInApp: boolean): void {
+  for (let fiber = first; fiber; fiber = fiber.sibling) {
+    if (fiber.type === 'ink-text') owners.set(fiber.stateNode as object, parent);
+    else {
+      const name = isInApp && nameOf(fiber);
+      noteOwners(fiber.child, name ? { name, parent } : parent, isInApp || fiber.type === Boundary);
+    }
+  }
+}
+
+function nameOf({ type, elementType }: Fiber): string | undefined {
+  if (typeof type === 'string' || (inkComponents ??= new Set(Object.values(ink))).has(elementType))
+    return undefined;
+  // `forwardRef` keeps its function in `render`.
+  const component: unknown =
+    typeof type === 'function' ? type : (type as { render?: unknown } | null)?.render;
+  if (typeof component !== 'function') return undefined;
+  return (elementType as { displayName?: string }).displayName ?? component.name;
+}
+
+/** The app's components around a text, outermost first. */
+export function componentsAround({ text }: Placed): string[] {
+  const names: string[] = [];
+  for (let owner = text && owners.get(text); owner; owner = owner.parent) names.unshift(owner.name);
+  return names;
+}
+
+type DrawNode = (node: object, output: object, options: object) => void;
+
+// Each Ink wraps text in its own way, so its own code is asked. Ink has already loaded this file.
+const drawNode = await import(pathToFileURL(`${inkFolder}/build/render-node-to-output.js`).href).then(
+  (module: { default?: DrawNode }) => module.default,
+  () => undefined,
+);
+let isDrawingChecked = false;
+
+/** A text's rows, without their styles. */
+export function rowsOf({ text, width }: Placed): TextRow[] {
+  if (!text) return [];
+  if (!isDrawingChecked) checkDrawing();
+  // <Text> always sets `textWrap`, and its transform only adds styles.
+  const transform = text.style['textWrap'] === undefined ? text.internal_transform : undefined;
+  return draw(text, width).map((row, index) => {
+    const laidOut = plain(row);
+    return { laidOut, transformed: transform ? plain(transform(row, index)) : laidOut };
+  });
+}
+
+function plain(row: string): string {
+  return stripAnsi(row).replaceAll('\t', ' ');
+}
+
+function draw(node: LayoutNode, width: number): string[] {
+  const rows: string[] = [];
+  const zero = (): number => 0;
+  const yogaNode = {
+    getDisplay: zero,
+    getComputedLeft: zero,
+    getComputedTop: zero,
+    getComputedPadding: zero,
+    getComputedBorder: zero,
+    getComputedHeight: zero,
+    getComputedWidth: () => width,
+  };
+  const write = (_x: number, _y: number, text: unknown): void => {
+    for (const row of (typeof text === 'string' ? text : forksText(text)).split('\n')) rows.push(row);
+  };
+  drawNode?.({ ...node, yogaNode }, { write, getCurrentClip() {} }, {});
+  return rows;
+}
+
+/** The fork writes each row as an object, or before its version 6.6 as a list of characters. */
+function forksText(row: unknown): string {
+  return Array.isArray(row)
+    ? row.map(({ value }: { value: string }) => value).join('')
+    : (row as { getText(): string }).getText();
+}
+
+function checkDrawing(): void {
+  const childNodes = [{ nodeName: '#text', nodeValue: 'abcd' } as unknown as LayoutNode];
+  if (draw({ nodeName: 'ink-text', style: {}, childNodes }, 2).join() !== 'ab,cd')
+    throw unknownInk('text was not wrapped by "render-node-to-output.js"');
+  isDrawingChecked = true;
+}
