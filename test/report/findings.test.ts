@@ -68,7 +68,7 @@ test('json lists all findings, and a verdict for each report', () => {
 
 test('github annotates the line', () => {
   expect(formatReports([failed], 'github').split('\n')).toEqual([
-    '::error file=run.ndjson,line=14,title=schema/required in file_written::path is missing. (3 times; this is the first)%0Aapp.contract.yaml › run.ndjson',
+    '::error file=run.ndjson,line=14,title=schema/required in file_written::path is missing. (3 times; this is the first)%0Aapp.contract.yaml › run.ndjson%0A1 violation.',
     '::warning file=app.contract.yaml,line=9,col=3,title=coverage/event::Not covered.%0Aapp.contract.yaml › run.ndjson',
     'inkproof: app.contract.yaml › run.ndjson: 1 violation.',
     '',
@@ -101,7 +101,7 @@ test.each([
   ['text', '*x*\\u001b[0m'],
   [
     'github',
-    '::error file=a%2Cb%3Ac,line=1,title=r::<b>&"|*x*\\u001b[0m 100%25%0A::stop-commands::x%0A::error::a\ninkproof: ::error::a: ## [error]\n',
+    '::error file=a%2Cb%3Ac,line=1,title=r::<b>&"|*x*\\u001b[0m 100%25%0A::stop-commands::x%0A::error::a%0A##[error]\ninkproof: ::error::a: ## [error]\n',
   ],
   ['junit', '&lt;b&gt;&amp;&quot;|*x*\\u001b[0m'],
   ['markdown', '| \\<b\\>\\&"\\|\\*x\\*\\\\u001b\\[0m 100%<br>::stop-commands::x |'],

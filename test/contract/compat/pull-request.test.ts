@@ -1,44 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { createFolder, root } from '../../project.js';
-
-const file = 'contracts/wizard.contract.yaml';
-
-function contractText({ version = '1.0.0', field = 'path', eventVersion = 1 } = {}) {
-  return `inkproof: 1
-name: app
-version: ${version}
-discriminator: type
-versionField: v
-events:
-  wrote:
-    version: ${eventVersion}
-    schema: { required: [${field}] }
-scenarios:
-  run: { run: [node, ../cli.js] }
-`;
-}
-
-/** A repository whose `main` has one commit with the contract, and a shell in which `npx inkproof` is this build. */
-function createRepository(files = { [file]: contractText() }) {
-  const home = createFolder({ '.gitconfig': '[user]\nname = test\nemail = test@example.com\n' });
-  const top = home.folder;
-  const env = {
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_CEILING_DIRECTORIES: dirname(top),
-    GITHUB_STEP_SUMMARY: home.path('summary.md'),
-  };
-  const prelude = 'set -eo pipefail; cd repo; npx() { "$@"; }; commit() { git add -A; git commit -qm "$1"; }';
-  const sh = (script) => home.runSync(`${prelude}\n${script}`, env);
-  const write = (texts) => {
-    for (const [name, text] of Object.entries(texts)) home.write({ [`repo/${name}`]: text });
-  };
-  write(files);
-  expect(sh('git init -qb main; commit first').status).toBe(0);
-  return { top, sh, write };
-}
+import { root } from '../../project.js';
+import { breakIt, contractText, createRepository, file, outcome } from './repository.js';
 
 test("this repository's workflow fails a breaking change, and passes it once the versions are raised", () => {
   const { steps } = parse(readFileSync(join(root, '.github/workflows/pr.yml'), 'utf8')).jobs.contract;
@@ -82,12 +47,6 @@ test("this repository's workflow fails a breaking change, and passes it once the
   sh(regenerate);
   expect(statuses(ci())).toEqual([0, 0, 0, 0]);
 });
-
-const outcome = (status, text) => ({
-  status,
-  [status === 2 ? 'stderr' : 'stdout']: expect.stringContaining(text),
-});
-const breakIt = `sed -i.bak 's/\\[path\\]/[]/' ${file}; rm ${file}.bak`;
 
 test.each([
   ['no change', 'inkproof compat --against main', outcome(0, 'No changes.')],
