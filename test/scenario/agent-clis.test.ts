@@ -19,6 +19,16 @@ test.each(agentClis)('the smoke test passes against a fake $command', async (cli
   expect(
     calls.map(({ argv }) => /(resume|session) (5c819e7d-|7d1c0a52-|ses_4)/.test(argv.join(' '))),
   ).toEqual([false, true]);
+  expect(calls.map(({ argv }) => argv.includes('--skip-trust'))).toEqual(
+    Array(2).fill(cli.command === 'gemini'),
+  );
+});
+
+test('the smoke test resumes in the folder where it began, though each command has its own sandbox', async () => {
+  const sandbox = createSandbox();
+  const { calls } = fake('claude', sandbox);
+  await promptThenResume({ ...agentClis[0]!, command: join(sandbox.bin, 'claude') });
+  expect(calls).toMatchObject([{}, { cwd: calls[0]!.cwd }]);
 });
 
 test('the smoke test fails on an empty answer', async () => {

@@ -1,4 +1,4 @@
-import { runCli, type RunOptions } from 'inkproof/process';
+import { createSandbox, runCli, type RunOptions } from 'inkproof/process';
 import { expect } from 'vitest';
 
 // Each CLI has its own fields, which the bundled contract has checked by the time they are read.
@@ -41,6 +41,8 @@ export const agentClis: AgentCli[] = [
     args: (prompt, id) => [
       '--prompt',
       prompt,
+      // The folder is new, and Gemini CLI refuses to run in one that the user has not trusted.
+      '--skip-trust',
       '--output-format',
       'stream-json',
       ...(id ? ['--resume', id] : []),
@@ -59,8 +61,10 @@ export const agentClis: AgentCli[] = [
 
 /** Sends a prompt, then resumes its session with another. */
 export async function promptThenResume(cli: AgentCli, options?: RunOptions) {
+  // These CLIs keep their sessions by folder, so both turns run in the same one.
+  const { cwd } = createSandbox();
   async function turn(prompt: string, resume?: string) {
-    const run = await runCli(cli.command, cli.args(prompt, resume), options);
+    const run = await runCli(cli.command, cli.args(prompt, resume), { cwd, ...options });
     expect(run.exitCode, run.stderr).toBe(0);
     await expect(run.stdout).toSatisfyContract(cli.contract);
     const events = run.events as Event[];
