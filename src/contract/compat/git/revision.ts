@@ -107,9 +107,19 @@ export class Revision {
       });
   }
 
+  /** Links may have changed since the commit, so the path counts as it is written, and then as it leads now. */
   #find(file: string): Entry | undefined {
-    const path = portablePath(real(resolve(file)), this.#top);
-    if (path.split('/')[0] === '..') throw new InputError('this is outside the git repository.', { file });
+    const paths = [resolve(file), real(resolve(file))].map((path) => portablePath(path, this.#top));
+    const inside = [...new Set(paths)].filter((path) => path.split('/')[0] !== '..');
+    if (inside.length === 0) throw new InputError('this is outside the git repository.', { file });
+    let found: Entry | 'astray' | undefined;
+    for (const path of inside) if (typeof found !== 'object') found = this.#walk(path);
+    if (found !== 'astray' && (found || inside.includes(paths[1]!))) return found;
+    throw new InputError(`at ${this.ref} this is a link that git cannot follow.`, { file });
+  }
+
+  /** A link is astray if it leads out of the repository, or in a circle. */
+  #walk(path: string): Entry | 'astray' | undefined {
     let names = path.split('/');
     let entry: Entry | undefined = this.#root;
     for (let links = 0, name; entry && (name = names.shift()) !== undefined;) {
@@ -119,8 +129,7 @@ export class Revision {
       if (entry?.kind !== 'link') continue;
       const target = this.#text(entry);
       names = [...posix.join(posix.dirname(entry.path), target).split('/'), ...names];
-      if (posix.isAbsolute(target) || names[0] === '..' || ++links > 40)
-        throw new InputError(`at ${this.ref} this is a link that git cannot follow.`, { file });
+      if (posix.isAbsolute(target) || names[0] === '..' || ++links > 40) return 'astray';
       entry = this.#root;
     }
     return entry;
