@@ -28,6 +28,11 @@ test.each([
     `${copyAs('b', 'packages/b/contracts/b.contract.yaml')}; git add -A; git sparse-checkout set packages/b; cd packages/b; test ! -e ../cli; ${compat}`,
     outcome(0, 'is new since main'),
   ],
+  [
+    'is told from a namesake by the rest of its path',
+    `cp -r packages/cli packages/twin; commit twin; mv packages apps; cd apps/cli; ${compat}`,
+    outcome(0, `It was ../../packages/cli/${file}`),
+  ],
   ['passes with no change', `${movePackage}; ${compat}`, outcome(0, 'No changes.')],
   [
     'fails for a contract that it lost on the way',

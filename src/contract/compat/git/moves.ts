@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { isObject } from '../../../json/value.js';
 import { parseYaml } from '../../../json/yaml.js';
 import { InputError } from '../../../messages/input-error.js';
@@ -36,7 +36,7 @@ export class Moves {
   formerPath(file: string, name: string): string | undefined {
     const namesakes = this.#gone.filter((gone) => gone.name === name).map((gone) => gone.file);
     const neighbours = namesakes.filter((one) => resolve(dirname(one)) === resolve(dirname(file)));
-    const candidates = neighbours.length > 0 ? neighbours : namesakes;
+    const candidates = closestTo(file, neighbours.length > 0 ? neighbours : namesakes);
     if (candidates.length <= 1) return candidates[0];
     throw new InputError(
       `at ${this.revision.ref} this could be ${candidates.join(' or ')}, since each is named "${name}" and is gone. ${compareByHand}`,
@@ -59,6 +59,14 @@ export class Moves {
 }
 
 export const compareByHand = 'Save the old text with `git show`, and run `inkproof compat OLD NEW`.';
+
+/** A folder that moves keeps the paths inside it, so these are the paths that end most like `file`. */
+function closestTo(file: string, paths: string[]): string[] {
+  const stepsOf = (path: string): string[] => resolve(path).split(sep).reverse();
+  const own = stepsOf(file);
+  const shared = paths.map((path) => stepsOf(path).findIndex((step, index) => step !== own[index]));
+  return paths.filter((_, index) => shared[index] === Math.max(...shared));
+}
 
 /** Only the name is read, so that a mistake in a contract which plays no part stops nothing. */
 function nameIn(text: string): string | undefined {
