@@ -10,6 +10,7 @@ import { exampleOf } from './example.js';
 import { fieldHead, fieldRows, type Linker, spellType } from './field-table.js';
 import { code, prose, table } from './markup.js';
 import { descriptionOf, spelledOut } from './outline.js';
+import { scenarioNotes } from './scenario-notes.js';
 
 /** The contract's reference, as Markdown. */
 export function generateDocs(contract: Contract): string {
@@ -53,6 +54,7 @@ export function generateDocs(contract: Contract): string {
     ),
     '## Ordering guarantees',
     orderGuarantees(contract),
+    ...scenarioNotes(contract),
     '## Versioning',
     ...versioning(contract),
   ];
