@@ -36,7 +36,7 @@ function relocate({ path }) {
   const compiled = relative(join(root, 'src/cli'), path).replaceAll(sep, '/').replace(/\.ts$/, '.js');
   const contents = readFileSync(path, 'utf8')
     // esbuild follows only a plain require(), and still runs the module on first use.
-    .replaceAll("createRequire(import.meta.url)('ajv", "require('ajv")
+    .replaceAll(/createRequire\(import\.meta\.url\)(?=\(\s*'(?:ajv|yaml|@eslint-community))/g, 'require')
     .replaceAll('import.meta.url', `new URL(${JSON.stringify(compiled)}, import.meta.url).href`);
   return { contents, loader: 'ts' };
 }
@@ -45,10 +45,11 @@ function licensesOf(inputs) {
   const folders = inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
   const notices = [...new Set(folders)].map((folder) => {
     const read = (name) => readFileSync(join(root, folder, name), 'utf8').trim();
-    const { name, version } = JSON.parse(read('package.json'));
+    const { name, version, license, author } = JSON.parse(read('package.json'));
     const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
-    if (!file) throw new Error(`${folder} has no licence file to ship with the bundle.`);
-    return `${name} ${version}\n\n${read(file)}\n`;
+    if (file) return `${name} ${version}\n\n${read(file)}\n`;
+    if (license !== 'MIT' || !author) throw new Error(`${folder} has no licence to ship with the bundle.`);
+    return `${name} ${version}\n\nBy ${author}, under the MIT License. The package has no licence file of its own.\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }

@@ -1,3 +1,4 @@
+import { boundedRegExp } from '../../json/backtracking/bounded.js';
 import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
 import { formatPath } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
@@ -21,7 +22,9 @@ export class SecretGuard {
 
   constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}) {
     this.#defaults = defaults;
-    this.#patterns = patterns.map((source) => new RegExp(source, 'gu'));
+    this.#patterns = patterns.map((source, index) =>
+      boundedRegExp(source, 'gu', `forbid.patterns[${index}]`),
+    );
     this.#keys = new Set(keys.map(foldName));
     this.hasOwnRules = patterns.length + keys.length > 0;
     this.#hints = [
@@ -30,8 +33,10 @@ export class SecretGuard {
       ...(this.hasOwnRules ? [/\\/] : []),
       ...(keys.length > 0 ? [new RegExp(`${anyName(this.#keys)}[-_]*"\\s*:`, 'i')] : []),
       // A pattern that looks at what is around it means something else in a raw line than in one string.
-      ...patterns.map((source) =>
-        /(?<!\\)\$|(?<![[\\])\^|\(\?<?[=!]/.test(source) ? /^/ : new RegExp(source, 'u'),
+      ...patterns.map((source, index) =>
+        /(?<!\\)\$|(?<![[\\])\^|\(\?<?[=!]/.test(source)
+          ? /^/
+          : boundedRegExp(source, 'u', `forbid.patterns[${index}]`),
       ),
     ];
   }

@@ -1,3 +1,4 @@
+import { boundedRegExp } from '../../json/backtracking/bounded.js';
 import { listOf } from '../../json/lists.js';
 import { formatPath, parseSelector, type Path, pathReader, type Step } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
@@ -156,7 +157,7 @@ function compileRegex(regex: unknown): RegExp {
     throw new InputError('"regex" has to be a string.');
   const [, source = String(regex), flags = ''] = /^\/(.+)\/([dgimsuvy]*)$/s.exec(String(regex)) ?? [];
   try {
-    return new RegExp(source, `${flags.replace(/[dgy]/g, '')}dg`);
+    return boundedRegExp(source, `${flags.replace(/[dgy]/g, '')}dg`);
   } catch (error) {
     throw new InputError(`${(error as Error).message}.`);
   }
