@@ -18,6 +18,6 @@ test('the package imports nothing that an install would lack', () => {
 
 test('the bundled command carries the licences of the libraries in it', () => {
   const notices = read('dist/cli/THIRD-PARTY-LICENSES.txt');
-  for (const library of ['ajv', 'ajv-formats', 'commander', 'yaml'])
+  for (const library of ['ajv', 'ajv-formats', 'commander', 'js-yaml', 'yaml'])
     expect(notices).toContain(read('node_modules', library, 'LICENSE').trim());
 });
