@@ -33,6 +33,8 @@ export function explainMalformed(text: string, parserMessage: string, isLast: bo
   const quoted = JSON.stringify(masked.length > 60 ? `${masked.slice(0, 60)}…` : masked);
   const position = Number(/position (\d+)/.exec(parserMessage)?.[1] ?? NaN);
 
+  // PowerShell's ">>" adds UTF-16 to a file that began as UTF-8.
+  if (text.includes('{\0"\0')) return UTF16;
   if (text.includes('\x1b')) {
     const advice = 'Run the producer with NO_COLOR=1, or without a terminal.';
     return {

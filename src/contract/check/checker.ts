@@ -11,6 +11,7 @@ import type { Listener, Occurrence } from './occurrence.js';
 import { isTextLine, scanTextLine } from './text-lines.js';
 import { watchOrder } from './order/watch.js';
 import type { Watcher } from './order/watcher.js';
+import { findLoneSurrogate } from './surrogates.js';
 
 export interface CheckOptions {
   /** Names the stream in findings. Default: none. */
@@ -101,6 +102,8 @@ export class Checker {
     // First, so that the guard knows a secret before any other finding can quote it.
     if (this.guard.suspects(text))
       for (const finding of this.guard.scan(occurrence)) this.#findings.add(finding);
+    const surrogate = findLoneSurrogate(occurrence);
+    if (surrogate) this.#findings.add(surrogate);
     for (let index = 0; index < listeners.length; index++) listeners[index]!(occurrence);
   }
 
