@@ -5,7 +5,7 @@ import { ExactNumber, type JsonObject, setMember } from './value.js';
  * `ExactNumber`. Of a repeated key the last keeps its name, and the earlier ones become `key<DUPLICATE_1>` and so on.
  */
 export function restoreExact(text: string, parsed: unknown): unknown {
-  const faithful = !mayHaveLostDigits(text) && countKeyEnds(text) === countMembers(parsed);
+  const faithful = !someLongNumber(text, () => true) && countKeyEnds(text) === countMembers(parsed);
   return faithful ? parsed : parseExact(text);
 }
 
@@ -20,6 +20,13 @@ export function parseNumber(literal: string): number | ExactNumber {
     /[.e]/i.test(literal) &&
     significantDigits(literal) === significantDigits(printed);
   return respelled ? number : new ExactNumber(literal);
+}
+
+/** The numbers whose digits `JSON.parse(text)` loses, by the double that it gives for each. */
+export function findRoundedNumbers(text: string): Map<number, ExactNumber> {
+  const rounded = new Map<number, ExactNumber>();
+  someLongNumber(text, (number) => !rounded.set(Number(number.text), number));
+  return rounded;
 }
 
 /** The key as the producer wrote it. */
@@ -47,13 +54,15 @@ const NUMBER = /[-+.\deE]+/y;
 // A double holds any 15 digits, under any exponent of two digits.
 const LONG_NUMBER = /\d(?:[\d.][\d.][\d.][\d.]{12}|[eE][-+]?\d{3,}(?![^,}\]\s]))/g;
 
-function mayHaveLostDigits(text: string): boolean {
+/** Whether `holds` is true of any number in the text that a double cannot hold. */
+function someLongNumber(text: string, holds: (number: ExactNumber) => boolean): boolean {
   LONG_NUMBER.lastIndex = 0;
   for (let match; (match = LONG_NUMBER.exec(text));) {
     let start = match.index;
     while (start > 0 && '-.0123456789'.includes(text[start - 1]!)) start--;
     const literal = numberAt(text, start);
-    if (text[start - 1] !== '"' && parseNumber(literal) instanceof ExactNumber) return true;
+    const number = text[start - 1] !== '"' && parseNumber(literal);
+    if (number instanceof ExactNumber && holds(number)) return true;
     LONG_NUMBER.lastIndex = start + literal.length;
   }
   return false;

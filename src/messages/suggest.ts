@@ -2,6 +2,8 @@ import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `word` most likely misspells, if any is near enough. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  // One number is never a misspelling of another.
+  if (/^[-+]?[\d.]+$/.test(word)) return undefined;
   let best: string | undefined;
   let bestDistance = Math.min(4, Math.max(2, Math.floor(word.length / 3)), word.length - 1) + 1;
   for (const candidate of candidates) {

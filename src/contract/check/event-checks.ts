@@ -60,8 +60,8 @@ export class EventChecks {
     const declares = (field: string): boolean =>
       named.includes(field) || all.some((one) => one.fields.has(field));
     return (occurrence) => {
-      if (accepts(occurrence.event)) return;
-      const context = { event: occurrence.event, show: this.show, declares };
+      if (accepts(occurrence.event, occurrence.text)) return;
+      const context = { show: this.show, declares };
       for (const error of validator.causes()) this.#report(occurrence, describeSchemaError(error, context));
     };
   }

@@ -1,78 +1,75 @@
-import type { ErrorObject } from 'ajv/dist/2020.js';
+import { boundedRegExp } from '../../json/backtracking/bounded.js';
 import { formatPath, type Path } from '../../json/selector.js';
-import { isObject, type JsonObject } from '../../json/value.js';
+import type { JsonObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
-import { didYouMean, nearest } from '../../messages/suggest.js';
-import { foldName } from '../../secrets/names.js';
+import { didYouMean } from '../../messages/suggest.js';
+import { hasFormat } from '../model/formats.js';
+import type { Fault } from '../schema/causes.js';
+import { guessWhereabouts } from '../schema/whereabouts.js';
 import type { Show } from './occurrence.js';
 
 export type Violation = Pick<Finding, 'rule' | 'message' | 'path' | 'expected' | 'seen'>;
 
 export interface SchemaContext {
-  event: unknown;
   show: Show;
   /** Whether the contract mentions a field of this name for the event. */
-  declares(field: string): boolean;
+  declares: (field: string) => boolean;
 }
 
-/** Puts one of Ajv's errors into words: the field, what was expected and what was seen. */
-export function describeSchemaError(error: ErrorObject, context: SchemaContext): Violation {
-  const path = stepsTo(error.instancePath, context.event);
-  const { keyword, params, data } = error;
-  const rule = `schema/${keyword === 'false schema' ? 'false' : keyword}`;
+/** Puts a fault into words: the field, what was expected and what was seen. */
+export function describeSchemaError(fault: Fault, { show, declares }: SchemaContext): Violation {
+  const { keyword, schema, value, path, missing, extra } = fault;
   const violation = (at: Path, says: string, expected: string, seen: string): Violation => {
     const field = formatPath(at) || undefined;
-    return { rule, message: `${field ?? 'The event'} ${says}`, path: field, expected, seen };
+    return {
+      rule: `schema/${keyword}`,
+      message: `${field ?? 'The event'} ${says}`,
+      path: field,
+      expected,
+      seen,
+    };
   };
-  const missing: unknown = params.missingProperty;
-  if (typeof missing === 'string') {
-    const hint = guessWhereabouts(missing, path, data as JsonObject, context);
-    return violation([...path, missing], `is missing.${hint}`, 'present', 'missing');
+  if (missing !== undefined) {
+    return violation(
+      [...path, missing],
+      `is missing.${guessWhereabouts(fault, declares)}`,
+      'present',
+      'missing',
+    );
   }
-
-  const extra = extraField(error);
-  if (extra !== undefined || keyword === 'false schema') {
-    const at = extra === undefined ? path : [...path, extra];
-    const seen = context.show(extra === undefined ? data : (data as Record<string, unknown>)[extra], at);
-    const absent = Object.keys(error.parentSchema?.properties ?? {}).filter((key) => !(key in Object(data)));
-    return violation(at, `is not allowed.${didYouMean(extra ?? '', absent)}`, 'absent', seen);
+  if (keyword === 'false') return violation(path, 'is not allowed.', 'absent', show(value, path));
+  if (extra !== undefined) {
+    const [at, holder] = [[...path, extra], value as JsonObject];
+    const absent = Object.keys(schema.properties ?? {}).filter((key) => !Object.hasOwn(holder, key));
+    return violation(
+      at,
+      `is not allowed.${didYouMean(String(extra), absent)}`,
+      'absent',
+      show(holder[extra], at),
+    );
   }
-
-  const expected = expectation(error);
-  const seen = sizeOf(keyword, data) ?? context.show(data, path);
-  const choices = [params.allowedValues ?? params.allowedValue]
-    .flat()
-    .filter((one) => typeof one === 'string');
-  const hint = typeof data === 'string' && keyword === 'enum' ? didYouMean(data, choices) : '';
+  const expected = expectation(fault);
+  const seen = sizeOf(keyword, value) ?? show(value, path);
+  const hint = typeof value === 'string' ? adviceOnText(fault, value) : '';
   return violation(path, `should be ${expected}, but is ${seen}.${hint}`, expected, seen);
 }
 
-/** A question about where a missing field went, or nothing. */
-function guessWhereabouts(
-  missing: string,
-  parent: Path,
-  siblings: JsonObject,
-  context: SchemaContext,
-): string {
-  const pathOf = (...keys: string[]): string => formatPath([...parent, ...keys]);
-  const undeclared = Object.keys(siblings).filter((key) => !context.declares(key));
-  // Unrelated short names such as `path` and `at` are two edits apart, so a misspelling must share the first letter.
-  const alike = undeclared.filter((key) => key[0]?.toLowerCase() === missing[0]?.toLowerCase());
-  const renamed = nearest(missing, alike) ?? newName(missing, undeclared);
-  const home = Object.keys(siblings).find(
-    (key) => isObject(siblings[key]) && Object.hasOwn(siblings[key], missing),
-  );
-  if (renamed !== undefined) return ` Is ${pathOf(renamed)} its new name?`;
-  if (home !== undefined) return ` Has it moved to ${pathOf(home, missing)}?`;
-  if (undeclared.length === 0 || undeclared.length > 5) return '';
-  return ` Is its new name one of ${undeclared.map((key) => pathOf(key)).join(', ')}?`;
-}
-
-/** Guesses a missing field's new name: one that contains it (`filePath` for `path`), or the only undeclared field. */
-function newName(missing: string, undeclared: string[]): string | undefined {
-  const related = undeclared.filter((name) => foldName(name).includes(foldName(missing)));
-  return [related, undeclared].find((names) => names.length === 1)?.[0];
+/** Besides a misspelling, it names the two things that a generator's schema may have failed to say. */
+function adviceOnText({ keyword, schema }: Fault, text: string): string {
+  if (keyword === 'enum')
+    return didYouMean(
+      text,
+      (schema.enum as unknown[]).filter((one) => typeof one === 'string'),
+    );
+  if (keyword === 'pattern' && boundedRegExp(schema.pattern as string, 'iu').test(text)) {
+    return ' Only the case differs. A pattern has no i flag, so to allow that, give both cases, as in [Aa].';
+  }
+  const local = `iso-${schema.format as string}`;
+  if (keyword === 'format' && /^iso-(date-)?time$/.test(local) && hasFormat(local, text)) {
+    return ` It has no time zone. To allow that, write "format: ${local}".`;
+  }
+  return '';
 }
 
 const typeNames: Record<string, string> = {
@@ -84,77 +81,72 @@ const typeNames: Record<string, string> = {
   boolean: 'a boolean',
   null: 'null',
 };
-const comparisons: Record<string, string> = { '>=': 'at least', '<=': 'at most', '>': 'above', '<': 'below' };
+const comparisons: Record<string, string> = {
+  minimum: 'at least',
+  maximum: 'at most',
+  exclusiveMinimum: 'above',
+  exclusiveMaximum: 'below',
+};
 const sizeUnits: Record<string, string> = { Length: 'character', Items: 'item', Properties: 'field' };
 
-function expectation({ keyword, params, schema }: ErrorObject): string {
+function expectation({ keyword, schema, params, branches }: Fault): string {
+  const limit = schema[keyword];
   switch (keyword) {
+    case 'false':
+      return 'absent';
     case 'type':
-      return [schema as string]
+      return [limit as string]
         .flat()
         .map((type) => typeNames[type])
         .join(' or ');
     case 'const':
-      return JSON.stringify(schema);
+      return JSON.stringify(limit);
     case 'enum':
-      return `one of ${(schema as unknown[]).map((value) => JSON.stringify(value)).join(', ')}`;
+      return `one of ${(limit as unknown[]).map((choice) => JSON.stringify(choice)).join(', ')}`;
     case 'pattern':
-      return `text that matches /${params.pattern}/`;
+      return `text that matches /${limit as string}/`;
     case 'format':
-      return `in the format ${params.format}`;
+      return `in the format ${limit as string}`;
     case 'multipleOf':
-      return `a multiple of ${params.multipleOf}`;
+      return `a multiple of ${limit as number}`;
     case 'uniqueItems':
-      return `free of repeats (items ${Math.min(params.i, params.j)} and ${Math.max(params.i, params.j)} are equal)`;
+      return `free of repeats (items ${([params.i, params.j] as number[]).sort((a, b) => a - b).join(' and ')} are equal)`;
+    case 'items':
+      return `at most ${counted(params.limit as number, 'item')}`;
     case 'contains':
       return 'an array with the right number of items that match its "contains" schema';
     case 'not':
-      return `anything but ${JSON.stringify(schema)}`;
+      return `anything but ${JSON.stringify(limit)}`;
     case 'anyOf':
     case 'oneOf':
-      if (params.passingSchemas) return 'a match for only one of its alternatives';
-      return [...new Set((params.branches as ErrorObject[][]).map(alternative))].join(' or ');
+      if (!branches) return 'a match for only one of its alternatives';
+      return [...new Set(branches.map(alternative))].join(' or ');
   }
-  if (params.comparison) return `${comparisons[params.comparison as string]} ${params.limit}`;
+  if (comparisons[keyword]) return `${comparisons[keyword]} ${limit as number}`;
   const bound = keyword.startsWith('min') ? 'at least' : 'at most';
-  return `${bound} ${counted(params.limit as number, sizeUnits[keyword.slice(3)] ?? 'item')}`;
+  return `${bound} ${counted(limit as number, sizeUnits[keyword.slice(3)]!)}`;
 }
 
-/** What one branch of a union asks for, told by the error that best sets it apart. */
-function alternative(errors: ErrorObject[]): string {
-  const error = errors.find(({ keyword }) => keyword === 'const') ?? errors[0]!;
-  const field = error.instancePath.slice(1).replaceAll('/', '.');
-  const missing = error.params.missingProperty as string | undefined;
-  const extra = extraField(error);
+/** What one member of a union asks for, told by the fault that best sets it apart. */
+function alternative(faults: Fault[]): string {
+  const fault = faults.find(({ keyword }) => keyword === 'const') ?? faults[0]!;
+  const { path, missing, extra, branches } = fault;
   let wanted: string;
   if (missing !== undefined) wanted = `an object with ${missing}`;
+  else if (typeof extra === 'number') wanted = `an array without an item ${extra}`;
   else if (extra !== undefined) wanted = `an object without ${extra}`;
-  else wanted = error.keyword === 'false schema' ? 'absent' : expectation(error);
-  return field ? `one whose ${field} is ${wanted}` : wanted;
+  // Spelling out the unions within a recursive union would double the text at each level.
+  else if (branches?.flat().some((inner) => inner.branches && inner.path.length > 0))
+    wanted = 'a match for one of its alternatives';
+  else wanted = expectation(fault);
+  return path.length > 0 ? `one whose ${formatPath(path)} is ${wanted}` : wanted;
 }
 
-function extraField({ params }: ErrorObject): string | undefined {
-  return params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
-}
-
-function sizeOf(keyword: string, data: unknown): string | undefined {
-  const unit = sizeUnits[keyword.slice(3)];
+function sizeOf(keyword: string, value: unknown): string | undefined {
+  const unit = keyword === 'items' ? 'item' : sizeUnits[keyword.slice(3)];
   if (unit === undefined) return undefined;
   return counted(
-    typeof data === 'string' ? Array.from(data).length : Object.keys(data as object).length,
+    typeof value === 'string' ? Array.from(value).length : Object.keys(value as object).length,
     unit,
   );
-}
-
-function stepsTo(pointer: string, event: unknown): Path {
-  let value = event;
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((escaped) => {
-      const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
-      const step = Array.isArray(value) ? Number(key) : key;
-      value = (value as Record<string, unknown>)[key];
-      return step;
-    });
 }

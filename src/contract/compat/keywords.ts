@@ -9,7 +9,7 @@ import {
   valuesOf,
 } from '../model/limits.js';
 import type { SchemaNode } from '../model/node.js';
-import { isMultiple } from '../model/possible.js';
+import { isMultiple } from '../schema/multiple.js';
 import type { Variant } from '../model/variant.js';
 import { anyItem, spellBound, spellValues } from '../model/wording.js';
 import type { Difference } from './change.js';

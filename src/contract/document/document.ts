@@ -1,6 +1,9 @@
 import type { EventPattern } from '../../ndjson/pattern.js';
 
-/** A loaded contract: the document as written, except that `discriminator` is always a list and no event is null. */
+/**
+ * A loaded contract: the document as written, except that `discriminator` is always a list, no event is null,
+ * and every schema is JSON Schema 2020-12.
+ */
 export interface Contract {
   /** The format of the document. */
   inkproof: 1;

@@ -11,7 +11,7 @@ import { parseRules } from '../../ndjson/redact/rules.js';
 import { documentShape } from './document-shape.js';
 import type { Contract } from './document.js';
 import { inspectOrder } from './inspect-order.js';
-import { inspectReferences } from './references.js';
+import { withNormalSchemas } from './references.js';
 import { conform, Mistake } from './shape.js';
 
 /** Reads a YAML or JSON file, or a bundled contract such as `builtin:codex`. A mistake throws with its position. */
@@ -57,9 +57,8 @@ function adopt(value: unknown, locate: (path: Path) => Place): Contract {
     inspectFormat(value);
     inspectCycles(value, [], new Set());
     conform(documentShape, value, []);
-    const contract = normalize(value as Contract);
+    const contract = withNormalSchemas(normalize(value as Contract));
     inspectNaming(contract);
-    inspectReferences(contract);
     inspectOrder(contract);
     parseRules(contract.volatile, (path) => locate(['volatile', ...path]));
     return Object.defineProperty(contract, locator, { value: locate });

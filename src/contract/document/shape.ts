@@ -3,8 +3,8 @@ import { isObject } from '../../json/value.js';
 import { didYouMean } from '../../messages/suggest.js';
 
 /**
- * What a part of a contract must look like. One description both checks a document, without the cost of
- * loading Ajv, and yields the JSON Schema that editors use.
+ * What a part of a contract must look like. One description both checks a document
+ * and yields the JSON Schema that editors use.
  */
 export interface Shape {
   /** Completes "must be …". */
@@ -29,7 +29,9 @@ export class Mistake extends Error {
 export function conform(shape: Shape, value: unknown, path: Path): void {
   if (!shape.fits(value)) {
     const choices = (shape.schema.enum ?? []) as unknown[];
-    const hint = typeof value === 'string' ? didYouMean(value, choices.map(String)) : '';
+    const isQuoted = typeof value === 'string' && value.trim() !== '' && shape.fits(Number(value));
+    const guess = typeof value === 'string' ? didYouMean(value, choices.map(String)) : '';
+    const hint = isQuoted ? ' Remove the quotes.' : guess;
     throw new Mistake(path, `${nameOf(path)} must be ${shape.noun}, but is ${describe(value)}.${hint}`);
   }
   shape.inspect?.(value as never, path);

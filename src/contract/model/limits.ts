@@ -1,4 +1,5 @@
 import { boundKeywords } from '../document/schema-shape.js';
+import { matchesPattern } from '../schema/pattern.js';
 import { cached } from './cached.js';
 import type { SchemaNode } from './node.js';
 import { limits, type Variant } from './variant.js';
@@ -97,7 +98,7 @@ export function fieldsOf(variant: Variant): Map<string, Field> {
 /** What holds for the field with this name, declared or not. */
 export function fieldSchemas(variant: Variant, name: string): SchemaNode[] {
   return variant.parts.flatMap((part) =>
-    applying(part, (pattern) => new RegExp(pattern, 'u').test(name), part.child('properties')?.child(name)),
+    applying(part, (pattern) => matchesPattern(pattern, name), part.child('properties')?.child(name)),
   );
 }
 

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { isObject } from '../../json/value.js';
+import { stepsOf } from '../schema/pointer.js';
 
 export type Step = string | number;
 
@@ -104,17 +105,6 @@ export function keyOf(schemas: readonly SchemaNode[]): string {
     .map(({ id }) => id)
     .sort((a, b) => a - b)
     .join();
-}
-
-/** The keys along a `$ref`, unless it is no pointer within the schema. */
-export function stepsOf(reference: string): string[] | undefined {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  try {
-    const steps = reference.split('/').slice(1);
-    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  } catch {
-    return undefined;
-  }
 }
 
 let nextId = 0;

@@ -1,3 +1,5 @@
+import { matchesPattern } from '../schema/pattern.js';
+import { isMultiple } from '../schema/multiple.js';
 import { hasFormat } from './formats.js';
 import { fieldSchemas, inRange, itemSchemas, rangeOf, requiredOf, valuesOf } from './limits.js';
 import type { SchemaNode } from './node.js';
@@ -63,11 +65,6 @@ export function admits(variant: Variant, value: Primitive, depth = 0): boolean {
       matches(matches(when) ? consequence : alternative),
     )
   );
-}
-
-/** With the checker's tolerance: 19.99 is a multiple of 0.01, though not in binary. */
-export function isMultiple(value: number, step: number): boolean {
-  return Math.abs(Math.round(value / step) - value / step) <= 1e-8;
 }
 
 const maxNesting = 100;
@@ -145,6 +142,6 @@ function passesKeywords(variant: Variant, value: Primitive): boolean {
     const divides = valuesOf<number>(variant, 'multipleOf').every((step) => isMultiple(value, step));
     return divides && inRange(rangeOf(variant), value);
   }
-  const fits = valuesOf<string>(variant, 'pattern').every((pattern) => new RegExp(pattern, 'u').test(value));
+  const fits = valuesOf<string>(variant, 'pattern').every((pattern) => matchesPattern(pattern, value));
   return fits && inRange(rangeOf(variant), Array.from(value).length);
 }

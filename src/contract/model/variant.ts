@@ -1,5 +1,6 @@
 import { isObject } from '../../json/value.js';
 import { roleOf } from '../document/schema-shape.js';
+import { isNumberFormat } from './formats.js';
 import type { SchemaNode } from './node.js';
 import { rivalsOf } from './rivals.js';
 
@@ -82,7 +83,7 @@ export function intended(variants: readonly Variant[]): readonly Variant[] {
 /** Whether a keyword says anything about values of this type. */
 export function limits(type: JsonType, keyword: string, value: unknown): boolean {
   if (keyword !== 'format') return roleOf(keyword) === type;
-  return type === (numberFormats.includes(value as string) ? 'number' : 'string');
+  return type === (isNumberFormat(value as string) ? 'number' : 'string');
 }
 
 const maxVariants = 2000;
@@ -97,8 +98,6 @@ const anything: readonly Variant[] = jsonTypes.map((type) => ({
   conditions: [],
   opaque: [],
 }));
-
-const numberFormats = ['int32', 'int64', 'float', 'double'];
 
 const expanded = new WeakMap<SchemaNode, readonly Variant[] | 'expanding'>();
 

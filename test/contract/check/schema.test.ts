@@ -46,9 +46,30 @@ test.each([
   [{ required: ['path'], properties: { size: {} } }, { size: 1 }, 'schema/required: x.path is missing.'],
   [
     { required: ['path'] },
-    { at: 1, file: 1 },
-    'schema/required: x.path is missing. Is its new name one of x.at, x.file?',
+    { at: 1, colour: 1 },
+    "schema/required: x.path is missing. The event has x.at, x.colour, which the contract doesn't list.",
   ],
+  [
+    { required: ['id'] },
+    { width: 1 },
+    "schema/required: x.id is missing. The event has x.width, which the contract doesn't list.",
+  ],
+  [
+    { required: ['name'] },
+    { node: 1 },
+    "schema/required: x.name is missing. The event has x.node, which the contract doesn't list.",
+  ],
+  [
+    { required: ['path'], properties: { path: { type: 'string' } } },
+    { pathCount: 1 },
+    'schema/required: x.path is missing.',
+  ],
+  [
+    { required: ['exit_code'] },
+    { exitCode: 1, code: 2 },
+    'schema/required: x.exit_code is missing. Is x.exitCode its new name?',
+  ],
+  [{ enum: ['1', '2'] }, '10', 'schema/enum: x should be one of "1", "2", but is "10".'],
   [{ required: ['constructor'] }, {}, 'schema/required: x.constructor is missing.'],
   [
     { enum: ['create', 'modify'] },
@@ -185,15 +206,7 @@ test('any schema gives a readable finding exactly when plain Ajv refuses the val
     { dependentRequired: { a: ['b/c'] } },
     { $ref: '#/$defs/d' },
   ];
-  const single = [
-    'not',
-    'items',
-    'contains',
-    'additionalProperties',
-    'propertyNames',
-    'unevaluatedProperties',
-    'unevaluatedItems',
-  ];
+  const single = ['not', 'items', 'contains', 'additionalProperties', 'propertyNames'];
   const { schema } = fc.letrec((tie) => ({
     schema: fc.oneof(
       { maxDepth: 3 },

@@ -31,7 +31,10 @@ describe('a mistake gets its file, line and column', () => {
       schema('{ format: datetime }'),
       '7:15: unknown format "datetime", which would check nothing. Did you mean "date-time"?',
     ],
-    [schema('{ nullable: true }'), '7:15: unknown schema keyword "nullable" in events.a.schema. Add "null"'],
+    [
+      schema('{ minimum: "1" }'),
+      '7:15: events.a.schema.minimum must be a number, but is "1". Remove the quotes.',
+    ],
     [
       schema('{ $ref: "#/$defs/fil" }\n$defs: { file: {} }'),
       '7:15: $ref "#/$defs/fil" names no schema. Did you mean "file"?',
@@ -68,6 +71,12 @@ describe('a mistake gets its file, line and column', () => {
 test('a newer format is named before any of its keys', () => {
   expect(() => parseContract('novelty: 1\ninkproof: 2', 'app.yaml')).toThrow(
     'app.yaml:2:1: format 2 is newer than this release reads (format 1). Upgrade inkproof.',
+  );
+});
+
+test('a quoted format number is not offered as its own correction', () => {
+  expect(() => parseContract(`${head.replace('1', '"1"')}events: {}`)).toThrow(
+    /inkproof must be 1, but is "1"\. Remove the quotes\.$/,
   );
 });
 

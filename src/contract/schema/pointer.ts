@@ -1,0 +1,22 @@
+import type { Path } from '../../json/selector.js';
+
+/** The keys along a `$ref`, unless it is no pointer within the schema. */
+export function stepsOf(reference: string): string[] | undefined {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  try {
+    const steps = reference.split('/').slice(1);
+    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The inverse of `stepsOf`. */
+export function pointerTo(steps: Path): string {
+  const escape = (step: string): string =>
+    step
+      .replaceAll('~', '~0')
+      .replaceAll('/', '~1')
+      .replace(/[%#\s]/g, encodeURIComponent);
+  return `#${steps.map((step) => `/${escape(String(step))}`).join('')}`;
+}
