@@ -6,4 +6,4 @@ export { renderAtWidths, renderSnapshot, type Snapshot } from './ink/render-snap
 export { makeStoreForSnapshot, type SnapshotStore } from './ink/store.js';
 export { formatRedactedNdjson, redactNdjsonStream } from './ndjson/redact/redact.js';
 export { normalizeFrame } from './screen/formats/frame.js';
-export type { Cursor, Exit, Picture, Screen } from './screen/screen.js';
+export type { Cursor, Exit, Picture, Screen, TerminalState } from './screen/screen.js';

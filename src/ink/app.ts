@@ -1,7 +1,10 @@
 import { isNativeError } from 'node:util/types';
 import { createElement, isValidElement, type ReactNode } from 'react';
 import { type Fault, isFailure } from '../screen/driver/checks.js';
-import type { Exit } from '../screen/screen.js';
+import { describeDirt } from '../screen/driver/dirty-terminal.js';
+import type { Aftermath } from '../screen/driver/lane.js';
+import type { Exit, TerminalState } from '../screen/screen.js';
+import { terminalState } from '../screen/terminal/modes.js';
 import { Boundary } from './boundary.js';
 import { InkAdapter } from './internals/adapter.js';
 import { renderCanary } from './internals/canary.js';
@@ -17,6 +20,7 @@ import { exitCodeOf, followCallbacks, withExitCodeOf } from './scope/exit-code.j
 import { keepLeftovers } from './scope/leftovers.js';
 import { closeScope, openScope, runInScope } from './scope/open-scope.js';
 import type { Scope, ScopedApp } from './scope/scope.js';
+import { runExitListeners } from './scope/scoped-process.js';
 import { WorkLimit } from './scope/work-limit.js';
 import { takeOriginOf } from './store.js';
 
@@ -31,6 +35,7 @@ export class App implements ScopedApp {
   readonly stdin = this.input as unknown as NodeJS.ReadStream;
   readonly stdout: NodeJS.WriteStream;
   readonly stderr: NodeJS.WriteStream;
+  readonly exitListeners: Set<unknown> = new Set();
   commits = 0;
   exitCode: typeof process.exitCode;
   /** The app's first error. It is wrapped, since even `undefined` can be thrown. */
@@ -42,6 +47,8 @@ export class App implements ScopedApp {
   readonly #reactFaults = new ReactFaults((fault) => this.#noteFault(fault));
   readonly #callbacks: ReturnType<typeof followCallbacks> | undefined;
   #exit: Exit | undefined;
+  /** Closing unmounts the app, and the test goes on seeing the terminal as it was before. */
+  #wasRawAtClose: boolean | undefined;
   /** A real process runs no code after its end. Here a `catch` around `process.exit` does, and nothing that it does counts. */
   #process: 'running' | 'ending' | 'ended' = 'running';
   #stretch: { turn: number; commits: number; limit?: WorkLimit } = { turn: -1, commits: 0 };
@@ -90,6 +97,15 @@ export class App implements ScopedApp {
   get exit(): Exit | undefined {
     this.#adoptExitCode();
     return this.#exit;
+  }
+
+  get terminal(): TerminalState {
+    return terminalState(this.canvas.modes, this.#wasRawAtClose ?? this.#isRaw(), this.canvas.clears);
+  }
+
+  get aftermath(): Aftermath {
+    const { terminal } = this;
+    return { terminal, isEchoOff: terminal.rawMode, isCursorHidden: this.canvas.isCursorHidden };
   }
 
   /** Runs code as the app's, then renders until React is idle. An error is kept in `failure`. */
@@ -150,6 +166,7 @@ export class App implements ScopedApp {
     this.scope.clock.dropTimers();
     this.#guarded(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
+    this.restoreTerminal();
     this.canvas.freeze();
     this.#process = 'ended';
   }
@@ -162,6 +179,16 @@ export class App implements ScopedApp {
     if (isIdle && !this.#exit && isFailure(exit)) this.act(() => this.terminate(exit));
   }
 
+  /**
+   * Many apps restore the terminal as their process exits. Their listeners run only where that is still to do,
+   * since a library that the tests share may have added one too. A process that a signal ends runs none.
+   */
+  restoreTerminal(): void {
+    const exitCode = this.exitListeners.size > 0 ? this.exit?.exitCode : undefined;
+    if (typeof exitCode === 'number' && describeDirt(this.aftermath))
+      this.#guarded(() => runExitListeners(this, exitCode));
+  }
+
   exitProcess(exitCode: number): never {
     this.terminate({ exitCode, signal: null });
     throw processExited;
@@ -171,6 +198,8 @@ export class App implements ScopedApp {
   close(): void {
     if (!this.scope.isOpen) return;
     this.endIfIdle();
+    this.restoreTerminal();
+    this.#wasRawAtClose = this.#isRaw();
     this.#guarded(() => this.canvas.freeze());
     this.act(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
@@ -180,6 +209,11 @@ export class App implements ScopedApp {
     this.#reactFaults.close();
     closeScope(this.scope);
     keepLeftovers(this.scope);
+  }
+
+  /** Node takes the terminal out of raw mode as its process ends, which it does once nothing reads stdin. */
+  #isRaw(): boolean {
+    return this.input.isRaw && this.#process === 'running' && (!this.#exit || this.input.hasReader);
   }
 
   /** An app may set `process.exitCode` before or after it calls Ink's `exit()`. */

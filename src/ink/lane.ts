@@ -1,8 +1,16 @@
 import type { Check, Fault } from '../screen/driver/checks.js';
-import { GaveUp, type Input, inputLost, type Lane, type Stall, type Wait } from '../screen/driver/lane.js';
 import type { Inspection } from '../screen/inspection.js';
-import type { InputModes } from '../screen/keys.js';
-import type { Exit, Picture } from '../screen/screen.js';
+import {
+  type Aftermath,
+  GaveUp,
+  type Input,
+  inputLost,
+  type Lane,
+  type Stall,
+  type Wait,
+} from '../screen/driver/lane.js';
+import type { Exit, Picture, TerminalState } from '../screen/screen.js';
+import type { Modes } from '../screen/terminal/modes.js';
 import { App } from './app.js';
 import { Keyboard } from './keyboard.js';
 import type { Settings } from './options.js';
@@ -43,8 +51,18 @@ export class InProcessLane implements Lane {
     return this.app.canvas.scrolledAway;
   }
 
-  get modes(): InputModes {
+  get modes(): Modes {
     return this.app.canvas.modes;
+  }
+
+  get terminal(): TerminalState {
+    this.catchUp();
+    this.app.restoreTerminal();
+    return this.app.terminal;
+  }
+
+  get aftermath(): Aftermath {
+    return this.app.aftermath;
   }
 
   get exit(): Exit | undefined {
@@ -85,8 +103,9 @@ export class InProcessLane implements Lane {
 
   send(input: Input): Promise<void> {
     return this.change(() => {
+      const bytes = input.encode();
       input.onSent();
-      this.#keyboard.send(input.encode(), input.name);
+      this.#keyboard.send(bytes, input.isRelease ? undefined : input.name);
     });
   }
 

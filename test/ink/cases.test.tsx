@@ -119,7 +119,7 @@ test('a paste is bracketed only if the app asked', async () => {
   const screen = await renderScreen(<Paste />);
   await screen.paste('one\ntwo');
   expect(screen.frame).toBe(
-    'usePaste' in ink ? 'events: ["paste:one\\ntwo"]' : 'events: ["input:one\\ntwo"]',
+    'usePaste' in ink ? 'events: ["paste:one\\rtwo"]' : 'events: ["input:one\\rtwo"]',
   );
 });
 

@@ -1,25 +1,7 @@
-import { join } from 'node:path';
-import { renderScreen } from 'inkproof';
-import { spawnScreen } from 'inkproof/process';
-import { describePty } from 'inkproof/vitest';
-import { createElement } from 'react';
-import { describe, expect, test } from 'vitest';
-import Remote from './fixtures/remote.mjs';
+import { expect, test } from 'vitest';
+import { describeBothLanes } from './lanes.js';
 
-const spawned = ['test/process/fixtures/show-case.mjs', join(import.meta.dirname, 'fixtures/remote.mjs')];
-
-describe('in process', () =>
-  behave((options, props = {}, ink = {}) =>
-    renderScreen(createElement(Remote, props), { ...ink, ...options }),
-  ));
-describePty('on a terminal', () =>
-  behave((options, props = {}, ink = {}) =>
-    spawnScreen('node', [...spawned, JSON.stringify(props), JSON.stringify(ink)], {
-      timeout: 60_000,
-      ...options,
-    }),
-  ),
-);
+describeBothLanes('remote.mjs', behave);
 
 function behave(open) {
   test('steps run in the order of their calls, and a wait ends after the steps before it', async () => {
@@ -45,7 +27,7 @@ function behave(open) {
   test('a read before a step has run asks for the await', async () => {
     const screen = await open();
     const step = screen.press('a');
-    for (const part of ['frame', 'viewport', 'styled', 'cursor', 'overflow', 'exit'])
+    for (const part of ['frame', 'viewport', 'styled', 'cursor', 'overflow', 'terminal', 'exit'])
       expect(() => screen[part]).toThrow(
         `screen.${part} was read before press("a") had run. Is an await missing?`,
       );

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Emulator } from '../../src/screen/terminal/emulator.js';
 import { normalizeFrame } from '../../src/screen/formats/frame.js';
-import { encodeKey } from '../../src/screen/keys.js';
 import { formatStoryboard, parseStoryboard } from '../../src/screen/formats/storyboard.js';
 import { formatStyled, parseStyled } from '../../src/screen/formats/styled.js';
 
@@ -77,38 +76,4 @@ test('a storyboard parses back, whatever its frames hold', () => {
 test('normalizeFrame drops escapes and trailing space, and nothing else', () => {
   expect(normalizeFrame('\n  \x1b[1ma\x1b[22m  \r\nb\u00a0\n\n')).toBe('\n  a\nb\u00a0');
   expect(() => normalizeFrame(undefined)).toThrow('nothing has rendered yet');
-});
-
-describe('keys', () => {
-  const normal = { applicationCursorKeys: false, bracketedPaste: false };
-
-  test.each(
-    Object.entries({
-      up: '\x1b[A',
-      'ctrl+shift+left': '\x1b[1;6D',
-      f1: '\x1bOP',
-      f12: '\x1b[24~',
-      'alt+delete': '\x1b[3;3~',
-      backspace: '\x7f',
-      'ctrl+space': '\0',
-      'alt+enter': '\x1b\r',
-      A: 'A',
-    }),
-  )('%s', (key, bytes) => {
-    expect(encodeKey(key, normal)).toBe(bytes);
-  });
-
-  test('arrows follow the application cursor mode', () => {
-    expect(encodeKey('up', { ...normal, applicationCursorKeys: true })).toBe('\x1bOA');
-  });
-
-  test.each([
-    ['ctrl+1', 'has no code'],
-    ['shift+1', 'depends on the keyboard'],
-    ['esc', 'Did you mean "escape"?'],
-    ['', 'Unknown key'],
-    ['constructor', 'Unknown key'],
-  ])('"%s" is refused', (key, message) => {
-    expect(() => encodeKey(key, normal)).toThrow(message);
-  });
 });

@@ -44,7 +44,7 @@ const cases = {
   'force-color': { shows: 'status: ok' },
   hyperlink: { shows: 'see docs' },
   'leading-space': { shows: '    Title' },
-  paste: { shows: 'one\\ntwo', flow: (screen) => screen.paste('one\ntwo') },
+  paste: { shows: 'one\\rtwo', flow: (screen) => screen.paste('one\ntwo') },
   resize: { shows: 'wide 100', size: { columns: 40 }, flow: (screen) => screen.resize(100) },
   size: { shows: '40x10', size: { columns: 40, rows: 10 } },
   static: { shows: 'step 1\nlive 1', flow: pressing('n', 'n', 'c', 'n') },

@@ -2,8 +2,8 @@ import { createRequire } from 'node:module';
 import type wrapAnsi from 'wrap-ansi';
 import { textAbove } from '../../screen/formats/frame.js';
 import type { Inspection } from '../../screen/inspection.js';
-import type { InputModes } from '../../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
+import type { Modes } from '../../screen/terminal/modes.js';
 import type { InkAdapter } from '../internals/adapter.js';
 import { renderCanary } from '../internals/canary.js';
 import { LayoutRecord } from '../layout/record.js';
@@ -45,8 +45,16 @@ export class Canvas implements Picture {
     return this.#display.rows;
   }
 
-  get modes(): InputModes {
+  get modes(): Modes {
     return this.#display.modes;
+  }
+
+  get clears(): number {
+    return this.#display.clears;
+  }
+
+  get isCursorHidden(): boolean {
+    return !this.#current().picture.cursor.visible;
   }
 
   get frame(): string {

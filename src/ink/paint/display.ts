@@ -1,9 +1,9 @@
 import stringWidth from 'string-width';
 import type { Theme } from '../../screen/color/palettes.js';
 import { joinRows, trimRow } from '../../screen/formats/frame.js';
-import type { InputModes } from '../../screen/keys.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
 import { Emulator, MAX_SCROLLBACK, tooManyRows } from '../../screen/terminal/emulator.js';
+import { initialModes, type Modes } from '../../screen/terminal/modes.js';
 import type { CursorRequest } from '../internals/differences.js';
 import { outsideScope } from '../scope/scope.js';
 
@@ -56,8 +56,12 @@ export class Display {
     return this.#emulator?.xterm.buffer.active.type === 'alternate';
   }
 
-  get modes(): InputModes {
-    return this.#emulator?.modes ?? { applicationCursorKeys: false, bracketedPaste: this.#bracketedPaste };
+  get modes(): Modes {
+    return this.#emulator?.modes ?? { ...initialModes, bracketedPaste: this.#bracketedPaste };
+  }
+
+  get clears(): number {
+    return this.#emulator?.clears ?? 0;
   }
 
   get picture(): Omit<Picture, 'styled' | 'columns' | 'rows'> {

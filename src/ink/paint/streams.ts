@@ -38,7 +38,7 @@ export class Input extends Readable {
   }
 
   /** Runs the app's handlers before it returns, so that their errors are the caller's. */
-  deliver(bytes: string): void {
+  deliver(bytes: string | Buffer): void {
     this.push(bytes);
     if (this.listenerCount('readable') > 0) this.emit('readable');
     else this.read();

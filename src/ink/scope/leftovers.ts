@@ -84,6 +84,7 @@ async function revive(closed: Scope, work: (fire: (timer: Timer) => void) => unk
     stdout,
     stderr,
     exitCode: undefined,
+    exitListeners: new Set(),
     print() {},
     hearReact: () => false,
     crash,

@@ -9,7 +9,13 @@ import { FileTimes } from './file-times.js';
 import { RealDate } from './real-time.js';
 import { currentScope, lasting, outsideScope, type Scope, scopes, seededRandom } from './scope.js';
 import { overrideChildren } from './scoped-children.js';
-import { claimUncaughtErrors, guardRealExit, overrideProcess, overrideRealOutput } from './scoped-process.js';
+import {
+  claimUncaughtErrors,
+  guardRealExit,
+  noteExitListeners,
+  overrideProcess,
+  overrideRealOutput,
+} from './scoped-process.js';
 import { overrideTime } from './scoped-time.js';
 import { SpinWatch } from './spin.js';
 
@@ -25,6 +31,7 @@ export function openScope(clock: Clock, kind: 'virtual' | 'real', seed: number, 
       pinRegion(),
       claimUncaughtErrors(),
       guardRealExit(),
+      noteExitListeners(),
       interceptFileTimes(),
       () => overrides.restore(),
     ];

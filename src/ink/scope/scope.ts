@@ -38,6 +38,8 @@ export interface ScopedApp {
   readonly stderr: NodeJS.WriteStream;
   /** Puts console output above the live area, as Ink does. */
   print(text: string): void;
+  /** What the app has added for its process's `exit` event. */
+  readonly exitListeners: Set<unknown>;
   /** Takes what React passes to `console.error`. The result is whether to print it too. */
   hearReact(args: unknown[]): boolean;
   exitProcess(code: number): never;

@@ -64,6 +64,22 @@ export function guardRealExit(): () => void {
   return () => void hostProcess.off('exit', listener);
 }
 
+export function noteExitListeners(): () => void {
+  const note = (event: string | symbol, listener: unknown): void => {
+    if (event === 'exit') currentScope()?.app?.exitListeners.add(listener);
+  };
+  process.on('newListener', note);
+  return () => void process.off('newListener', note);
+}
+
+/** Calls those of the app's exit listeners that it has not removed. They are removed, so that none runs twice. */
+export function runExitListeners(app: ScopedApp, exitCode: number): void {
+  for (const listener of process.listeners('exit').filter((each) => app.exitListeners.has(each))) {
+    process.off('exit', listener);
+    listener(exitCode);
+  }
+}
+
 /**
  * Hands an uncaught error or rejection to the app that raised it, and any other to the listeners that were there.
  * They are taken off meanwhile, because vitest ignores every such error once it sees a second listener.

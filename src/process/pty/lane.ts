@@ -2,11 +2,18 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers';
 import type { Theme } from '../../screen/color/palettes.js';
 import type { Check, Fault } from '../../screen/driver/checks.js';
-import { type Input, inputLost, type Lane, type Stall, type Wait } from '../../screen/driver/lane.js';
+import {
+  type Aftermath,
+  type Input,
+  inputLost,
+  type Lane,
+  type Stall,
+  type Wait,
+} from '../../screen/driver/lane.js';
 import { textAbove } from '../../screen/formats/frame.js';
 import type { Inspection } from '../../screen/inspection.js';
-import type { InputModes } from '../../screen/keys.js';
-import type { Exit, Picture } from '../../screen/screen.js';
+import type { Exit, Picture, TerminalState } from '../../screen/screen.js';
+import { type Modes, terminalState } from '../../screen/terminal/modes.js';
 import type { Launch } from '../launch.js';
 import { readStat } from '../../host/activity/proc.js';
 import { isCrash } from './crash.js';
@@ -68,8 +75,17 @@ export class PtyLane implements Lane {
     return textAbove(this.#display.emulator);
   }
 
-  get modes(): InputModes {
+  get modes(): Modes {
     return this.#display.emulator.modes;
+  }
+
+  get terminal(): TerminalState {
+    return terminalState(this.modes, this.app.terminal.inputMode().raw, this.#display.emulator.clears);
+  }
+
+  get aftermath(): Aftermath {
+    const isEchoOff = !this.app.terminal.inputMode().echo;
+    return { terminal: this.terminal, isEchoOff, isCursorHidden: !this.#display.emulator.cursor.visible };
   }
 
   get exit(): Exit | undefined {

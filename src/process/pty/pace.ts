@@ -1,5 +1,6 @@
 import { howToAllow } from '../../screen/driver/checks.js';
 import { GaveUp, type Input, inputLost } from '../../screen/driver/lane.js';
+import type { Exit } from '../../screen/screen.js';
 import { type Look, realNow } from '../../host/activity/activity.js';
 import { Deadline } from '../../host/activity/deadline.js';
 import { untilFirstFrame } from './first-frame.js';
@@ -28,24 +29,31 @@ export class Pace {
   }
 
   /** Sends the input once the app is ready for it. In the middle of a run of keys, its paint is not waited for. */
-  async send({ encode, onSent, isMidRun }: Input): Promise<void> {
-    const mode = await this.#untilReady(encode());
+  async send({ encode, onSent, isMidRun, isRelease = false }: Input): Promise<void> {
+    if (this.app.exit && !isRelease) throw inputLost(this.app.exit);
+    const mayGoUnread = this.mayGoUnread || isRelease;
+    const mode = await this.#untilReady(String(encode()), mayGoUnread);
+    if (!mode) {
+      if (isRelease) return;
+      throw inputLost(this.app.exit as Exit);
+    }
     // Reading the mode took a while, and what the app read in that time must not pass for this input.
     const look = this.app.look();
-    const input = encode();
+    const bytes = encode();
+    const input = String(bytes);
     onSent();
     const { received } = this.app;
     const isRead = mode.raw && !isSignal(input, mode);
-    const wanted = look.bytesRead + (isRead ? Buffer.byteLength(input) : 1);
+    const wanted = look.bytesRead + (isRead ? Buffer.byteLength(bytes) : 1);
     const isOnlyEchoed = !mode.raw && !/[\r\n\x04]/.test(input) && !isSignal(input, mode);
-    this.app.write(input);
+    this.app.write(bytes);
     await this.settle({
       // Until its own timer runs out, an app takes Escape for the start of a sequence.
       horizon: input.endsWith('\x1b') ? escapeHorizon : isMidRun ? -1 : paintHorizon,
       isTaken: isOnlyEchoed
         ? () => !mode.echo || this.app.received > received
         : ({ bytesRead }) => bytesRead >= wanted,
-      mustBeRead: isRead && !this.mayGoUnread,
+      mustBeRead: isRead && !mayGoUnread,
       // The count of bytes read covers files too. So a busy app must also sleep for a while before the input counts as read.
       leastSleep: look.resting ? 0 : 50,
     });
@@ -105,7 +113,8 @@ export class Pace {
     }
   }
 
-  async #untilReady(input: string): Promise<InputMode> {
+  /** The result is `undefined` if the app exits first. */
+  async #untilReady(input: string, mayGoUnread: boolean): Promise<InputMode | undefined> {
     const { app } = this;
     const first = app.look();
     const deadline = new Deadline(this.timeout, first);
@@ -124,15 +133,15 @@ export class Pace {
             this.#trustedRaw = mode.raw;
             return mode;
           }
-        } else if (this.mayGoUnread && look.shortestSleep > paintHorizon) return mode;
+        } else if (mayGoUnread && look.shortestSleep > paintHorizon) return mode;
         else doubt = undefined;
       }
       if (deadline.hasPassed(() => look) && !doubt) {
-        if (this.mayGoUnread) return this.#modeAt(look);
+        if (mayGoUnread) return this.#modeAt(look);
         throw unread(`the app was not reading its terminal, and had not started to after ${this.timeout} ms`);
       }
     }
-    throw inputLost(app.exit);
+    return undefined;
   }
 
   #isSurelyReady({ resting, reading, shortestSleep }: Look, { raw }: InputMode): boolean {
@@ -182,5 +191,5 @@ function awake({ worked, queued }: Look): number {
 }
 
 function isSignal(input: string, { signals }: InputMode): boolean {
-  return signals && ['\x03', '\x1a', '\x1c'].includes(input);
+  return signals && /[\x03\x1a\x1c]/.test(input);
 }

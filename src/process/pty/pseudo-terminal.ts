@@ -38,6 +38,7 @@ export class PseudoTerminal {
   readonly #buffer: Buffer = Buffer.allocUnsafe(65_536);
   readonly #decoder: StringDecoder = new StringDecoder();
   #isOpen = true;
+  #lastMode: InputMode = { raw: false, echo: true, signals: true };
 
   constructor(
     { file, args, env, cwd }: Launch,
@@ -82,8 +83,9 @@ export class PseudoTerminal {
     loadPty().native.resize(this.#master, columns, rows, 0, 0);
   }
 
-  /** Node has no `tcgetattr`, and every POSIX system has `stty`. */
+  /** Node has no `tcgetattr`, and every POSIX system has `stty`. After the exit, it is the mode that the app left. */
   inputMode(): InputMode {
+    if (!this.#isOpen) return this.#lastMode;
     const env = { PATH: `/usr/bin:/bin:${process.env['PATH']}`, LC_ALL: 'C' };
     const { stdout, error } = spawnSync('stty', ['-a'], {
       stdio: [this.#slave, 'pipe', 'ignore'],
@@ -92,7 +94,9 @@ export class PseudoTerminal {
     });
     if (error) throw new Error(`spawnScreen needs stty, to read the terminal's mode: ${error.message}`);
     const flags = stdout.split(/\s+/);
-    return { raw: flags.includes('-icanon'), echo: flags.includes('echo'), signals: flags.includes('isig') };
+    // macOS revokes the terminal when the app exits, and stty then lists nothing.
+    const isOff = (flag: string): boolean => flags.includes(`-${flag}`);
+    return (this.#lastMode = { raw: isOff('icanon'), echo: !isOff('echo'), signals: !isOff('isig') });
   }
 
   #listen(): ReadStream {
@@ -126,6 +130,8 @@ export class PseudoTerminal {
   #finish(code: number, signalNumber: number): void {
     this.drain();
     this.listener.output(this.#decoder.end());
+    // Most apps are killed as their screen closes, and nobody asks what those have left.
+    if (signalNumber !== os.signals.SIGKILL) tolerate(() => this.inputMode());
     this.#isOpen = false;
     this.#reader.destroy();
     closeSync(this.#slave);

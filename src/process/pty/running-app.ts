@@ -85,9 +85,9 @@ export class RunningApp {
     return this.#unsent.length > 0;
   }
 
-  write(text: string): void {
-    this.cast.add('i', text);
-    this.#unsent = Buffer.concat([this.#unsent, Buffer.from(text)]);
+  write(bytes: string | Buffer): void {
+    this.cast.add('i', String(bytes));
+    this.#unsent = Buffer.concat([this.#unsent, Buffer.from(bytes)]);
     this.#send();
   }
 

@@ -8,6 +8,7 @@ const checks = {
   'caught-error': 'If this test is about the error boundary',
   'react-warning': 'To accept the warning',
   clipping: 'If the box cuts it off on purpose, as a scrolling list does',
+  'dirty-terminal': 'If something else restores the terminal',
 } as const;
 
 /** A check that fails a test unless `allow` names it. */

@@ -1,8 +1,20 @@
 import type { TestOutcome } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { type Inspection, inspection } from '../inspection.js';
-import { encodeKey, encodePaste, encodeTyping } from '../keys.js';
-import type { Condition, Cursor, Exit, Overflow, Picture, Screen, WaitOptions } from '../screen.js';
+import { encodePaste, type Key, readKey, splitTyping } from '../keys.js';
+import { describeTarget, encodeMouse, locate, type MouseEvent } from '../mouse.js';
+import type {
+  Cell,
+  Condition,
+  Cursor,
+  Exit,
+  Overflow,
+  Picture,
+  Screen,
+  Target,
+  TerminalState,
+  WaitOptions,
+} from '../screen.js';
 import { checkSize } from '../terminal/emulator.js';
 import { checkTimeout, describeWait, type Outcome, showsText, testCondition } from './condition.js';
 import { describeExit, GaveUp, type Input, type Lane } from './lane.js';
@@ -15,6 +27,7 @@ export class Driver implements Screen {
   readonly #waitTimeout: number;
   /** What had scrolled away before the last input. A wait must not take it for the app's answer. */
   #stale = '';
+  #pointer: Cell = { x: 0, y: 0 };
 
   constructor(lane: Lane, waitTimeout: number) {
     [this.#lane, this.#steps, this.#waitTimeout] = [lane, new Steps(lane), waitTimeout];
@@ -44,6 +57,10 @@ export class Driver implements Screen {
     return this.read('frame', () => this.#lane.inspection);
   }
 
+  get terminal(): TerminalState {
+    return this.read('terminal', () => this.#lane.terminal);
+  }
+
   get columns(): number {
     return this.#lane.picture.columns;
   }
@@ -61,12 +78,11 @@ export class Driver implements Screen {
   async press(...keys: string[]): Promise<void> {
     if (keys.length === 0) throw new TypeError('press() needs at least one key.');
     // A misspelled key fails before any is sent.
-    for (const key of keys) encodeKey(key, this.#lane.modes);
+    const parsed = keys.map(readKey);
     return this.step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
       for (const [index, key] of keys.entries()) {
-        await this.#send({
+        await this.#strike(parsed[index] as Key, {
           name: key,
-          encode: () => encodeKey(key, this.#lane.modes),
           isMidRun: key === keys[index + 1] && heldKeys.includes(key),
           onSent: () => {
             this.#steps.keys.push(key);
@@ -79,13 +95,12 @@ export class Driver implements Screen {
 
   type(text: string): Promise<void> {
     return this.step(`type(${quote(text)})`, `type ${JSON.stringify(text)}`, async () => {
-      const characters = encodeTyping(text);
+      const characters = splitTyping(text);
       const entry = this.#steps.keys.length;
       let typed = '';
       for (const [index, character] of characters.entries()) {
-        await this.#send({
+        await this.#strike(readKey(character), {
           name: quote(character),
-          encode: () => character,
           isMidRun: index < characters.length - 1 && character >= ' ',
           onSent: () => void (this.#steps.keys[entry] = quote((typed += character))),
         });
@@ -96,12 +111,40 @@ export class Driver implements Screen {
   paste(text: string): Promise<void> {
     const name = `paste ${quote(text)}`;
     return this.step(`paste(${quote(text)})`, `paste ${JSON.stringify(text)}`, () =>
-      this.#send({
-        name,
-        encode: () => encodePaste(text, this.#lane.modes),
-        isMidRun: false,
-        onSent: () => void this.#steps.keys.push(name),
-      }),
+      this.#sendWhole(name, () => encodePaste(text, this.#lane.modes)),
+    );
+  }
+
+  async write(bytes: string | Uint8Array): Promise<void> {
+    const isText = typeof bytes === 'string';
+    if (!(isText || ArrayBuffer.isView(bytes)) || bytes.length === 0)
+      throw new TypeError('write() needs a string or a Uint8Array that is not empty.');
+    const data = isText ? bytes : Buffer.from(bytes);
+    const text = isText ? bytes : data.toString('hex').replace(/..(?!$)/g, '$& ');
+    const [short, whole] = isText
+      ? [quote(text), JSON.stringify(text)]
+      : [`<${quote(text).slice(1, -1)}>`, `<${text}>`];
+    return this.step(`write(${showControls(short)})`, `write ${showControls(whole)}`, async () => {
+      await this.#sendWhole(`write ${showControls(short)}`, () => data);
+      if (data.includes('\x03')) this.expectEnd('SIGINT');
+    });
+  }
+
+  async click(target: Target): Promise<void> {
+    const subject = describeTarget('click()', target);
+    return this.step(`click(${subject})`, `click ${subject}`, async () => {
+      await this.#point(`click ${subject}`, 'press', target);
+      await this.#release(() => encodeMouse('release', this.#pointer, this.#lane.modes));
+    });
+  }
+
+  async wheel(direction: 'up' | 'down', target?: Target): Promise<void> {
+    if (direction !== 'up' && direction !== 'down')
+      throw new TypeError(`wheel() needs "up" or "down", not ${JSON.stringify(direction)}.`);
+    const subject = target === undefined ? '' : describeTarget('wheel()', target);
+    const name = `wheel ${direction}${subject && ` at ${subject}`}`;
+    return this.step(`wheel("${direction}"${subject && `, ${subject}`})`, name, () =>
+      this.#point(name, direction, target),
     );
   }
 
@@ -177,6 +220,45 @@ export class Driver implements Screen {
     this.#stale = this.#lane.scrolledAway;
   }
 
+  async #strike(key: Key, input: Omit<Input, 'encode'>): Promise<void> {
+    const lane = this.#lane;
+    await this.#send({ ...input, encode: () => key.press(lane.modes) });
+    if (lane.modes.kittyFlags) await this.#release(() => key.release(lane.modes));
+  }
+
+  #point(name: string, event: MouseEvent, target: Target | undefined): Promise<void> {
+    const lane = this.#lane;
+    let cell: Cell | undefined;
+    return this.#sendWhole(name, () => {
+      if (lane.modes.mouse === 'off')
+        throw new GaveUp('failed: the app has not turned the mouse on, so a terminal would send it nothing.');
+      const { columns, rows } = lane.picture;
+      // The terminal may have shrunk under the pointer.
+      const resting = { x: Math.min(this.#pointer.x, columns - 1), y: Math.min(this.#pointer.y, rows - 1) };
+      this.#pointer = cell ??= locate(target ?? resting, lane.picture);
+      const bytes = encodeMouse(event, cell, lane.modes);
+      if (bytes) return bytes;
+      throw new GaveUp('failed: the app has chosen mouse mode 9, which does not report the wheel.');
+    });
+  }
+
+  /** Lets go of a key or a button, if the app still wants to hear of that. */
+  async #release(encode: () => string | Buffer | undefined): Promise<void> {
+    const bytes = this.#lane.exit ? undefined : encode();
+    if (bytes)
+      await this.#lane.send({
+        name: 'release',
+        encode: () => bytes,
+        isMidRun: false,
+        isRelease: true,
+        onSent() {},
+      });
+  }
+
+  #sendWhole(name: string, encode: Input['encode']): Promise<void> {
+    return this.#send({ name, encode, isMidRun: false, onSent: () => void this.#steps.keys.push(name) });
+  }
+
   #send(input: Input): Promise<void> {
     const onSent = (): void => {
       this.#steps.wasToldToEnd = false;
@@ -224,6 +306,11 @@ export class Driver implements Screen {
 
 /** Keys that people hold down, so an app has to take a run of one with no pause for its timers. */
 const heldKeys: string[] = ['up', 'down', 'left', 'right', 'pageup', 'pagedown', 'backspace', 'delete'];
+
+/** JSON leaves DEL and the C1 controls as they are, where nobody would see them. */
+function showControls(quoted: string): string {
+  return quoted.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
 
 function quote(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);

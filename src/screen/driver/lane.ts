@@ -1,6 +1,6 @@
 import type { Inspection } from '../inspection.js';
-import type { InputModes } from '../keys.js';
-import type { Condition, Exit, Picture } from '../screen.js';
+import type { Condition, Exit, Picture, TerminalState } from '../screen.js';
+import type { Modes } from '../terminal/modes.js';
 import type { Check, Fault } from './checks.js';
 
 /** How a screen reaches its app: in this process, or on a PTY. The driver does all that is the same for both. */
@@ -12,7 +12,10 @@ export interface Lane {
   readonly inspection: Inspection;
   /** The start of the frame, up to the viewport. */
   readonly scrolledAway: string;
-  readonly modes: InputModes;
+  readonly modes: Modes;
+  readonly terminal: TerminalState;
+  /** What the app has left switched on or off, once it has exited. */
+  readonly aftermath: Aftermath;
   readonly exit: Exit | undefined;
   /** What has brought the app down, if anything. It is wrapped, since anything can be thrown. */
   readonly crash: { error: unknown } | undefined;
@@ -39,13 +42,22 @@ export interface Lane {
   stopNow(): void;
 }
 
-/** One key or one paste. */
+/** How an app has left its terminal. */
+export interface Aftermath {
+  terminal: TerminalState;
+  isEchoOff: boolean;
+  isCursorHidden: boolean;
+}
+
+/** What a terminal sends at one time, such as a key, a paste or a report of the mouse. */
 export interface Input {
   name: string;
   /** Call it as late as possible, since the app can change the modes that decide the bytes. */
-  encode: () => string;
+  encode: () => string | Buffer;
   /** More of its kind follows at once, as when a key is held down or a word is typed. */
   isMidRun: boolean;
+  /** It only follows up on a press, so the app may well have stopped reading, or have ended. */
+  isRelease?: boolean;
   onSent: () => void;
 }
 

@@ -3,6 +3,7 @@ import { rememberCaller } from '../../messages/caller.js';
 import { drawFrame } from '../draw-frame.js';
 import type { Exit } from '../screen.js';
 import { describeFault, howToAllow, isFailure } from './checks.js';
+import { describeDirt } from './dirty-terminal.js';
 import { describeExit, GaveUp, type Lane } from './lane.js';
 
 /** Makes an error that points at the line of the test which called a step. */
@@ -100,6 +101,10 @@ export class Steps {
     const problem = exit && !allow.includes('failed-exit') && this.#judge(exit);
     if (problem)
       throw fail(`close() failed: the app has ${problem} ${howToAllow('failed-exit')}`, exit.error);
+    // No app can clean up after SIGKILL.
+    if (!exit || exit.signal === 'SIGKILL' || allow.includes('dirty-terminal')) return;
+    const dirt = describeDirt(this.#lane.aftermath);
+    if (dirt) throw fail(`close() failed: ${dirt}`);
   }
 
   /** What is wrong with the way in which the app ended, unless the test knows of it. */

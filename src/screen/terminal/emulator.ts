@@ -5,10 +5,10 @@ import type { Theme } from '../color/palettes.js';
 import { answerColorQueries } from '../color/queries.js';
 import { joinRows, trimRow } from '../formats/frame.js';
 import { formatStyled } from '../formats/styled.js';
-import type { InputModes } from '../keys.js';
 import type { Cursor, Overflow, Picture } from '../screen.js';
 import { cellMembers, readRuns } from './cell-styles.js';
 import { createWidthProvider } from './cell-widths.js';
+import { type Modes, ModeWatcher } from './modes.js';
 
 export interface EmulatorOptions {
   columns: number;
@@ -37,6 +37,7 @@ export class Emulator implements Picture {
   /** A lane that knows which of the scrolled rows are history replaces this. */
   countAbove = (): number => this.xterm.buffer.active.baseY;
   readonly #core: Core;
+  readonly #watcher: ModeWatcher;
   #rows: string[] | undefined;
 
   constructor({ columns, rows, convertEol = false, theme = 'dark', reply }: EmulatorOptions) {
@@ -60,6 +61,7 @@ export class Emulator implements Picture {
     this.xterm.unicode.activeVersion = widths.version;
     if (reply) this.xterm.onData(reply);
     if (reply) answerColorQueries(this.xterm.parser, theme, reply);
+    this.#watcher = new ModeWatcher(this.xterm, (answer) => reply?.(answer));
   }
 
   /** xterm's public `write` waits on a timer, so it would stall under fake timers. */
@@ -81,9 +83,12 @@ export class Emulator implements Picture {
     return this.xterm.rows;
   }
 
-  get modes(): InputModes {
-    const { applicationCursorKeysMode, bracketedPasteMode } = this.xterm.modes;
-    return { applicationCursorKeys: applicationCursorKeysMode, bracketedPaste: bracketedPasteMode };
+  get modes(): Modes {
+    return this.#watcher.modes;
+  }
+
+  get clears(): number {
+    return this.#watcher.clears;
   }
 
   get frame(): string {

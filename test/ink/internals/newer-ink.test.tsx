@@ -18,7 +18,7 @@ describe.runIf(usePaste)('from Ink 7', () => {
     const screen = await renderScreen(<Editor />);
     await screen.paste('a\nb');
     await screen.press('c');
-    expect(screen.frame).toBe('paste "a\\nb", key c');
+    expect(screen.frame).toBe('paste "a\\rb", key c');
   });
 
   test('useAnimation runs on the clock', async () => {
