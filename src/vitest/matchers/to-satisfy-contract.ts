@@ -17,13 +17,13 @@ declare module 'vitest' {
   }
 }
 
+let judge: typeof import('./contract-check.js') | undefined;
+
 expect.extend({
   toSatisfyContract(stream: string, source: Contract | string | URL, options?: CheckOptions) {
     // Every test file loads this one, and few of them check a contract.
-    const { judgeContract } = createRequire(import.meta.url)(
-      '../../assert/contract.js',
-    ) as typeof import('../../assert/contract.js');
-    const result = judgeContract('toSatisfyContract', stream, source, options, (path) => {
+    judge ??= createRequire(import.meta.url)('./contract-check.js') as typeof import('./contract-check.js');
+    const result = judge.judgeContract('toSatisfyContract', stream, source, options, (path) => {
       const beside = resolve(dirname(this.testPath ?? '.'), path);
       return existsSync(beside) ? beside : path;
     });
