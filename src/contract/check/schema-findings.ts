@@ -55,7 +55,7 @@ export function describeSchemaError(fault: Fault, { show, declares }: SchemaCont
   return violation(path, `should be ${expected}, but is ${seen}.${hint}`, expected, seen);
 }
 
-/** Besides a misspelling, it names the two things that a generator's schema may have failed to say. */
+/** Besides a misspelling, it names the change to make where a generator's schema may say less than was meant. */
 function adviceOnText({ keyword, schema }: Fault, text: string): string {
   if (keyword === 'enum')
     return didYouMean(
@@ -65,12 +65,16 @@ function adviceOnText({ keyword, schema }: Fault, text: string): string {
   if (keyword === 'pattern' && boundedRegExp(schema.pattern as string, 'iu').test(text)) {
     return ' Only the case differs. A pattern has no i flag, so to allow that, give both cases, as in [Aa].';
   }
-  const local = `iso-${schema.format as string}`;
-  if (keyword === 'format' && /^iso-(date-)?time$/.test(local) && hasFormat(local, text)) {
-    return ` It has no time zone. To allow that, write "format: ${local}".`;
-  }
-  return '';
+  const [wider, difference] = (keyword === 'format' && widerFormats.get(schema.format as string)) || [];
+  return wider && hasFormat(wider, text) ? ` ${difference} To allow that, write "format: ${wider}".` : '';
 }
+
+const widerFormats = new Map([
+  ['date-time', ['iso-date-time', 'It has no time zone.']],
+  ['time', ['iso-time', 'It has no time zone.']],
+  ['email', ['idn-email', 'It is not ASCII.']],
+  ['hostname', ['idn-hostname', 'It is not ASCII.']],
+]);
 
 const typeNames: Record<string, string> = {
   object: 'an object',

@@ -14,6 +14,8 @@ export type Primitive = string | number | boolean | null;
  */
 export interface Variant {
   type: JsonType;
+  /** Whether a `type` keyword names this type, which is otherwise only not ruled out. */
+  isDeclared?: boolean | undefined;
   /** The only values allowed, where they can be listed. */
   values?: readonly Primitive[] | undefined;
   /** The schemas whose own keywords limit this type. All of them hold. */
@@ -51,6 +53,7 @@ export function intersect(left: readonly Variant[], right: readonly Variant[]): 
       if (values?.length === 0) continue;
       both.push({
         type: a.type,
+        isDeclared: a.isDeclared || b.isDeclared,
         values,
         parts: join(a.parts, b.parts),
         excluded: join(a.excluded, b.excluded),
@@ -77,7 +80,10 @@ export function isUntyped(variants: readonly Variant[]): boolean {
 /** The variants that the author had in mind: `{ required: [id] }` means an object. None, if anything will do. */
 export function intended(variants: readonly Variant[]): readonly Variant[] {
   if (!isUntyped(variants)) return variants;
-  return variants.filter(({ parts }) => parts.length > 0);
+  const limited = variants.filter(({ parts }) => parts.length > 0);
+  // A union may name every type on purpose, as the schema of any JSON value does.
+  const namesAll = variants.every(({ isDeclared, values }) => isDeclared || values);
+  return namesAll && limited.length > 0 ? variants : limited;
 }
 
 /** Whether a keyword says anything about values of this type. */
@@ -155,6 +161,7 @@ function ownVariants(node: SchemaNode): readonly Variant[] {
     return [
       {
         type,
+        isDeclared: types !== undefined,
         values,
         parts,
         excluded: not ? [not] : [],

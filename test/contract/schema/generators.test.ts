@@ -109,6 +109,11 @@ describe('another dialect means the same to the check, compat, docs and types', 
   });
 });
 
+test('a union that names every type keeps them all in the generated types', () => {
+  const contract = contractOf({ events: { a: { schema: z.toJSONSchema(z.object({ x: z.json() })) } } });
+  expect(generateTypes(contract)).toMatch(/ \| string \| number \| boolean \| null;/);
+});
+
 test("a schema's own definitions do not hide the contract's", () => {
   const schema = {
     definitions: { id: { type: 'string' } },
@@ -159,6 +164,7 @@ test.each([
     '2026-01-01T10:00:00',
     'It has no time zone. To allow that, write "format: iso-date-time".',
   ],
+  [{ format: 'email' }, 'é@example.com', 'It is not ASCII. To allow that, write "format: idn-email".'],
   [{ pattern: '^abc$' }, 'ABC', 'A pattern has no i flag, so to allow that, give both cases, as in [Aa].'],
 ])('where %j may have lost what its generator meant, the finding names the change', (x, value, advice) => {
   expect(checkStream(withField(x), ndjson({ type: 'a', x: value })).findings[0].message).toContain(advice);
