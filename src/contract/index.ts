@@ -1,7 +1,9 @@
 export type {
   Contract,
+  EventChoice,
   EventDefinition,
   EventNames,
+  EventsWhere,
   Forbid,
   JsonSchema,
   KnownViolation,
@@ -9,6 +11,7 @@ export type {
   OrderRule,
   Scenario,
   ScenarioStep,
+  Span,
 } from './document/document.js';
 export { type CheckOptions, type CheckResult, checkStream } from './check/check.js';
 export { loadContract, parseContract } from './document/load.js';

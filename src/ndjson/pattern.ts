@@ -141,6 +141,7 @@ function group(kind: 'all' | 'any', members: Condition[]): Condition {
 
 /** Loggers write flat keys such as `"log.level"` at any depth, so neighbouring steps may be one key. */
 function readerOf(path: Path): (value: unknown) => unknown {
+  if (path.length === 1) return (value) => valueAt(value, path);
   const keys = path.map((step, end) => [end === 0 ? step : formatPath(path.slice(0, end + 1))]);
   const rests: ReturnType<typeof readerOf>[] = [];
   return (value) => {

@@ -1,10 +1,8 @@
-import { pathReader } from '../../json/selector.js';
-import { isObject, type JsonObject } from '../../json/value.js';
 import { type Finding, hasErrors } from '../../messages/finding.js';
-import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { EventChecks } from './event-checks.js';
+import { EventNamer, type Naming } from './event-namer.js';
 import { FindingList } from './finding-list.js';
 import { SecretGuard } from './forbid.js';
 import type { Listener, Occurrence } from './occurrence.js';
@@ -38,11 +36,8 @@ export class Checker {
   readonly #findings: FindingList;
   readonly #checks: EventChecks;
   readonly #watchers: Watcher[];
-  readonly #discriminator: ((event: unknown) => unknown)[];
-  readonly #nameOf: (event: unknown) => string;
-  readonly #listed = new Map<string, Kind>();
-  #kinds: KindTree = new Map();
-  #kindCount = 0;
+  readonly #namer: EventNamer<Kind>;
+  readonly #listed = new Set<string>();
   #eventCount = 0;
   #last: Occurrence | undefined;
   #hasBadLine = false;
@@ -54,17 +49,14 @@ export class Checker {
     /** Sees each finding, repeats too. Once it returns true, no later line is checked, nor how the stream ends. */
     private readonly stopsAt?: (finding: Finding) => boolean,
   ) {
-    const add = (finding: Finding): void => this.#add(finding);
+    const add = (finding: Finding, source?: string): void => this.#add(finding, source);
     this.guard = new SecretGuard(contract.forbid);
     this.#findings = new FindingList(options.maxFindings ?? 100, (finding) =>
       this.guard.maskFinding(finding),
     );
     this.#checks = new EventChecks(contract, this.guard.show, add);
     this.#watchers = watchOrder(contract, this.guard.show, add);
-    const { discriminator, events } = contract;
-    const onlyName = (): string => Object.keys(events)[0]!;
-    this.#discriminator = discriminator.length > 0 ? discriminator.map(pathReader) : [() => undefined];
-    this.#nameOf = discriminator.length > 0 ? createEventNamer(discriminator) : onlyName;
+    this.#namer = new EventNamer(contract, (naming) => this.#createKind(naming));
     this.reader = createLineReader({
       file: options.file,
       onLine: (value, line, text) => this.#take(value, line, text),
@@ -84,18 +76,19 @@ export class Checker {
       ...(file && { file }),
     }));
     const ok = !hasErrors(findings);
-    return { ok, findings, eventCount: this.#eventCount, eventNames: [...this.#listed.keys()] };
+    return { ok, findings, eventCount: this.#eventCount, eventNames: [...this.#listed] };
   }
 
   #take(event: unknown, line: number, text: string): void {
     if (this.#isStopped) return;
-    if (!isObject(event)) {
+    if (!this.#namer.isEvent(event)) {
       if (this.options.textLines) return this.#takeText(line, text);
       const seen = this.guard.show(event, []);
-      const message = `An event should be an object, but this line is ${seen}.`;
+      const forms = this.#namer.isEvent([]) ? 'an object or an array' : 'an object';
+      const message = `An event should be ${forms}, but this line is ${seen}.`;
       return this.#addBadLine('stream/not-object', message, seen, line);
     }
-    const { name, listeners } = this.#kindOf(event);
+    const { name, listeners } = this.#namer.kindOf(event);
     const occurrence = { name, line, text, event };
     this.#eventCount++;
     this.#last = occurrence;
@@ -107,33 +100,11 @@ export class Checker {
     for (let index = 0; index < listeners.length; index++) listeners[index]!(occurrence);
   }
 
-  /** Looks the discriminator's values up one by one, which is cheaper than joining them for every event. */
-  #kindOf(event: JsonObject): Kind {
-    let node: KindTree | Kind = this.#kinds;
-    const readers = this.#discriminator;
-    for (let index = 0; index < readers.length; index++) {
-      const value = readers[index]!(event);
-      const key = isNamePart(value) ? value : undefined;
-      let next: KindTree | Kind | undefined = (node as KindTree).get(key);
-      if (next === undefined) {
-        next = index < readers.length - 1 ? new Map() : this.#createKind(this.#nameOf(event));
-        (node as KindTree).set(key, next);
-      }
-      node = next;
-    }
-    return node as Kind;
-  }
-
-  #createKind(name: string): Kind {
-    // A discriminator that holds IDs would otherwise fill the memory.
-    if (++this.#kindCount % 10_000 === 0) this.#kinds = new Map();
+  #createKind(naming: Naming): Kind {
+    const { name } = naming;
+    if (Object.hasOwn(this.contract.events, name)) this.#listed.add(name);
     const ordering = this.#watchers.flatMap((watcher) => watcher.listenTo(name) ?? []);
-    const kind = this.#listed.get(name) ?? {
-      name,
-      listeners: [...this.#checks.listenersFor(name), ...ordering],
-    };
-    if (Object.hasOwn(this.contract.events, name)) this.#listed.set(name, kind);
-    return kind;
+    return { name, listeners: [...this.#checks.listenersFor(naming), ...ordering] };
   }
 
   #takeText(line: number, text: string): void {
@@ -156,8 +127,8 @@ export class Checker {
     this.#add({ rule, severity: 'error', line, message, expected, seen });
   }
 
-  #add(finding: Finding): void {
-    this.#findings.add(finding);
+  #add(finding: Finding, source?: string): void {
+    this.#findings.add(finding, source);
     if (this.stopsAt?.(finding)) this.#isStopped = true;
   }
 }
@@ -167,5 +138,3 @@ interface Kind {
   name: string;
   listeners: Listener[];
 }
-
-type KindTree = Map<unknown, KindTree | Kind>;

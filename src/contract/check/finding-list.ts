@@ -12,12 +12,14 @@ export class FindingList {
     private readonly prepare: (finding: Finding) => Finding = (finding) => finding,
   ) {}
 
-  add(finding: Finding): void {
+  /** Findings with one `source`, such as the envelope, fold across events. Others fold only within an event. */
+  add(finding: Finding, source?: string): void {
     const { rule, event, path, expected, severity, count = 1 } = finding;
     // Malformed lines fold only if their text is the same. Wrong values of one field fold whatever they are.
     const detail = rule === 'stream/malformed' ? finding.seen : expected;
-    const key = JSON.stringify([rule, event, path?.replaceAll(/\[\d+\]/g, '[]'), detail]);
+    const key = JSON.stringify([rule, source ? [source] : event, path?.replaceAll(/\[\d+\]/g, '[]'), detail]);
     const first = this.#kept.get(key);
+    if (first && source && first.event !== event) delete first.event;
     if (first) first.count = (first.count ?? 1) + count;
     // Each severity has its own cap, so that warnings never crowd an error out.
     else if (this.#counts[severity]++ < this.cap) this.#kept.set(key, { ...this.prepare(finding) });

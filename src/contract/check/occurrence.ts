@@ -3,12 +3,15 @@ import { restoreExact } from '../../json/exact.js';
 import { parseSelector, type Path, pathReader } from '../../json/selector.js';
 import type { JsonObject } from '../../json/value.js';
 
+/** A line of a stream, parsed. */
+export type EventValue = JsonObject | unknown[];
+
 /** One event, where it stands in its stream. */
 export interface Occurrence {
   name: string;
   line: number;
   text: string;
-  event: JsonObject;
+  event: EventValue;
 }
 
 /** Writes the value at a path for a message: short, and never a secret. */

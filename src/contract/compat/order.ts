@@ -1,9 +1,9 @@
 import { canonicalJson } from '../../json/canonical.js';
 import { listOf, append } from '../../json/lists.js';
-import type { Condition } from '../../ndjson/pattern.js';
-import type { Contract, EventNames, OrderRule } from '../document/document.js';
+import { type Condition, parsePattern } from '../../ndjson/pattern.js';
+import type { Contract, EventChoice, EventNames, OrderRule } from '../document/document.js';
 import { toMilliseconds } from '../document/duration.js';
-import { matchesEvent } from '../document/event-name.js';
+import { choicesOf, matchesEvent } from '../document/event-name.js';
 import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import { type Difference, undecidedNote } from './change.js';
 import { casesOf, isDecidable, isWithin } from './patterns.js';
@@ -51,13 +51,18 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
 type Covers = (narrow: Condition, wide: Condition) => boolean;
 type Expand = (pattern: EventNames | undefined) => Set<string>;
 
+/** For each event that is chosen, the patterns of which it must match one. */
+type Chosen = Map<string, Condition[]>;
+
 /** A guarantee with its globs expanded, in the form that two can be compared in. */
 interface Claim {
   guarantee: Guarantee;
   kind: Guarantee['kind'];
   subjects: Set<string>;
   partners: Set<string>;
-  unless: Set<string>;
+  unless: Chosen;
+  /** Absent for a rule about the whole stream. */
+  span: [from: Chosen, to: Chosen] | undefined;
   ignoring: Set<string>;
   where: Condition;
   same: Set<string>;
@@ -75,7 +80,8 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
       kind,
       subjects: expand(rule.event ?? '*'),
       partners: expand(isPaired ? rule[kind] : undefined),
-      unless: expand(rule.unless),
+      unless: chosenBy(rule.unless, expand),
+      span: rule.between && [chosenBy(rule.between.from, expand), chosenBy(rule.between.to, expand)],
       ignoring: expand(rule.ignoring),
       where,
       same: new Set(isPaired ? listOf(rule.same) : []),
@@ -98,6 +104,13 @@ function claimsOf(contract: Contract, expand: Expand): Claim[] {
   });
 }
 
+function chosenBy(choice: EventChoice | undefined, expand: Expand): Chosen {
+  const chosen: Chosen = new Map();
+  for (const { event, where = {} } of choicesOf(choice))
+    for (const name of expand(event)) append(chosen, name, parsePattern(where));
+  return chosen;
+}
+
 /** One claim for each guarantee of `wanted` that does not follow from `given`. */
 function unmet(wanted: Claim[], given: Claim[], covers: Covers): Claim[] {
   // A claim can follow only from one about the same event, so claims are looked up by event.
@@ -114,7 +127,8 @@ function unmet(wanted: Claim[], given: Claim[], covers: Covers): Claim[] {
 }
 
 function implies(given: Claim, wanted: Claim, covers: Covers): boolean {
-  if (given.kind !== wanted.kind || !within(given.unless, wanted.unless)) return false;
+  if (given.kind !== wanted.kind || !choosesWithin(given.unless, wanted.unless, covers)) return false;
+  if (!reaches(given, wanted, covers)) return false;
   const isNarrower = within(given.subjects, wanted.subjects) && covers(given.where, wanted.where);
   const isWider = within(wanted.subjects, given.subjects) && covers(wanted.where, given.where);
   switch (wanted.kind) {
@@ -133,6 +147,24 @@ function implies(given: Claim, wanted: Claim, covers: Covers): boolean {
     default:
       return isWider && given.bound <= wanted.bound;
   }
+}
+
+/** Whether `given` is about the parts of the stream that `wanted` is about. */
+function reaches({ span, unless, kind }: Claim, wanted: Claim, covers: Covers): boolean {
+  if (span && wanted.span) {
+    const isSame = (a: Chosen, b: Chosen): boolean =>
+      choosesWithin(a, b, covers) && choosesWithin(b, a, covers);
+    return isSame(span[0], wanted.span[0]) && isSame(span[1], wanted.span[1]);
+  }
+  // These hold for every part of a stream that they hold for, unless an event outside that part waives them.
+  return !span && (!wanted.span || (['max', 'constant', 'every'].includes(kind) && unless.size === 0));
+}
+
+function choosesWithin(inner: Chosen, outer: Chosen, covers: Covers): boolean {
+  const anyOf = (parts: Condition[]): Condition => (parts.length === 1 ? parts[0]! : { kind: 'any', parts });
+  return [...inner].every(
+    ([name, wheres]) => outer.has(name) && wheres.every((where) => covers(where, anyOf(outer.get(name)!))),
+  );
 }
 
 function within(inner: Set<string>, outer: Set<string>): boolean {

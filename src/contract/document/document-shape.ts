@@ -37,7 +37,26 @@ const pattern: Shape = {
       conform(parsedBy(parsePattern, anything), { [key]: wanted }, [...path, key]);
   },
 };
+const patterns = either(pattern, list(pattern, 1));
 const events = either(name, list(name, 1));
+const eventsWhere = record(
+  {
+    event: [events, 'It names the events: a name, a glob such as error/*, or a list.'],
+    where: [patterns, 'A pattern that the event matches. Default: any event of that name.'],
+  },
+  ['event'],
+);
+const eventChoice = either(name, eventsWhere, list(either(name, eventsWhere), 1));
+const span = record({
+  from: [eventChoice, 'The event that starts a span. Default: the start of the stream.'],
+  to: [eventChoice, 'The event that ends a span. Default: the end of the stream.'],
+});
+const fieldLists: Shape = {
+  ...list(fields, 1),
+  schema: { anyOf: [list(field, 1).schema, list(list(field, 1), 1).schema] },
+  inspect: (items: unknown[], path) =>
+    conform(list(Array.isArray(items[0]) ? list(field, 1) : field), items, path),
+};
 // YAML would turn 20.10 into 20.1, so a decimal needs quotes.
 const word = either({ ...text, noun: 'text in quotes' }, whole(0), flag);
 const duration = matching(durationPattern, 'a duration such as 500ms, 30s, 5m or 1h');
@@ -48,11 +67,13 @@ const semver = matching(
 
 const event = record({
   description: [text, 'What the event means.'],
+  match: [patterns, 'A line that matches this pattern is this event, whatever the discriminator says.'],
+  namedBy: [fieldLists, "The discriminator's fields that this name comes from. Default: the first ones."],
   version: [whole(0), 'What versionField must hold on this event.'],
   stability: [choice('stable', 'free-form'), 'A free-form event may change in any release. Default: stable.'],
   schema: [jsonSchema, 'JSON Schema for the whole line, on top of the envelope.'],
   maxLineBytes: [whole(1), 'The longest line for this event. Default: limits.maxLineBytes.'],
-  examples: [list(mapping(anything)), 'Whole events, for the generated reference.'],
+  examples: [list(either(mapping(anything), list(anything))), 'Whole events, for the generated reference.'],
 });
 
 const orderRule = record({
@@ -68,10 +89,11 @@ const orderRule = record({
   followedBy: [events, 'Each one has a later partner of this name.'],
   same: [fields, 'Fields in which the event and its partner are equal.'],
   where: [
-    either(pattern, list(pattern, 1)),
+    patterns,
     'A pattern that the partner matches or, without one, that picks out the event: dotted or nested fields, a list for a choice, * in a string, { exists: true | false } or { equals: VALUE }.',
   ],
-  unless: [events, 'Events that waive the rule.'],
+  unless: [eventChoice, 'Events that waive the rule: names, or { event, where }.'],
+  between: [span, 'The rule holds within each span from one event to another. Default: the whole stream.'],
   every: [duration, 'The longest time without it.'],
   clock: [field, 'The timestamp that every reads.'],
   constant: [field, 'A field whose value never changes within a stream.'],
@@ -123,7 +145,7 @@ export const documentShape: Shape = record(
     producer: [producer, 'The program that writes the stream, where someone else owns it.'],
     discriminator: [
       either(field, list(field)),
-      'It lists the fields whose values, joined by "/", name an event.',
+      'It lists the fields whose values, joined by "/", name an event. With [], events are named by "match".',
     ],
     versionField: [field, "The field that holds each event's own version."],
     unknownEvents: [
@@ -135,7 +157,10 @@ export const documentShape: Shape = record(
     volatile: [mapping(anything), 'Redaction rules, on top of the defaults.'],
     forbid: [forbid, 'What must never appear in the stream.'],
     limits: [limits, 'Size bounds.'],
-    events: [mapping(either(event, empty)), 'It lists the events by name.'],
+    events: [
+      mapping(either(event, empty)),
+      'It lists the events by name. A glob such as error/* adds to those that it covers.',
+    ],
     order: [list(orderRule), 'Guarantees about counts and order.'],
     scenarios: [mapping(scenario), 'Commands whose output is checked.'],
   },

@@ -13,7 +13,7 @@ export interface Contract {
   description?: string;
   /** The program that writes the stream, where someone else owns it. */
   producer?: { name: string; version: string };
-  /** Dotted paths. An event's name is the values present at them, joined by "/". With none, there is one event. */
+  /** Dotted paths. An event's name is the values present at them, joined by "/". With none, each event has a `match`, or there is just one. */
   discriminator: string[];
   /** The dotted path of the field that holds each event's own `version`. */
   versionField?: string;
@@ -27,6 +27,7 @@ export interface Contract {
   volatile?: Record<string, unknown>;
   forbid?: Forbid;
   limits?: Limits;
+  /** By name. A glob, such as `error/*`, adds to every event that it covers. */
   events: Record<string, EventDefinition>;
   order?: OrderRule[];
   scenarios?: Record<string, Scenario>;
@@ -37,6 +38,10 @@ export type JsonSchema = boolean | { [keyword: string]: unknown };
 
 export interface EventDefinition {
   description?: string;
+  /** A line that matches is this event, whatever the discriminator says. A list is a choice. Default: none. */
+  match?: EventPattern | EventPattern[];
+  /** The discriminator's fields that this name comes from, or a choice of such lists. Default: the first ones. */
+  namedBy?: string[] | string[][];
   /** What the contract's `versionField` must hold on this event. */
   version?: number;
   /** A free-form event may change in any release. Default: `'stable'`. */
@@ -46,7 +51,7 @@ export interface EventDefinition {
   /** The longest line, in UTF-8 bytes. Default: the contract's `limits.maxLineBytes`. */
   maxLineBytes?: number;
   /** Whole events, for the generated reference. */
-  examples?: Record<string, unknown>[];
+  examples?: (Record<string, unknown> | unknown[])[];
 }
 
 /** What must never appear in the stream. */
@@ -68,6 +73,24 @@ export interface Limits {
 
 /** An event's name, a glob such as `error/*` (which matches a bare `error` too), or a list of either. */
 export type EventNames = string | string[];
+
+/** Those events of a name that match a pattern. */
+export interface EventsWhere {
+  event: EventNames;
+  /** A list is a choice. Default: every event of that name. */
+  where?: EventPattern | EventPattern[];
+}
+
+/** Events by their names alone, by a pattern too, or a list of either. */
+export type EventChoice = string | EventsWhere | (string | EventsWhere)[];
+
+/** From an event to the next that ends it, both included. A stream may hold many such spans, or none. */
+export interface Span {
+  /** Default: the start of the stream. */
+  from?: EventChoice;
+  /** Default: the end of the stream. */
+  to?: EventChoice;
+}
 
 /** One or more guarantees. A rule has `event`, `constant` or both. */
 export interface OrderRule {
@@ -91,7 +114,9 @@ export interface OrderRule {
   /** A pattern that the partner matches or, in a rule without one, that picks out `event`. A list is a choice. */
   where?: EventPattern | EventPattern[];
   /** Waives the rule: `followedBy` if it comes later than `event`, `after` if earlier, the rest wherever it occurs. */
-  unless?: EventNames;
+  unless?: EventChoice;
+  /** Holds the rule to each such span, as if the span were a stream. Default: the whole stream. */
+  between?: Span;
   /** The longest time without `event`, such as `30s`, by the timestamps at `clock`. */
   every?: string;
   clock?: string;

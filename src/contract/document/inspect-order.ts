@@ -1,7 +1,7 @@
 import { listOf } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
 import { didYouMean } from '../../messages/suggest.js';
-import type { Contract, OrderRule } from './document.js';
+import type { Contract, EventChoice, OrderRule } from './document.js';
 import { matchesEvent } from './event-name.js';
 import { Mistake } from './shape.js';
 
@@ -10,16 +10,17 @@ export function inspectOrder(contract: Contract): void {
   const names = Object.keys(contract.events);
   contract.order?.forEach((rule, index) => {
     inspectKeys(rule, ['order', index]);
-    for (const key of ['event', 'after', 'followedBy', 'unless', 'ignoring'] as const) {
-      listOf(rule[key]).forEach((pattern, item) => {
-        if (names.some((name) => matchesEvent(pattern, name))) return;
-        const hint = didYouMean(pattern, names) || ' List it under "events".';
-        throw new Mistake(
-          ['order', index, key, item],
-          `"${pattern}" names no event of this contract.${hint}`,
-        );
+    const inspectNames = (choice: EventChoice | undefined, ...keys: Path): void =>
+      listOf(choice).forEach((one, item) => {
+        const at = Array.isArray(choice) ? [...keys, item] : keys;
+        if (typeof one !== 'string') return inspectNames(one.event, ...at, 'event');
+        if (names.some((name) => matchesEvent(one, name))) return;
+        const hint = didYouMean(one, names) || ' List it under "events".';
+        throw new Mistake(['order', index, ...at], `"${one}" names no event of this contract.${hint}`);
       });
-    }
+    for (const key of ['event', 'after', 'followedBy', 'unless', 'ignoring'] as const)
+      inspectNames(rule[key], key);
+    for (const key of ['from', 'to'] as const) inspectNames(rule.between?.[key], 'between', key);
   });
 }
 
@@ -44,6 +45,9 @@ function inspectKeys(rule: OrderRule, path: Path): void {
   }
   if (!guarantees.some(has) && !has('constant')) {
     throw new Mistake(path, `this rule promises nothing. Add one of ${guarantees.join(', ')}, constant.`);
+  }
+  if (rule.between && (rule.between.from ?? rule.between.to) === undefined) {
+    throw new Mistake([...path, 'between'], '"between" needs "from", "to" or both.');
   }
   if (has('count') && (has('min') || has('max'))) {
     throw new Mistake([...path, 'count'], 'a rule takes "count", or "min" and "max", but not both.');

@@ -10,6 +10,7 @@ import { nearest } from '../../messages/suggest.js';
 import { parseRules } from '../../ndjson/redact/rules.js';
 import { documentShape } from './document-shape.js';
 import type { Contract } from './document.js';
+import { inspectEvents } from './inspect-events.js';
 import { inspectOrder } from './inspect-order.js';
 import { withNormalSchemas } from './references.js';
 import { conform, Mistake } from './shape.js';
@@ -58,7 +59,7 @@ function adopt(value: unknown, locate: (path: Path) => Place): Contract {
     inspectCycles(value, [], new Set());
     conform(documentShape, value, []);
     const contract = withNormalSchemas(normalize(value as Contract));
-    inspectNaming(contract);
+    inspectEvents(contract);
     inspectOrder(contract);
     parseRules(contract.volatile, (path) => locate(['volatile', ...path]));
     return Object.defineProperty(contract, locator, { value: locate });
@@ -92,15 +93,6 @@ function inspectCycles(value: unknown, path: Path, parents: Set<unknown>): void 
   parents.add(value);
   for (const [key, member] of Object.entries(value)) inspectCycles(member, [...path, key], parents);
   parents.delete(value);
-}
-
-function inspectNaming({ discriminator, events }: Contract): void {
-  const count = Object.keys(events).length;
-  if (discriminator.length > 0 || count === 1) return;
-  throw new Mistake(
-    ['discriminator'],
-    `with no discriminator every line is the same event, so list one event, not ${count}.`,
-  );
 }
 
 function normalize(written: Contract): Contract {

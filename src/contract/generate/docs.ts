@@ -1,9 +1,10 @@
 import GithubSlugger from 'github-slugger';
 import { isObject } from '../../json/value.js';
 import { visible } from '../../messages/visible.js';
+import { parsePattern, spellCondition, testsIn } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { allowsUnlisted } from '../document/event-name.js';
-import { type EventModel, modelOf } from '../model/events.js';
+import { allowsUnlisted, isArrayEvent, listedEvents, matchesEvent } from '../document/event-name.js';
+import { type EventModel, type Model, modelOf } from '../model/events.js';
 import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import type { SchemaNode } from '../model/node.js';
 import { exampleOf } from './example.js';
@@ -19,6 +20,8 @@ export function generateDocs(contract: Contract): string {
   const slugger = new GithubSlugger();
   for (const heading of [title, 'Envelope', 'Volatile fields', 'Events']) slugger.slug(heading);
   const anchors = new Map([...model.events.keys()].map((name) => [name, slugger.slug(name)]));
+  const globs = [...model.globs.keys()].filter((glob) => !model.events.has(glob));
+  for (const glob of globs) slugger.slug(glob);
   if (model.definitions.size > 0) slugger.slug('Definitions');
   const links = new Map(
     [...model.definitions].map(([name, node]) => [node, `[${code(name)}](#${slugger.slug(name)})`]),
@@ -48,6 +51,9 @@ export function generateDocs(contract: Contract): string {
     ...[...model.events.values()].flatMap((event) =>
       spelledOut(contract, ['events', event.name], () => eventSection(contract, event, envelope, link)),
     ),
+    ...globs.flatMap((glob) =>
+      spelledOut(contract, ['events', glob], () => globSection(contract, model, glob, link)),
+    ),
     model.definitions.size > 0 ? '## Definitions' : '',
     ...[...model.definitions].flatMap(([name, node]) =>
       spelledOut(contract, node.path, () => definitionSection(name, node, link)),
@@ -63,6 +69,9 @@ export function generateDocs(contract: Contract): string {
 
 function introduction(contract: Contract): string[] {
   const { description = '', producer, discriminator } = contract;
+  const events = [...listedEvents(contract).values()];
+  const forms = new Set(events.map((event) => (isArrayEvent(contract, event) ? 'array' : 'object')));
+  const hasPatterns = events.some(({ match }) => match !== undefined);
   const naming =
     discriminator.length === 1
       ? `the value of ${code(discriminator[0]!)}`
@@ -70,8 +79,9 @@ function introduction(contract: Contract): string[] {
   return [
     prose(description),
     producer ? `This describes ${prose(`${producer.name} ${producer.version}`)}.` : '',
-    `The stream is NDJSON: each line is one JSON object, an event.` +
-      (discriminator.length === 0 ? '' : ` An event's name is ${naming}.`) +
+    `The stream is NDJSON: each line is one JSON ${[...forms].join(' or ') || 'object'}, an event.` +
+      (hasPatterns ? ' Where an event says which lines it is, no line is two such events.' : '') +
+      (discriminator.length === 0 ? '' : ` ${hasPatterns ? 'Any other' : 'An'} event's name is ${naming}.`) +
       (allowsUnlisted(contract) ? ' The stream may hold events that are not listed here.' : ''),
   ];
 }
@@ -106,7 +116,7 @@ function volatileFields({ volatile = {} }: Contract): string[] {
 }
 
 function eventSection(contract: Contract, event: EventModel, envelope: string[][], link: Linker): string[] {
-  const { description = '', version, stability, maxLineBytes, examples = [] } = event.definition;
+  const { description = '', version, stability, maxLineBytes, examples = [], match } = event.definition;
   const schemas = event.lineSchemas();
   const shared = new Set(envelope.map((row) => row.join()));
   const versionCell = contract.versionField && code(contract.versionField);
@@ -114,24 +124,44 @@ function eventSection(contract: Contract, event: EventModel, envelope: string[][
     (row) => !shared.has(row.join()) && (version === undefined || row[0] !== versionCell),
   );
   const facts = [
+    match && `Any line with ${spellCondition(parsePattern(match), code).join(' and ')}.`,
     version !== undefined && `Version ${version}.`,
     stability === 'free-form' && 'Free-form: it may change in any release.',
     maxLineBytes && `At most ${maxLineBytes} bytes.`,
   ];
+  const own = event.own.filter(({ path }) => path[1] === event.name);
   const stated = [
     ...examples,
-    ...event.own.flatMap(({ keywords }) => (keywords.examples ?? []) as unknown[]),
+    ...own.flatMap(({ keywords }) => (keywords.examples ?? []) as unknown[]),
+  ].filter((example) => isObject(example) || Array.isArray(example));
+  // With one more of the fields that name events, the line would be another event.
+  const renaming = [
+    ...contract.discriminator.map((path) => path.split('.').at(-1)!),
+    ...Object.values(contract.events).flatMap((other) =>
+      other.match ? testsIn(parsePattern(other.match)).map(({ path }) => String(path.at(-1))) : [],
+    ),
   ];
-  // With one more of the discriminator's fields, the line would be another event.
-  const renaming = contract.discriminator.map((path) => path.split('.').at(-1)!);
-  const shown = stated.some(isObject) ? stated.filter(isObject) : [exampleOf(schemas, renaming)];
+  const shown = stated.length > 0 ? stated : [exampleOf(schemas, renaming)];
   return [
     `### ${code(event.name)}`,
-    prose(description || descriptionOf(event.own)),
+    prose(description || descriptionOf(own)),
     facts.filter(Boolean).join(' '),
     rows.length > 0 ? table(fieldHead, rows) : '',
     // One line of JSON cannot start with a fence.
     ['```json', ...shown.map((example) => visible(JSON.stringify(example))), '```'].join('\n'),
+  ];
+}
+
+function globSection(contract: Contract, model: Model, glob: string, link: Linker): string[] {
+  const schemas = model.globs.get(glob)!;
+  const rows = fieldRows(schemas, link);
+  const covered = [...model.events.keys()].filter((name) => matchesEvent(glob, name)).map(code);
+  if (allowsUnlisted(contract)) covered.push('any unlisted event with such a name');
+  return [
+    `### ${code(glob)}`,
+    prose(contract.events[glob]!.description ?? descriptionOf(schemas)),
+    `This holds for ${covered.join(', ')}.`,
+    rows.length > 0 ? table(fieldHead, rows) : '',
   ];
 }
 
@@ -148,7 +178,7 @@ function definitionSection(name: string, node: SchemaNode, link: Linker): string
 function orderGuarantees(contract: Contract): string {
   const byRule = new Map<number, string[]>();
   for (const guarantee of guaranteesOf(contract)) {
-    const sentence = `${spellGuarantee(guarantee, code).replace(/^each/, 'Each')}.`;
+    const sentence = `${spellGuarantee(guarantee, code).replace(/^[a-z]/, (letter) => letter.toUpperCase())}.`;
     byRule.set(guarantee.index, [...(byRule.get(guarantee.index) ?? []), sentence]);
   }
   const items = [...byRule].map(([index, sentences]) =>

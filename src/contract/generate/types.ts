@@ -1,5 +1,10 @@
+import { formatPath } from '../../json/selector.js';
+import { parsePattern } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { type EventModel, type Model, modelOf, schemaAt } from '../model/events.js';
+import { startsAtItem } from '../document/event-name.js';
+import type { Reading } from '../document/name-fields.js';
+import { type EventModel, type Model, modelOf } from '../model/events.js';
+import { absenceAt } from '../model/identity.js';
 import { SchemaNode } from '../model/node.js';
 import { isPossible } from '../model/possible.js';
 import { spelledOut } from './outline.js';
@@ -25,7 +30,7 @@ export function generateTypes(contract: Contract): string {
       const schemas = event.lineSchemas();
       // TypeScript lets a union be tested on a field only if every member has it, if only as `undefined`.
       const absent = absentPaths(event)
-        .map((path) => new SchemaNode(schemaAt(path, false, schemas, false), []))
+        .map((path) => new SchemaNode(absenceAt(path, schemas), []))
         .filter((absence) => isPossible([...schemas, absence]));
       const notes = [description, isOpen ? 'Free-form: it may change in any release.' : ''];
       return `${comment(notes)}export type ${type} = ${writer.spell([...schemas, ...absent], { isOpen })};`;
@@ -45,22 +50,41 @@ export function generateTypes(contract: Contract): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-/** The discriminator's paths that an event lacks, where a consumer would test for them. */
-function createAbsenceFinder(
-  { discriminator }: Contract,
-  { events }: Model,
-): (event: EventModel) => string[] {
-  const before = ({ identity }: EventModel, index: number): string =>
-    JSON.stringify(discriminator.slice(0, index).map((path) => identity.values.get(path)));
+/** The fields that name other events and that this one lacks, where a consumer would test for them. */
+function createAbsenceFinder({ discriminator }: Contract, model: Model): (event: EventModel) => string[] {
+  const events = [...model.events.values()];
+  const valueOf = (reading: Reading, path: string): string | undefined =>
+    reading.find(([field]) => field === path)?.[1];
+  const before = (reading: Reading, index: number): string =>
+    JSON.stringify(discriminator.slice(0, index).map((path) => valueOf(reading, path)));
   const used = new Set(
-    [...events.values()].flatMap((event) =>
-      discriminator.flatMap((path, index) => (event.identity.values.has(path) ? [before(event, index)] : [])),
-    ),
+    events
+      .flatMap(({ identity }) => identity.readings)
+      .flatMap((reading) => reading.map(([path]) => before(reading, discriminator.indexOf(path)))),
   );
-  // A nested path would give a `data` to events that have none, so it is marked only among siblings.
-  return (event) =>
-    discriminator.filter(
-      (path, index) =>
-        !event.identity.values.has(path) && (!path.includes('.') || used.has(before(event, index))),
-    );
+  const markers = events.flatMap((event) => markerOf(event, discriminator) ?? []);
+  return (event) => {
+    const { readings } = event.identity;
+    // A pattern comes before the discriminator, so such a line may have the discriminator's fields too.
+    if (event.definition.match !== undefined) {
+      const own = markerOf(event, discriminator);
+      return own === undefined ? [] : markers.filter((marker) => marker !== own);
+    }
+    // A nested path would give a `data` to events that have none, so it is marked only among siblings.
+    const lacks = (reading: Reading, path: string, index: number): boolean =>
+      valueOf(reading, path) === undefined && (!path.includes('.') || used.has(before(reading, index)));
+    if (readings.length === 0) return [];
+    return discriminator.filter((path, index) => readings.every((reading) => lacks(reading, path, index)));
+  };
+}
+
+/** The field whose presence is all that sets an event apart from the others that a pattern names. */
+function markerOf({ definition: { match } }: EventModel, discriminator: string[]): string | undefined {
+  if (match === undefined) return undefined;
+  const condition = parsePattern(match);
+  const [test, ...others] = (condition.kind === 'all' ? condition.parts : [condition]).filter(
+    (part) => !(part.kind === 'absent' && discriminator.includes(formatPath(part.path))),
+  );
+  const isMarker = test?.kind === 'present' && others.length === 0 && test.path.length === 1;
+  return isMarker && !startsAtItem(test.path) ? formatPath(test.path) : undefined;
 }

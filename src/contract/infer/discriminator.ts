@@ -3,6 +3,7 @@ import { formatPath } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { isSecretKey } from '../../secrets/names.js';
+import type { EventValue } from '../check/occurrence.js';
 import { isLabel, type StabilityTest, wordsOf } from './words.js';
 
 /** The paths whose values best name these events. Some events may be left without a name. */
@@ -29,13 +30,13 @@ export function findDiscriminator(events: readonly JsonObject[], isStable: Stabi
 
 /** Calls `visit` for each text, number or boolean that is at most `depth` objects down. */
 export function visitLeaves(
-  object: JsonObject,
+  object: EventValue,
   depth: number,
   visit: (path: string, key: string, value: string | number | boolean) => void,
   prefix = '',
 ): void {
   for (const [key, value] of Object.entries(object)) {
-    const step = formatPath([key]);
+    const step = formatPath([Array.isArray(object) ? Number(key) : key]);
     const path = prefix && !step.startsWith('[') ? `${prefix}.${step}` : prefix + step;
     if (isNamePart(value)) visit(path, key, value);
     else if (depth > 0 && isObject(value)) visitLeaves(value, depth - 1, visit, path);

@@ -1,6 +1,7 @@
 import { listOf } from '../../json/lists.js';
 import { type Condition, parsePattern, spellCondition } from '../../ndjson/pattern.js';
-import type { Contract, EventNames, OrderRule } from '../document/document.js';
+import type { Contract, EventChoice, EventNames, OrderRule, Span } from '../document/document.js';
+import { choicesOf } from '../document/event-name.js';
 
 const kinds = ['count', 'min', 'max', 'first', 'last', 'after', 'followedBy', 'every', 'constant'] as const;
 
@@ -28,16 +29,43 @@ export function guaranteesOf({ order = [] }: Contract): Guarantee[] {
 }
 
 /** The promise as a sentence, without its full stop. `quote` marks up each name, path and value. */
-export function spellGuarantee(
-  { kind, rule, where }: Guarantee,
-  quote: (text: string) => string = (text) => text,
-): string {
+export function spellGuarantee(guarantee: Guarantee, quote: Quote = unquoted): string {
+  const { between } = guarantee.rule;
+  return (between ? `${spellSpan(between, quote)}, ` : '') + spellPromise(guarantee, quote);
+}
+
+/** Such as `from each started to the next ended`. */
+export function spellSpan({ from, to }: Span, quote: Quote = unquoted): string {
+  if (from === undefined) return `up to the first ${spellChoice(to, quote)}`;
+  if (to === undefined) return `from the first ${spellChoice(from, quote)} on`;
+  return `from each ${spellChoice(from, quote)} to the next ${spellChoice(to, quote)}`;
+}
+
+/** Such as `error/* or done with ok false`. */
+export function spellChoice(choice: EventChoice | undefined, quote: Quote = unquoted): string {
+  return choicesOf(choice)
+    .map(({ event, where = {} }) => {
+      const names = listOf(event).map(quote).join(' or ');
+      return names + having(spellCondition(parsePattern(where), quote));
+    })
+    .join(' or ');
+}
+
+type Quote = (text: string) => string;
+
+const unquoted: Quote = (text) => text;
+
+function having(terms: string[]): string {
+  return terms.length > 0 ? ` with ${terms.join(' and ')}` : '';
+}
+
+function spellPromise({ kind, rule, where }: Guarantee, quote: Quote): string {
   const names = (pattern: EventNames | undefined): string => listOf(pattern).map(quote).join(' or ');
   const terms = spellCondition(where, quote);
   const same = listOf(rule.same).map((path) => `the same ${quote(path)}`);
-  const having = (all: string[]): string => (all.length > 0 ? ` with ${all.join(' and ')}` : '');
   const subject = names(rule.event) + having(terms);
-  const unless = (when: string): string => (rule.unless ? `, unless ${names(rule.unless)} ${when}` : '');
+  const unless = (when: string): string =>
+    rule.unless ? `, unless ${spellChoice(rule.unless, quote)} ${when}` : '';
 
   if (kind === 'after' || kind === 'followedBy') {
     const [relation, when] =

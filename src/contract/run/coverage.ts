@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Finding } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
 import type { Contract } from '../document/document.js';
+import { listedEvents } from '../document/event-name.js';
 import { contractFilePattern, findContracts } from '../document/find.js';
 import { portablePath } from '../../host/portable-path.js';
 import { loadContract, locateInContract } from '../document/load.js';
@@ -13,7 +14,7 @@ export function uncoveredEvents(contract: Contract, emitted: ReadonlySet<string>
     const message = 'This contract has no scenarios, so nothing was held to it.';
     return [{ rule: 'coverage/contract', severity: 'warning', ...locateInContract(contract), message }];
   }
-  return Object.keys(contract.events)
+  return [...listedEvents(contract).keys()]
     .filter((name) => !emitted.has(name))
     .map((event) => ({
       rule: 'coverage/event',

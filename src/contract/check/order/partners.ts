@@ -1,6 +1,8 @@
 import { listOf } from '../../../json/lists.js';
 import { matchesEvent } from '../../document/event-name.js';
+import { spellChoice } from '../../model/guarantees.js';
 import { identityReader, type Occurrence, shownAt } from '../occurrence.js';
+import type { Chooser } from './choice.js';
 import { at, spell, type Watch, type Watcher } from './watcher.js';
 
 export function watchAfter(watch: Watch): Watcher {
@@ -12,12 +14,12 @@ export function watchAfter(watch: Watch): Watcher {
     listenTo(name) {
       const roles = rolesOf(watch, 'after', name);
       if (!roles) return undefined;
-      const { isSubject, isPartner, isWaiver } = roles;
+      const { isSubject, isPartner, waives } = roles;
       return (occurrence) => {
         const identity = identify(occurrence);
         if (isSubject && !isWaived && !partners.has(identity)) reportAlone(watch, 'after', occurrence);
         if (isPartner && identity !== undefined && qualifies(occurrence)) partners.add(identity);
-        isWaived ||= isWaiver;
+        if (waives?.(occurrence)) isWaived = true;
       };
     },
   };
@@ -31,10 +33,10 @@ export function watchFollowedBy(watch: Watch): Watcher {
     listenTo(name) {
       const roles = rolesOf(watch, 'followedBy', name);
       if (!roles) return undefined;
-      const { isSubject, isPartner, isWaiver } = roles;
+      const { isSubject, isPartner, waives } = roles;
       return (occurrence) => {
         const identity = identify(occurrence);
-        if (isWaiver && waiting.size > 0) waiting.clear();
+        if (waiting.size > 0 && waives?.(occurrence)) waiting.clear();
         if (isPartner && identity !== undefined && qualifies(occurrence)) waiting.delete(identity);
         if (!isSubject) return;
         const earlier = waiting.get(identity);
@@ -68,7 +70,7 @@ function reportAlone(
   const expected = `${side} ${spell(rule[direction])}${qualification}${same}`;
   const values = 'text' in subject ? fields.map((field) => shownAt(subject, field, show)) : [];
   const which = values.length === 0 ? '' : ` (${values.join(', ')})`;
-  const waiver = rule.unless ? `, and no ${spell(rule.unless)} excuses it` : '';
+  const waiver = rule.unless ? `, and no ${spellChoice(rule.unless)} excuses it` : '';
   report({
     rule: direction === 'after' ? 'order/after' : 'order/followed-by',
     ...at(subject),
@@ -82,12 +84,12 @@ function reportAlone(
 
 /** The parts that an event plays in a rule, or `undefined` if it plays none. */
 function rolesOf(
-  { rule }: Watch,
+  { rule, waivers }: Watch,
   partner: 'after' | 'followedBy',
   name: string,
-): Record<'isSubject' | 'isPartner' | 'isWaiver', boolean> | undefined {
+): { isSubject: boolean; isPartner: boolean; waives: ReturnType<Chooser> } | undefined {
   const isSubject = matchesEvent(rule.event, name);
   const isPartner = matchesEvent(rule[partner], name);
-  const isWaiver = matchesEvent(rule.unless, name);
-  return isSubject || isPartner || isWaiver ? { isSubject, isPartner, isWaiver } : undefined;
+  const waives = waivers(name);
+  return isSubject || isPartner || waives ? { isSubject, isPartner, waives } : undefined;
 }

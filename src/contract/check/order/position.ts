@@ -1,6 +1,6 @@
 import { matchesEvent } from '../../document/event-name.js';
 import type { Occurrence } from '../occurrence.js';
-import { at, spell, type Watch, type Watcher } from './watcher.js';
+import { at, called, spell, type Watch, type Watcher } from './watcher.js';
 
 /** `count`, `min` and `max`. */
 export function watchCount({ rule, qualifies, qualification, report }: Watch): Watcher {
@@ -43,7 +43,7 @@ export function watchFirst(watch: Watch): Watcher {
       if (match ? match === opener : isOptional(watch)) return;
       const first = opener ?? last;
       const instead = match ? `It comes on line ${match.line}.` : 'It never comes.';
-      const message = `The stream should start with ${expected}, not ${first.name}. ${instead}`;
+      const message = `The ${watch.scope} should start with ${expected}, not ${called(first)}. ${instead}`;
       watch.report({ rule: 'order/first', ...at(first), message, expected, seen: first.name });
     },
   };
@@ -66,12 +66,12 @@ export function watchLast(watch: Watch): Watcher {
     end(last) {
       if (match ? !straggler : isOptional(watch)) return;
       if (match && straggler && matches >= (rule.count ?? rule.max ?? Infinity)) {
-        const message = `${match.name} on line ${match.line} should be the last event, but ${straggler.name} follows it.`;
+        const message = `${match.name} on line ${match.line} should be the last event, but ${called(straggler)} follows it.`;
         return report({ rule: 'order/last', ...at(straggler), message, expected, seen: straggler.name });
       }
       // Where the terminal event may recur, as it does once a turn, whatever follows it is an unfinished turn.
       const since = match ? ` after the one on line ${match.line}` : '';
-      const message = `The stream ended early, with no ${expected}${since}. The last event seen is ${last.name}.`;
+      const message = `The ${watch.scope} ended early, with no ${expected}${since}. The last event seen is ${called(last)}.`;
       report({
         rule: match ? 'order/last' : 'order/ended-early',
         ...at(last),
@@ -84,13 +84,17 @@ export function watchLast(watch: Watch): Watcher {
 }
 
 function listenToEdge(
-  { rule, qualifies, tolerates }: Watch,
+  { rule, qualifies, tolerates, isBoundary }: Watch,
   see: (occurrence: Occurrence, matches: boolean) => void,
 ): Watcher['listenTo'] {
   return (name) => {
-    if (matchesEvent(rule.event, name)) return (occurrence) => see(occurrence, qualifies(occurrence));
-    if (tolerates(name) || matchesEvent(rule.ignoring, name)) return undefined;
-    return (occurrence) => see(occurrence, false);
+    const isSubject = matchesEvent(rule.event, name);
+    if (!isSubject && (tolerates(name) || matchesEvent(rule.ignoring, name))) return undefined;
+    return (occurrence) => {
+      const matches = isSubject && qualifies(occurrence);
+      // The ends of a span always come first and last in it, so a rule can only mean what lies between them.
+      if (matches || !isBoundary?.(occurrence)) see(occurrence, matches);
+    };
   };
 }
 

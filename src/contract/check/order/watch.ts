@@ -1,12 +1,14 @@
 import type { Finding } from '../../../messages/finding.js';
 import { compileCondition, parsePattern, spellCondition } from '../../../ndjson/pattern.js';
 import type { Contract } from '../../document/document.js';
-import { allowsUnlisted, matchesEvent } from '../../document/event-name.js';
+import { allowsUnlisted } from '../../document/event-name.js';
 import { FindingList } from '../finding-list.js';
 import type { Show } from '../occurrence.js';
+import { compileChoice } from './choice.js';
 import { watchConstant, watchEvery } from './continuity.js';
 import { watchAfter, watchFollowedBy } from './partners.js';
 import { watchCount, watchFirst, watchLast } from './position.js';
+import { watchSpans } from './spans.js';
 import type { Watch, Watcher } from './watcher.js';
 
 /** Fresh watchers, for one stream, of all that the contract's order rules promise. */
@@ -20,20 +22,26 @@ export function watchOrder(contract: Contract, show: Show, add: (finding: Findin
     const where = parsePattern(rule.where ?? {});
     const matches = compileCondition(where);
     const terms = spellCondition(where).join(' and ');
-    const filtered: Watch = {
+    const watch: Watch = {
       ...shared,
       rule,
       qualifies: ({ event }) => matches(event),
       qualification: terms && ` with ${terms}`,
+      waivers: compileChoice(rule.unless),
+      scope: 'stream',
     };
-    const partners = [
-      rule.after && watchAfter(filtered),
-      rule.followedBy && watchFollowedBy(filtered),
-    ].filter((watcher) => typeof watcher === 'object');
-    // Beside `after` or `followedBy`, `where` describes the partner, so the rule's other promises ignore it.
-    const own = partners.length > 0 ? { ...filtered, qualifies: () => true, qualification: '' } : filtered;
-    return [...partners, ...(rule.unless ? waivable(own) : watchAlone(own))];
+    return rule.between ? watchSpans(watch, watchRule) : watchRule(watch);
   });
+}
+
+function watchRule(watch: Watch): Watcher[] {
+  const { rule } = watch;
+  const partners = [rule.after && watchAfter(watch), rule.followedBy && watchFollowedBy(watch)].filter(
+    (watcher) => typeof watcher === 'object',
+  );
+  // Beside `after` or `followedBy`, `where` describes the partner, so the rule's other promises ignore it.
+  const own = partners.length > 0 ? { ...watch, qualifies: () => true, qualification: '' } : watch;
+  return [...partners, ...(rule.unless ? waivable(own) : watchAlone(own))];
 }
 
 function watchAlone(watch: Watch): Watcher[] {
@@ -52,7 +60,10 @@ function waivable(watch: Watch): Watcher[] {
   const held = new FindingList(Infinity);
   let isWaived = false;
   const waiver: Watcher = {
-    listenTo: (name) => (matchesEvent(watch.rule.unless, name) ? () => void (isWaived = true) : undefined),
+    listenTo(name) {
+      const waives = watch.waivers(name);
+      return waives && ((occurrence) => void (isWaived ||= waives(occurrence)));
+    },
     end() {
       if (!isWaived) held.toArray().forEach((finding) => watch.report(finding));
     },

@@ -2,6 +2,7 @@ import { listOf } from '../../../json/lists.js';
 import type { Finding } from '../../../messages/finding.js';
 import type { EventNames, OrderRule } from '../../document/document.js';
 import type { Listener, Occurrence, Show } from '../occurrence.js';
+import type { Chooser } from './choice.js';
 
 /** Follows one guarantee through one stream. */
 export interface Watcher {
@@ -19,6 +20,12 @@ export interface Watch {
   qualification: string;
   /** Whether an event is one that the contract doesn't list, and tolerates. */
   tolerates: (name: string) => boolean;
+  /** The rule's `unless`. */
+  waivers: Chooser;
+  /** What the rule is held to. */
+  scope: 'stream' | 'span';
+  /** Whether an event is the one that starts or ends the span. */
+  isBoundary?: (occurrence: Occurrence) => boolean;
   show: Show;
   report: (finding: Omit<Finding, 'severity'>) => void;
 }
@@ -28,5 +35,9 @@ export function spell(pattern: EventNames | undefined): string {
 }
 
 export function at({ name, line }: Pick<Occurrence, 'name' | 'line'>): Pick<Finding, 'event' | 'line'> {
-  return { event: name, line };
+  return { event: name || undefined, line };
+}
+
+export function called({ name }: Pick<Occurrence, 'name'>): string {
+  return name || 'a line with no name';
 }
