@@ -1,7 +1,8 @@
 import { pathReader } from '../../json/selector.js';
 import type { Finding } from '../../messages/finding.js';
 import { didYouMean } from '../../messages/suggest.js';
-import type { Contract } from '../document/document.js';
+import { parsePattern, testsIn } from '../../ndjson/pattern.js';
+import type { Contract, EventDefinition } from '../document/document.js';
 import { definitionFor, globsOf, matchesEvent } from '../document/event-name.js';
 import type { Naming } from './event-namer.js';
 import { type Listener, type Occurrence, type Show, shownAt } from './occurrence.js';
@@ -41,7 +42,7 @@ export class EventChecks {
     return [
       fault && ((occurrence: Occurrence) => this.#report(occurrence, fault)),
       isListed ? undefined : this.#unknown(name),
-      validators.length > 0 ? this.#schemas(validators) : undefined,
+      validators.length > 0 ? this.#schemas(validators, definition.match) : undefined,
       versionField === undefined || version === undefined ? undefined : this.#version(versionField, version),
       maxLineBytes === undefined ? undefined : this.#size(maxLineBytes),
       ...this.#totals,
@@ -74,9 +75,10 @@ export class EventChecks {
     return { rule: 'event/unknown', message, expected: 'a listed event', seen };
   }
 
-  #schemas(all: Validator[]): Listener {
+  #schemas(all: Validator[], match: EventDefinition['match']): Listener {
     const { discriminator, versionField = '' } = this.contract;
     const named = [...discriminator, versionField].flatMap((path) => path.split('.'));
+    if (match) named.push(...testsIn(parsePattern(match)).flatMap(({ path }) => path.map(String)));
     const declares = (field: string): boolean =>
       named.includes(field) || all.some((one) => one.fields.has(field));
     return (occurrence) => {

@@ -4,7 +4,7 @@ import { isNamePart } from '../../ndjson/event-name.js';
 import { compileCondition, parsePattern, spellCondition } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
 import { isArrayEvent, listedEvents } from '../document/event-name.js';
-import { createReadingTest, fieldListsOf, type Reading } from '../document/name-fields.js';
+import { createReadingJudge, fieldListsOf, type Reading } from '../document/name-fields.js';
 import type { EventValue } from './occurrence.js';
 import type { Violation } from './schema-findings.js';
 
@@ -21,7 +21,7 @@ export class EventNamer<Kind extends object> {
   readonly #readers: ((event: unknown) => unknown)[];
   readonly #takesArrays: boolean;
   readonly #matched = new Map<string, Kind>();
-  #allows: ReturnType<typeof createReadingTest> | undefined;
+  #judge: ReturnType<typeof createReadingJudge> | undefined;
   #tree: Tree<Kind> = new Map();
   #kindCount = 0;
 
@@ -94,8 +94,8 @@ export class EventNamer<Kind extends object> {
     });
     const name = reading.map(([, text]) => text).join('/');
     if (name === '' || !Object.hasOwn(events, name)) return { name };
-    this.#allows ??= createReadingTest(this.contract);
-    const isRight = events[name]!.match === undefined && this.#allows(name, reading);
+    this.#judge ??= createReadingJudge(this.contract);
+    const isRight = events[name]!.match === undefined && this.#judge(name, reading) !== 'ruled-out';
     return isRight ? { name } : { name, fault: this.#misnaming(name, reading) };
   }
 

@@ -52,5 +52,11 @@ function childrenOf(parent: Schema, name: string): Child[] {
   const items = (['items', 'additionalProperties'] as const).flatMap((keyword): Child[] =>
     parent[keyword] ? [[`${name}_item`, parent[keyword], (next) => void (parent[keyword] = next)]] : [],
   );
-  return [...fields, ...items];
+  const { prefixItems = [] } = parent;
+  const positions = prefixItems.map((schema, at): Child => [
+    'item',
+    schema,
+    (next) => void (prefixItems[at] = next),
+  ]);
+  return [...fields, ...items, ...positions];
 }

@@ -1,5 +1,5 @@
 import { append } from '../../json/lists.js';
-import { formatPath } from '../../json/selector.js';
+import { fieldPath, formatPath } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { isSecretKey } from '../../secrets/names.js';
@@ -26,6 +26,11 @@ export function findDiscriminator(events: readonly JsonObject[], isStable: Stabi
     if (candidate.rank >= 3 && refines(candidate, names(), shapes)) chosen.push(candidate);
   }
   return chosen.sort((a, b) => Number(a.isNested) - Number(b.isNested)).map(({ path }) => path);
+}
+
+/** Whether a path is a top-level key that suggests that it names events, as `type` does. */
+export function isSuggestive(path: string): boolean {
+  return fieldPath(path).length === 1 && ranks.some(([pattern]) => pattern.test(wordsOf(path)));
 }
 
 /** Calls `visit` for each text, number or boolean that is at most `depth` objects down. */

@@ -18,7 +18,9 @@ export function formatContract(contract: Contract): string {
         key === 'value' && (ancestors.at(-1) as { key?: { value?: unknown } }).key?.value === 'properties';
       const isShort = JSON.stringify(node.toJSON()).length <= 80 - 2 * level && !node.has('properties');
       node.flow =
-        typeof key === 'number' || node.items.length === 0 || (level > 2 && isShort && !isFieldList);
+        (typeof key === 'number' && !node.has('properties')) ||
+        node.items.length === 0 ||
+        (level > 2 && isShort && !isFieldList);
     },
   });
   const root = document.contents as YAMLMap<Node>;

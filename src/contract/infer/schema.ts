@@ -9,6 +9,7 @@ export interface Schema {
   properties?: Record<string, Schema>;
   additionalProperties?: Schema;
   items?: Schema;
+  prefixItems?: Schema[];
   [keyword: string]: unknown;
 }
 
@@ -76,6 +77,14 @@ export function schemasOf(tallies: Map<string, Tally>, named: string[][], isStab
     };
   }
 
+  function describePositions({ positions, kinds }: Tally): Schema {
+    if (positions.length < 2) return {};
+    return {
+      minItems: positions.filter(({ count }) => count === kinds.array).length,
+      prefixItems: positions.map((item, at) => (isNamed([`${at}`]) ? {} : describe(item, [`${at}`]))),
+    };
+  }
+
   const described = new Map([...tallies].map(([name, tally]) => [name, describeObject(tally, [])]));
   const common = [...whole.fields].filter(([, field]) => field.count === whole.count);
   const shared = new Map(
@@ -104,10 +113,12 @@ export function schemasOf(tallies: Map<string, Tally>, named: string[][], isStab
         addsToEnvelope(field, schema, full.properties![field]!),
       ),
     );
+    Object.assign(own, describePositions(tallies.get(name)!));
     return [name, Object.keys(own).length > 0 ? own : undefined];
   });
+  const types = typesOf(whole, '');
   return {
-    envelope: { type: 'object', ...objectOf([...shared.keys()], [...shared]) },
+    envelope: { type: types.length === 1 ? types[0]! : types, ...objectOf([...shared.keys()], [...shared]) },
     events: new Map(events),
   };
 }

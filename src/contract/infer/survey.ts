@@ -1,15 +1,13 @@
 import { listOf } from '../../json/lists.js';
-import { parseSelector } from '../../json/selector.js';
-import { isObject, type JsonObject } from '../../json/value.js';
+import { isObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
-import { createEventNamer } from '../../ndjson/event-name.js';
 import { createLineReader, type LineReader } from '../../ndjson/lines.js';
 import { SecretGuard } from '../check/forbid.js';
 import type { Occurrence } from '../check/occurrence.js';
 import type { Contract, EventDefinition } from '../document/document.js';
 import { toContract } from '../document/load.js';
 import { extractDefinitions } from './definitions.js';
-import { findDiscriminator } from './discriminator.js';
+import { advice, Naming } from './naming.js';
 import { OrderSurvey } from './order.js';
 import { schemasOf } from './schema.js';
 import { Tally } from './tally.js';
@@ -31,14 +29,11 @@ export class Survey {
   readonly #tallies = new Map<string, Tally>();
   readonly #sample: Stream[] = [];
   #room = sampleSize;
-  #discriminator: string[];
-  #nameOf: (event: unknown) => string = () => '';
+  #naming: Naming | undefined;
   #order: OrderSurvey | undefined;
   #current: Stream | undefined;
 
-  constructor(private readonly options: InferOptions) {
-    this.#discriminator = [...listOf(options.discriminator)];
-  }
+  constructor(private readonly options: InferOptions) {}
 
   /** The reader for the next stream. End it before asking for another. */
   read(file: string | undefined): LineReader {
@@ -47,7 +42,11 @@ export class Survey {
     const reader = createLineReader({
       file,
       onLine: (event, line, text) => {
-        if (!isObject(event)) throw new InputError('an event has to be a JSON object.', { file, line });
+        if (!isObject(event) && !Array.isArray(event))
+          throw new InputError(
+            'an event has to be a JSON object. An array that starts with its name will do too.',
+            { file, line },
+          );
         const occurrence = { name: '', line, text, event };
         if (isEmpty && !this.#order) this.#sample.push(stream);
         isEmpty = false;
@@ -74,7 +73,7 @@ export class Survey {
     const order = (this.#order ?? this.#settle()).finish();
     const tallies = this.#tallies;
     const versionField = findVersionField([...tallies.values()]);
-    const named = this.#discriminator.map((path) => parseSelector(path).map(String));
+    const { discriminator, namedPaths: named } = this.#naming!;
     const { envelope, events } = schemasOf(
       tallies,
       versionField ? [...named, [versionField]] : named,
@@ -85,26 +84,29 @@ export class Survey {
       const version = versionField === undefined ? undefined : onlyVersion(tallies.get(name)!, versionField);
       return [name, { ...(version !== undefined && { version }), ...(schema && { schema }) }];
     });
-    return toContract({
+    const draft: Contract = {
       inkproof: 1,
       name: this.options.name ?? 'app',
       version: '1.0.0',
-      discriminator: this.#discriminator,
+      discriminator,
       ...(versionField && { versionField }),
       ...(Object.keys($defs).length > 0 && { $defs }),
       envelope,
       events: Object.fromEntries(definitions),
       ...(order.length > 0 && { order }),
-    });
+    };
+    const keysOf = this.#naming!.keysFor(draft);
+    const withKeys = definitions.map(([name, definition]) => [name, { ...keysOf(name), ...definition }]);
+    return toContract({ ...draft, events: Object.fromEntries(withKeys) as Contract['events'] });
   }
 
   #settle(): OrderSurvey {
     const sample = this.#sample.map(({ held }) => held);
     const events = sample.flat().map(({ event }) => event);
-    if (this.#discriminator.length === 0) this.#discriminator = findDiscriminator(events, this.#isStable);
-    // Lines with no label at all, such as a plain log's, are of one kind.
-    this.#nameOf = this.#discriminator.length > 0 ? createEventNamer(this.#discriminator) : () => 'line';
-    for (const occurrence of sample.flat()) occurrence.name = this.#nameOf(occurrence.event);
+    const isUnseen = (key: string): boolean =>
+      [...this.#tallies.values()].every(({ fields, others }) => !fields.has(key) && !others);
+    this.#naming = new Naming(events, listOf(this.options.discriminator), this.#isStable, isUnseen);
+    for (const occurrence of sample.flat()) occurrence.name = this.#naming.nameOf(occurrence.event);
     this.#order = new OrderSurvey(sample, this.#isStable);
     for (const stream of this.#sample)
       for (const occurrence of stream.held.splice(0)) this.#take(occurrence, stream);
@@ -114,7 +116,7 @@ export class Survey {
   #take(occurrence: Occurrence, stream: Stream): void {
     const { event, line, text } = occurrence;
     const name = (occurrence.name =
-      this.#nameOf(event) || this.#nameStranger(event, { file: stream.file, line }));
+      this.#naming!.nameOf(event) || this.#naming!.nameStranger(event, { file: stream.file, line }));
     (this.#tallies.get(name) ?? this.#admit(name, { file: stream.file, line })).add(event);
     if (!this.leak && this.#guard.suspects(text)) {
       const [finding] = this.#guard.scan(occurrence);
@@ -125,23 +127,8 @@ export class Survey {
     this.#order!.add(occurrence);
   }
 
-  /** A field that no earlier event had can join the discriminator without renaming any of them. */
-  #nameStranger(event: JsonObject, place: Place): string {
-    const isNew = ([key]: [string, unknown]): boolean =>
-      [...this.#tallies.values()].every(({ fields, others }) => !fields.has(key) && !others);
-    const unseen = Object.fromEntries(Object.entries(event).filter(isNew));
-    const [path] = this.options.discriminator ? [] : findDiscriminator([unseen], this.#isStable);
-    if (path === undefined) {
-      const paths = this.#discriminator.join(' or ');
-      throw new InputError(`cannot name this event: it has no ${paths}. ${advice}`, place);
-    }
-    this.#discriminator.push(path);
-    this.#nameOf = createEventNamer(this.#discriminator);
-    return this.#nameOf(event);
-  }
-
   #admit(name: string, place: Place): Tally {
-    const paths = this.#discriminator.join(' and ');
+    const paths = this.#naming!.discriminator.join(' and ') || 'the first item';
     if (this.#tallies.size === maxEvents) {
       throw new InputError(`naming events by ${paths} gives over ${maxEvents} kinds. ${advice}`, place);
     }
@@ -166,7 +153,6 @@ interface Stream {
 const sampleSize = 4_000_000;
 const lineCost = 600;
 const maxEvents = 1000;
-const advice = 'Give the fields that name events with --discriminator.';
 
 function findVersionField(tallies: Tally[]): string | undefined {
   const keys = new Set(tallies.flatMap(({ fields }) => [...fields.keys()]));

@@ -14,6 +14,8 @@ export class Tally {
   /** The values under keys that are data, such as IDs or paths. */
   others: Tally | undefined;
   items: Tally | undefined;
+  /** The items of whole lines that are arrays. */
+  readonly positions: Tally[] = [];
 
   constructor(
     private readonly isStable: StabilityTest,
@@ -35,7 +37,10 @@ export class Tally {
     else if (value === null) this.kinds.null++;
     else if (Array.isArray(value)) {
       this.kinds.array++;
-      if (this.depth < maxDepth) for (const item of value) (this.items ??= this.#child()).add(item);
+      // In a line that is an array, each position has a meaning of its own, as a field does.
+      if (this.depth === 0)
+        value.slice(0, maxPositions).forEach((item, at) => (this.positions[at] ??= this.#child()).add(item));
+      else if (this.depth < maxDepth) for (const item of value) (this.items ??= this.#child()).add(item);
     } else {
       this.kinds.object++;
       if (this.depth === maxDepth) return;
@@ -88,6 +93,7 @@ export class Tally {
 }
 
 const maxDepth = 8;
+const maxPositions = 20;
 const maxValues = 8;
 const dataKey = /\d{6}|^.{80}|^[\da-f]{8}-/s;
 /** Paths, file names, numbers, addresses and versioned names. */

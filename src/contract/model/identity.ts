@@ -2,7 +2,7 @@ import { fieldPath, formatPath, type Path } from '../../json/selector.js';
 import { type Condition, parsePattern } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
 import { isArrayEvent } from '../document/event-name.js';
-import { createReadingTest, type Reading, readingsOf } from '../document/name-fields.js';
+import { createReadingJudge, type Reading, readingsOf } from '../document/name-fields.js';
 import { SchemaNode } from './node.js';
 import { isPossible } from './possible.js';
 
@@ -15,7 +15,7 @@ export interface Identity {
 
 /** `schemas` are all else that holds for the event. They may rule a reading out. */
 export function createIdentifier(contract: Contract): (name: string, schemas: SchemaNode[]) => Identity {
-  const allows = createReadingTest(contract);
+  const judge = createReadingJudge(contract);
   return (name, schemas) => {
     const definition = contract.events[name]!;
     const type = isArrayEvent(contract, definition) ? 'array' : 'object';
@@ -28,13 +28,13 @@ export function createIdentifier(contract: Contract): (name: string, schemas: Sc
 
     const valuesOf = (reading: Reading): unknown[] =>
       reading.map(([field, text]) => schemaAt(field, { enum: spelledAs(text) }, schemas));
-    const readings: Reading[] = [];
-    let tries = 0;
-    for (const reading of readingsOf(name.split('/'), contract.discriminator)) {
-      if (++tries > maxReadings) return { schema: line({}), readings: [] };
-      if (allows(name, reading) && isPossible([...schemas, line({ allOf: valuesOf(reading) })]))
-        readings.push(reading);
-    }
+    const judgedAs = (verdict: string): Reading[] =>
+      readingsOf(name, contract.discriminator).filter(
+        (reading) =>
+          judge(name, reading) === verdict && isPossible([...schemas, line({ allOf: valuesOf(reading) })]),
+      );
+    const likely = judgedAs('likely');
+    const readings = likely.length > 0 ? likely : judgedAs('unlikely');
     if (readings.length < 2) return { schema: line({ allOf: readings.flatMap(valuesOf) }), readings };
     // Each form lacks the fields of the others, so that a consumer can tell them apart.
     const fields = [...new Set(readings.flat().map(([field]) => field))];
@@ -68,8 +68,6 @@ export function absenceAt(path: string, schemas: SchemaNode[]): unknown {
     false,
   );
 }
-
-const maxReadings = 500;
 
 function conditionSchema(condition: Condition, schemas: SchemaNode[]): unknown {
   if ('parts' in condition)

@@ -268,7 +268,67 @@ test('lines with no label are one event, whose fields are still held', () => {
   ]);
 });
 
+describe('where no field holds a name', () => {
+  const present = { exists: true };
+  const namings = (events) => {
+    const text = printed(ndjson(events));
+    expect(violations(text, ndjson(events))).toEqual([]);
+    const contract = parseContract(text);
+    const keys = Object.entries(contract.events).map(([name, event]) => [name, event.match ?? event.namedBy]);
+    return [contract.discriminator, Object.fromEntries(keys)];
+  };
+  const replies = [
+    { jsonrpc: '2.0', id: 1, result: { serverInfo: { name: 'notes' } } },
+    { jsonrpc: '2.0', id: 2, error: { code: -1 } },
+  ];
+
+  test('a JSON-RPC reply is named by the key that it has', () => {
+    expect(namings(replies)).toEqual([[], { result: { result: present }, error: { error: present } }]);
+  });
+
+  test('a JSON-RPC call is named by its method, and a reply gives way to it', () => {
+    const method = { exists: false };
+    expect(namings([...replies, { jsonrpc: '2.0', method: 'error' }])).toEqual([
+      ['method'],
+      { result: { result: present, method }, error_2: { error: present, method }, error: undefined },
+    ]);
+  });
+
+  test('a message is named by the key that wraps it, however late it comes', () => {
+    const messages = [
+      { meta: { os: 'linux' } },
+      ...repeat(8000, () => ({ step: { type: 'Action' } })),
+      { end: {} },
+    ];
+    expect(namings(messages)).toEqual([
+      [],
+      { meta: { meta: present }, step: { step: present }, end: { end: present } },
+    ]);
+  });
+
+  test('an array is named by its first item, and each position has its own schema', () => {
+    const lines = [['start', { total: 1 }], ['pass', { title: 'a' }], { type: 'log' }];
+    expect(namings(lines)).toEqual([
+      ['type'],
+      { start: { '[0]': 'start' }, pass: { '[0]': 'pass' }, log: undefined },
+    ]);
+    expect(violations(printed(ndjson(lines)), ndjson([['start', { total: '1' }], ['pass']]))).toEqual([
+      '[1].total should be a number, but is "1".',
+      'The event should be at least 2 items, but is 1 item.',
+    ]);
+  });
+
+  test('lines of two origins keep the fields that named them', () => {
+    const lines = [{ reason: 'built' }, { reason: 'built' }, { type: 'a*' }];
+    expect(namings(lines)[1]).toEqual({ built: ['reason'], 'a*': ['type'] });
+    expect(violations(printed(ndjson(lines)), '{"type":"built"}').join()).toContain(
+      'should be named by reason',
+    );
+  });
+});
+
 test.each([
+  ['[1,2]\n', 'line 1: cannot name this array: its first item is no text.'],
   ['', 'the stream is empty'],
   ['{"type":"a"}\nStarting…\n', 'line 2: '],
   ['{"type":"a"}\n42\n', 'line 2: an event has to be a JSON object.'],
