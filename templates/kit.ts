@@ -1,5 +1,5 @@
 import { createSnapshotKit } from 'inkproof';
-// The matchers and their types: toFit, toMatchNdjson and toSatisfyContract.
+// The matchers and their types: toFit, toBeReadable, toMatchNdjson and toSatisfyContract.
 import 'inkproof/vitest';
 
 // Every screen test imports these, bound to the app's store and providers.

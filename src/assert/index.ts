@@ -10,7 +10,7 @@ import type { NdjsonInput } from '../ndjson/redact/redact.js';
 import type { Picture } from '../screen/screen.js';
 // Not loaded on first use: the check is synchronous, and Jest cannot require() an ES module.
 import { type ContractSource, judgeContract } from './contract.js';
-import { judgeFit } from './fit.js';
+import { judgeFit, judgeReadability } from './picture.js';
 import { runnerGoldenCheck } from './runner-check.js';
 import { defaultUpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
@@ -23,9 +23,14 @@ export interface GoldenOptions extends DiffOptions {
   update?: UpdateMode | undefined;
 }
 
-/** Throws if a screen or a `renderSnapshot` result is wider or taller than its terminal. */
+/** Throws if a screen or a `renderSnapshot` result is too large for its terminal, or if its layout loses text. */
 export function assertFits(screen: Picture): void {
   throwUnlessPassed(assertFits)(judgeFit('assertFits', screen));
+}
+
+/** Throws if a screen or a `renderSnapshot` result has text that is too faint to read on its `theme`. */
+export function assertReadable(screen: Picture): void {
+  throwUnlessPassed(assertReadable)(judgeReadability('assertReadable', screen));
 }
 
 /**

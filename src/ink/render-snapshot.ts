@@ -24,7 +24,9 @@ export interface Snapshot<Captured = undefined> extends Picture {
 
 export interface WidthsOptions<Store = unknown> extends Omit<RenderOptions<Store>, 'columns'> {
   /** Default: 40, 80 and 120. */
-  widths?: readonly number[];
+  widths?: readonly number[] | undefined;
+  /** Each width is rendered at each of these heights, in place of `rows`. Default: only `rows`. */
+  heights?: readonly number[] | undefined;
 }
 
 /** Mounts the element, runs its effects, reads the screen and unmounts it. A component's error is thrown from here. */
@@ -35,7 +37,7 @@ export function renderSnapshot<Store extends object>(
   return takeSnapshot(element, readSettings('renderSnapshot', args), () => undefined);
 }
 
-/** The element's frame at each of several widths, as one string for one snapshot. */
+/** The element's frame at each of several widths and heights, as one string for one snapshot. */
 export function renderAtWidths<Store extends object>(
   element: ReactNode,
   ...args: RenderArguments<Store, WidthsOptions<Store>>
@@ -101,20 +103,28 @@ export function takeSnapshot<Captured>(
 
 export function takeAtWidths(element: ReactNode, args: readonly unknown[], base: object): string {
   const { store, options } = splitArguments(args);
-  const { widths = [40, 80, 120], ...rest } = options as WidthsOptions;
-  if (widths.length === 0) throw new TypeError('renderAtWidths: widths is empty.');
-  const panels = widths.map((columns) => {
-    const settings = readSettings('renderAtWidths', [store, { ...rest, columns }], base);
+  const { widths = [40, 80, 120], heights, ...rest } = options as WidthsOptions;
+  checkSizes('widths', widths);
+  if (heights !== undefined) checkSizes('heights', heights);
+  const sizes = widths.flatMap((columns) => heights?.map((rows) => ({ columns, rows })) ?? { columns });
+  const panels = sizes.map((size) => {
+    const settings = readSettings('renderAtWidths', [store, { ...rest, ...size }], base);
     const snapshot = takeSnapshot(element, settings, () => undefined);
     // The caller gets only text, and so has no exit to read.
     const { exit } = snapshot;
     if (exit && isUnwaivedFailure(exit, settings)) throw failedExit(exit, snapshot, '');
     return {
-      title: `${columns} columns`,
+      title: heights ? `${settings.columns}×${settings.rows}` : `${settings.columns} columns`,
       frame: settings.storyboard === 'styled' ? snapshot.styled : snapshot.frame,
     };
   });
   return formatStoryboard(panels);
+}
+
+function checkSizes(name: string, sizes: unknown): void {
+  if (!Array.isArray(sizes))
+    throw new TypeError(`renderAtWidths: ${name} must be a list of numbers, not ${JSON.stringify(sizes)}.`);
+  if (sizes.length === 0) throw new TypeError(`renderAtWidths: ${name} is empty.`);
 }
 
 function isUnwaivedFailure(exit: Exit, { allow }: Settings): boolean {

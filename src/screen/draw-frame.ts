@@ -1,17 +1,44 @@
 import type { Picture } from './screen.js';
 
-/** The frame's last rows in a box. `mark` gives a row's margin note. */
+const MOST_LISTED = 10;
+
+/** The columns to point at, by row of the frame. */
+export type MarkedCells = Map<number, Set<number>>;
+
+/** The frame's last rows in a box, and the first few earlier ones that have marked cells. `mark` gives a row's margin note. */
 export function drawFrame(
   picture: Picture,
   mark: (row: number) => string | undefined = () => undefined,
+  cells: MarkedCells = new Map(),
 ): string {
-  const rows = picture.frame.split('\n').map((row, y) => `${mark(y) ?? ' '} │ ${row}`.trimEnd());
-  const most = Math.max(60, picture.rows);
-  if (rows.length > most) rows.splice(0, rows.length - most, `  │ … ${rows.length - most} earlier rows`);
+  const texts = picture.frame.split('\n');
+  for (const y of cells.keys()) while (texts.length <= y) texts.push('');
+  const rows = texts.map((row, y) => `${mark(y) ?? ' '} │ ${row}`.trimEnd() + carets(cells.get(y)));
+  const hidden = rows.length - Math.max(60, picture.rows);
+  if (hidden > 0) {
+    const kept = rows.filter((_, y) => y < hidden && cells.has(y)).slice(0, MOST_LISTED);
+    rows.splice(0, hidden, ...kept, `  │ … ${hidden - kept.length} earlier rows`);
+  }
   const width = Math.min(picture.columns, 60) + 2;
   return [
     `  ┌${`─ ${picture.columns}×${picture.rows} `.padEnd(width, '─')}`,
     ...rows,
     `  └${'─'.repeat(width)}`,
   ].join('\n');
+}
+
+/** One line for each of the first few items, and a count of the rest. */
+export function listSome<Item>(items: readonly Item[], describe: (item: Item) => string): string[] {
+  const rest = items.length - MOST_LISTED;
+  return [...items.slice(0, MOST_LISTED).map(describe), ...(rest > 0 ? [`… and ${rest} more.`] : [])];
+}
+
+export function quoteText(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}
+
+function carets(columns: Set<number> | undefined): string {
+  if (!columns) return '';
+  const length = Math.max(...columns) + 1;
+  return `\n  ┆ ${Array.from({ length }, (_, x) => (columns.has(x) ? '^' : ' ')).join('')}`;
 }

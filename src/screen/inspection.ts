@@ -19,8 +19,8 @@ export interface LiveArea {
   wipesScrollback: boolean;
   /** What Ink laid out and could not show, here or in `<Static>` rows. Only the in-process lane can see it. */
   lostText: LostText[];
-  /** The size at which the area's boxes would hold all their text. */
-  measureContent(): Size;
+  /** The size at which the area's boxes would hold all their text. Those that may clip it keep their size. */
+  measureContent(mayClip: boolean): Size;
 }
 
 export interface Size {
@@ -31,8 +31,8 @@ export interface Size {
 /** The damage to one row of one `<Text>`. */
 export interface LostText {
   /**
-   * - `overdrawn`: something else was drawn over it.
-   * - `squeezed`: its box had no room for it, so it is under a later row or outside the app's area.
+   * - `overdrawn`: something else was drawn over a part of it.
+   * - `squeezed`: it had no room, so it is wholly under something else, or outside the app's area.
    * - `clipped`: a box that hides its overflow cut it off.
    * - `on-border`: it shows, but it has run into a border.
    */

@@ -170,7 +170,7 @@ test('a screen that is too tall loses its title and does not fit', () => {
   expect(() => expect(result).toFit()).toThrow(
     /\^ │ TITLE[^]*\^ │ row 6\n {2}│ row 7[^]*7 rows have scrolled off the top/,
   );
-  expect(renderSnapshot(<TooTall />, { rows: 31 })).toFit();
+  expect(renderSnapshot(<TooTall />, { rows: 32 })).toFit();
 });
 
 test.runIf(inkIs('>=6.2'))('wide characters keep the border in column 14', () => {

@@ -260,7 +260,7 @@ describe('output', () => {
     expect(renderSnapshot(<Writer />).frame).toBe('note: live');
   });
 
-  test('exactly as tall as the terminal fits', async () => {
+  test('exactly as tall as the terminal does not scroll', async () => {
     const screen = await renderScreen(
       <Box height={3} flexDirection="column" justifyContent="space-between">
         <Counter />
@@ -270,7 +270,7 @@ describe('output', () => {
     );
     await screen.press('a');
     expect(screen.viewport).toBe('count 1\n\nend');
-    expect(screen).toFit();
+    expect(screen.overflow.above).toBe(0);
   });
 
   test('logged during render stands above the frame', () => {

@@ -12,11 +12,14 @@ export interface Placed {
   y: number;
   width: number;
   height: number;
+  /** The fork wraps a text to this, if it is the smaller width. */
+  parentWidth: number;
   /** The props of `<Box>`. */
   style: Readonly<Record<string, unknown>>;
   children: Placed[];
   /** Set for a text. */
-  text: LayoutNode | undefined;
+  text: TextNode | undefined;
+  owner: Owner | undefined;
 }
 
 /** One row of a text, as it is wrapped or truncated, and as a `<Transform>` then changes it. */
@@ -25,13 +28,22 @@ export interface TextRow {
   transformed: string;
 }
 
-interface LayoutNode {
+/** What Ink reads to draw a text, or a part of one. */
+interface TextNode {
   nodeName: string;
+  nodeValue?: string | undefined;
+  childNodes?: TextNode[] | undefined;
+  style?: Placed['style'] | undefined;
+  internal_transform?: ((row: string, index: number) => string) | undefined;
+  /** From Ink 8, for a part that has suspended. */
+  isHidden?: boolean | undefined;
+}
+
+interface LayoutNode extends TextNode {
   childNodes: LayoutNode[];
   style: Placed['style'];
   yogaNode?: Record<`get${'Display' | `Computed${'Left' | 'Top' | 'Width' | 'Height'}`}`, () => number>;
   internal_static?: boolean;
-  internal_transform?: (row: string, index: number) => string;
   /** The rest are the fork's. */
   internal_scrollState?: { scrollTop?: number; scrollLeft?: number };
   internalStickyAlternate?: boolean;
@@ -72,31 +84,46 @@ const DISPLAY_NONE = 1;
 /** Copies the places of the live area's nodes, or of the new `<Static>` rows'. It measures no text, and so is cheap. */
 export function readLayout(instance: InkInstance, part: 'live' | 'static'): Placed | undefined {
   const top = (part === 'live' ? instance.rootNode : instance.rootNode.staticNode) as LayoutNode | undefined;
-  let hasNewText = false;
-  const place = (node: LayoutNode, left: number, above: number): Placed | undefined => {
+  let areOwnersNoted = false;
+  const ownerOf = (node: LayoutNode): Owner | undefined => {
+    if (!areOwnersNoted && !owners.has(node)) {
+      const { current } = instance.container as unknown as { current: Fiber };
+      // <Static> rows are painted in the middle of a commit, before React has made the new tree current.
+      noteOwners(part === 'static' ? current.alternate : current, undefined, false);
+      areOwnersNoted = true;
+    }
+    return owners.get(node);
+  };
+  const place = (node: LayoutNode, left: number, above: number, parentWidth: number): Placed | undefined => {
     const { yogaNode, style } = node;
     if (!yogaNode || yogaNode.getDisplay() === DISPLAY_NONE || node.internalStickyAlternate) return undefined;
     const [x, y] = [left + yogaNode.getComputedLeft(), above + yogaNode.getComputedTop()];
     const [width, height] = [yogaNode.getComputedWidth(), yogaNode.getComputedHeight()];
-    const text = node.nodeName === 'ink-text' ? node : undefined;
-    const placed: Placed = { x, y, width, height, style, children: [], text };
-    if (text) hasNewText ||= !owners.has(text);
+    const text = node.nodeName === 'ink-text' ? copyText(node) : undefined;
+    const owner = text && ownerOf(node);
+    const placed: Placed = { x, y, width, height, parentWidth, style, children: [], text, owner };
     // The fork's <StaticRender> is painted from a cache, and its children have no layout.
     if (text || node.nodeName === 'ink-static-render') return placed;
     const [scrollX, scrollY] = scrollOf(node);
     for (const child of node.childNodes) {
-      const inner = child.internal_static ? undefined : place(child, x - scrollX, y - scrollY);
+      const inner = child.internal_static ? undefined : place(child, x - scrollX, y - scrollY, width);
       if (inner) placed.children.push(inner);
     }
     return placed;
   };
-  const placed = top && place(top, 0, 0);
-  if (hasNewText) {
-    const { current } = instance.container as unknown as { current: Fiber };
-    // <Static> rows are painted in the middle of a commit, before React has made the new tree current.
-    noteOwners(part === 'static' ? current.alternate : current, undefined, false);
-  }
-  return placed;
+  return top && place(top, 0, 0, Infinity);
+}
+
+/** The fork empties a node when it removes it. */
+function copyText({
+  nodeName,
+  nodeValue,
+  childNodes,
+  style,
+  internal_transform,
+  isHidden,
+}: TextNode): TextNode {
+  return { nodeName, nodeValue, childNodes: childNodes?.map(copyText), style, internal_transform, isHidden };
 }
 
 function scrollOf({ style, internal_scrollState: state }: LayoutNode): [x: number, y: number] {
@@ -131,9 +158,9 @@ function nameOf({ type, elementType }: Fiber): string | undefined {
 }
 
 /** The app's components around a text, outermost first. */
-export function componentsAround({ text }: Placed): string[] {
+export function componentsAround(text: Placed): string[] {
   const names: string[] = [];
-  for (let owner = text && owners.get(text); owner; owner = owner.parent) names.unshift(owner.name);
+  for (let { owner } = text; owner; owner = owner.parent) names.unshift(owner.name);
   return names;
 }
 
@@ -147,12 +174,12 @@ const drawNode = await import(pathToFileURL(`${inkFolder}/build/render-node-to-o
 let isDrawingChecked = false;
 
 /** A text's rows, without their styles. */
-export function rowsOf({ text, width }: Placed): TextRow[] {
+export function rowsOf({ text, width, parentWidth }: Placed): TextRow[] {
   if (!text) return [];
   if (!isDrawingChecked) checkDrawing();
   // <Text> always sets `textWrap`, and its transform only adds styles.
-  const transform = text.style['textWrap'] === undefined ? text.internal_transform : undefined;
-  return draw(text, width).map((row, index) => {
+  const transform = text.style?.['textWrap'] === undefined ? text.internal_transform : undefined;
+  return draw(text, width, parentWidth).map((row, index) => {
     const laidOut = plain(row);
     return { laidOut, transformed: transform ? plain(transform(row, index)) : laidOut };
   });
@@ -162,7 +189,7 @@ function plain(row: string): string {
   return stripAnsi(row).replaceAll('\t', ' ');
 }
 
-function draw(node: LayoutNode, width: number): string[] {
+function draw(node: TextNode, width: number, parentWidth: number): string[] {
   const rows: string[] = [];
   const zero = (): number => 0;
   const yogaNode = {
@@ -173,6 +200,7 @@ function draw(node: LayoutNode, width: number): string[] {
     getComputedBorder: zero,
     getComputedHeight: zero,
     getComputedWidth: () => width,
+    getParent: () => ({ getComputedWidth: () => parentWidth }),
   };
   const write = (_x: number, _y: number, text: unknown): void => {
     for (const row of (typeof text === 'string' ? text : forksText(text)).split('\n')) rows.push(row);
@@ -189,8 +217,8 @@ function forksText(row: unknown): string {
 }
 
 function checkDrawing(): void {
-  const childNodes = [{ nodeName: '#text', nodeValue: 'abcd' } as unknown as LayoutNode];
-  if (draw({ nodeName: 'ink-text', style: {}, childNodes }, 2).join() !== 'ab,cd')
+  const childNodes = [{ nodeName: '#text', nodeValue: 'abcd' }];
+  if (draw({ nodeName: 'ink-text', style: {}, childNodes }, 2, 2).join() !== 'ab,cd')
     throw unknownInk('text was not wrapped by "render-node-to-output.js"');
   isDrawingChecked = true;
 }

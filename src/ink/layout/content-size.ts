@@ -1,6 +1,6 @@
-import stringWidth from 'string-width';
 import type { Size } from '../../screen/inspection.js';
-import { type Placed, rowsOf } from '../internals/layout.js';
+import { isDecoration, splitIntoCells } from '../../screen/terminal/cell-widths.js';
+import { clipping, type Placed, rowsOf } from '../internals/layout.js';
 import { borderOf, isAbsolute, type Side, spacingOf } from './edges.js';
 
 interface Axis {
@@ -10,6 +10,7 @@ interface Axis {
   sides: [Side, Side];
   direction: 'row' | 'column';
   gap: 'columnGap' | 'rowGap';
+  overflow: 'overflowX' | 'overflowY';
   ofText(text: Placed): number;
 }
 
@@ -20,11 +21,12 @@ const across: Axis = {
   sides: ['Left', 'Right'],
   direction: 'row',
   gap: 'columnGap',
-  ofText(text) {
-    // Text that is wrapped or truncated has given way, and needs no more than it has.
-    const rows = rowsOf(text);
-    return rows.reduce((widest, { transformed }) => Math.max(widest, stringWidth(transformed)), 0);
-  },
+  overflow: 'overflowX',
+  // A rule that is meant to be cut off needs no room.
+  ofText: (text) =>
+    rowsOf(text)
+      .map(({ transformed }) => splitIntoCells(transformed))
+      .reduce((widest, cells) => Math.max(widest, cells.every(isDecoration) ? 1 : cells.length), 0),
 };
 
 const down: Axis = {
@@ -34,6 +36,7 @@ const down: Axis = {
   sides: ['Top', 'Bottom'],
   direction: 'column',
   gap: 'rowGap',
+  overflow: 'overflowY',
   ofText: (text) => rowsOf(text).length,
 };
 
@@ -41,23 +44,25 @@ const down: Axis = {
  * The size that the root would have if no box were squeezed, and each grew to hold its text as it is now wrapped.
  * It is worked out from the layout, because trying other sizes would run the app's effects behind the test's back.
  */
-export function measureContent(root: Placed): Size {
-  return { columns: need(root, across, root), rows: need(root, down, root) };
+export function measureContent(root: Placed, mayClip: boolean): Size {
+  // The root has no style of its own, and is a column.
+  const column = { ...root, style: { flexDirection: 'column' } };
+  return { columns: need(column, across, mayClip), rows: need(column, down, mayClip) };
 }
 
-function need(box: Placed, axis: Axis, root: Placed): number {
+function need(box: Placed, axis: Axis, mayClip: boolean): number {
   if (box.text) return axis.ofText(box);
   const { style } = box;
+  if (mayClip && clipping.hides(style, axis.overflow) && overflows(box, axis)) return box[axis.size];
   const [before, after] = axis.sides;
   const outer = (child: Placed): number =>
-    need(child, axis, root) + spacingOf(child, 'margin', before) + spacingOf(child, 'margin', after);
-  const endOf = (child: Placed): number => child[axis.start] - box[axis.start] + need(child, axis, root);
+    need(child, axis, mayClip) + spacingOf(child, 'margin', before) + spacingOf(child, 'margin', after);
+  const endOf = (child: Placed): number => child[axis.start] - box[axis.start] + need(child, axis, mayClip);
   const most = (children: Placed[], measure: (child: Placed) => number): number =>
     children.reduce((largest, child) => Math.max(largest, measure(child)), 0);
 
   const flowing = box.children.filter((child) => !isAbsolute(child));
-  // The root has no style, and is a column.
-  const direction = box === root ? 'column' : ((style['flexDirection'] as string | undefined) ?? 'row');
+  const direction = (style['flexDirection'] as string | undefined) ?? 'row';
   const gaps = Number(style[axis.gap] ?? style['gap'] ?? 0) * Math.max(0, flowing.length - 1);
   const edge = (side: Side): number => borderOf(box, side) + spacingOf(box, 'padding', side);
   let content: number;
@@ -67,4 +72,10 @@ function need(box: Placed, axis: Axis, root: Placed): number {
 
   const asked = [style[axis.size], style[axis.least]].filter((size) => typeof size === 'number');
   return Math.max(content, most(box.children.filter(isAbsolute), endOf), ...asked);
+}
+
+function overflows(box: Placed, { start, size }: Axis): boolean {
+  return box.children.some(
+    (child) => child[start] < box[start] || child[start] + child[size] > box[start] + box[size],
+  );
 }

@@ -1,6 +1,5 @@
 import type { LostText } from '../../screen/inspection.js';
-import { graphemes } from '../../screen/keys.js';
-import { isDecoration, widthOf } from '../../screen/terminal/cell-widths.js';
+import { isDecoration, splitIntoCells } from '../../screen/terminal/cell-widths.js';
 import { clipping, componentsAround, type Placed, rowsOf, type TextRow } from '../internals/layout.js';
 import { borderOf, isAbsolute, sides, spacingOf } from './edges.js';
 
@@ -19,8 +18,6 @@ interface Context {
   layer: Placed | undefined;
   /** A negative margin or an offset has moved it, which is how a title gets into a border. */
   isMoved: boolean;
-  /** The row under the lowest that all those boxes hold. */
-  floor: number;
 }
 
 /** One row of a text, or a box's border or background. */
@@ -45,16 +42,18 @@ const everywhere: Bounds = { left: -Infinity, right: Infinity, top: -Infinity, b
 /** Goes through a layout in the order in which Ink paints it, and notes each character that does not get to the screen whole. */
 export function findLostText(root: Placed, sheet: string, isStatic: boolean): LostText[] {
   const survey = new Survey(root);
-  survey.visit(root, { clip: everywhere, layer: undefined, isMoved: false, floor: Infinity });
+  survey.visit(root, { clip: everywhere, layer: undefined, isMoved: false });
   const found: LostText[] = [];
   for (const [stroke, kinds] of survey.damage) {
     const cells = stroke.cells as string[];
+    const text = cells.join('').trim();
     for (const [kind, { indexes, xs, y, cover }] of kinds) {
       indexes.sort((a, b) => a - b);
+      const lost = cells.slice(indexes[0], indexes.at(-1)! + 1).join('');
       found.push({
-        kind,
-        text: cells.join('').trim(),
-        lost: cells.slice(indexes[0], indexes.at(-1)! + 1).join(''),
+        kind: kind === 'overdrawn' && lost === text ? 'squeezed' : kind,
+        text,
+        lost,
         components: componentsAround(stroke.node),
         cover: Array.isArray(cover?.cells) ? cover.cells.join('').trim() : undefined,
         sheet,
@@ -83,16 +82,12 @@ class Survey {
   }
 
   visit(node: Placed, outer: Context): void {
-    const floor = node.y + node.height - borderOf(node, 'Bottom');
-    if (node.text) {
-      const context = { ...outer, floor: Math.min(outer.floor, floor) };
-      return rowsOf(node).forEach((row, index) => this.#drawRow(node, context, row, node.y + index));
-    }
+    if (node.text)
+      return rowsOf(node).forEach((row, index) => this.#drawRow(node, outer, row, node.y + index));
     const context: Context = {
       clip: outer.clip,
       layer: isAbsolute(node) ? node : outer.layer,
       isMoved: outer.isMoved || isMoved(node),
-      floor: isAbsolute(node) ? floor : Math.min(outer.floor, floor),
     };
     if (node.style['backgroundColor'] || node.style['borderStyle']) this.#drawBox(node, context);
     const inner = { ...context, clip: clipInside(node, outer.clip) };
@@ -150,8 +145,11 @@ class Survey {
     }
     const covered = characterAt(under, x);
     // Tables let neighbouring cells share a line in this way.
-    if (isBlank(covered) || (isOnPurpose && (covered === character || isDecoration(covered)))) return;
-    this.#note(under, y >= under.context.floor ? 'squeezed' : 'overdrawn', x, [x, y], stroke);
+    const isShared = isOnPurpose && (covered === character || isDecoration(covered));
+    // Ink rounds a text's width up, so a neighbour can take the last cell of one that is truncated anyway.
+    const isTruncatedSooner = covered === '…' && x === stroke.x && x === under.x + under.cells.length - 1;
+    if (!isBlank(covered) && !isShared && !isTruncatedSooner)
+      this.#note(under, 'overdrawn', x, [x, y], stroke);
   }
 
   #note(
@@ -171,16 +169,10 @@ class Survey {
 }
 
 function cellsOf(row: string, room: number): string[] {
-  const characters = graphemes(row);
-  const widths = characters.map((character) => widthOf(character));
+  const cells = splitIntoCells(row);
   // Ink has made the row fit its room. If it seems not to, this Ink takes some emoji to be narrower than we do.
-  let excess = room < 2 ? 0 : widths.reduce<number>((sum, width) => sum + width, -room);
-  const cells: string[] = [];
-  characters.forEach((character, index) => {
-    if (widths[index] !== 0) cells.push(character);
-    if (widths[index] === 2 && excess-- <= 0) cells.push('');
-  });
-  return cells;
+  let excess = room < 2 ? 0 : cells.length - room;
+  return excess > 0 ? cells.filter((cell) => cell !== '' || excess-- <= 0) : cells;
 }
 
 function characterAt({ cells, x: start }: Stroke, x: number): string {

@@ -51,7 +51,7 @@ export class LayoutRecord {
       height,
       wipesScrollback: !isOnAlternateScreen && wipesScrollback(inkRelease, height, rows),
       lostText: this.#lostInStatic.concat(root ? findLostText(root, this.#painted, false) : []),
-      measureContent: () => (root ? measureContent(root) : { columns: 0, rows: 0 }),
+      measureContent: (mayClip) => (root ? measureContent(root, mayClip) : { columns: 0, rows: 0 }),
     };
   }
 

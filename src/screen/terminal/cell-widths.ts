@@ -10,6 +10,17 @@ export function widthOf(text: string): 0 | 1 | 2 {
   return widths.get(text) as 0 | 1 | 2;
 }
 
+/** A row's graphemes, one to a cell. The right half of a wide one is empty. */
+export function splitIntoCells(row: string): string[] {
+  const cells: string[] = [];
+  for (const character of graphemes(row)) {
+    const width = widthOf(character);
+    if (width > 0) cells.push(character);
+    if (width > 1) cells.push('');
+  }
+  return cells;
+}
+
 /** Whether a grapheme draws a line, a bar or a separator of a prompt font, and so is not there to be read. */
 export function isDecoration(text: string): boolean {
   return /^[\u2500-\u259f\ue0b0-\ue0d7]$/.test(text);
