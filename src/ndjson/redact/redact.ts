@@ -6,7 +6,7 @@ import { type Chunk, createLineReader, type LineReader, type MalformedLine } fro
 import { Layouts } from './layouts.js';
 import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
 import type { CompiledRules } from './rules.js';
-import { createEventPipeline, type EventSink, type Located } from './stream-rules.js';
+import { createEventPipeline, type EventSink, ignoringAndJoining, type Located } from './stream-rules.js';
 
 export interface RedactOptions extends Omit<RedactorOptions, 'defaults'> {
   /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
@@ -29,6 +29,8 @@ interface ReaderOptions extends RedactOptions {
   allowLoneArray?: boolean;
   /** Give each event as its canonical JSON, which is faster than writing the events afterwards. */
   asText?: boolean;
+  /** Apply only `$ignore` and `$join`. */
+  isRaw?: boolean;
 }
 
 export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
@@ -98,12 +100,21 @@ export function redactLocated(input: NdjsonInput, options: RedactOptions): Locat
   return events;
 }
 
+/** The raw events of a stream in their own order, after `textLines`, `$ignore` and `$join`. */
+export function readEvents(input: NdjsonInput, options: RedactOptions): Located[] {
+  const events: Located[] = [];
+  redactWhole(input, { ...options, isRaw: true }, (event, line) => events.push({ event, line }));
+  return events;
+}
+
 export function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
-  const { file, textLines, allowLoneArray, asText = false } = options;
+  const { file, textLines, allowLoneArray, isRaw, asText = false } = options;
   const redactor = new Redactor(options);
   const write = createCanonicalWriter();
-  const pipeline = createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
-  const layouts = needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
+  const pipeline = isRaw
+    ? ignoringAndJoining(redactor, { push: emit, end() {} })
+    : createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
+  const layouts = isRaw || needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
     pipeline.push({ $text: stripAnsi(text) }, line);

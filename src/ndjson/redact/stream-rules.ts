@@ -15,10 +15,14 @@ export interface EventSink {
 
 /** Raw events in, redacted events out: ignored, then joined, then ordered. */
 export function createEventPipeline(redactor: Redactor, emit: EventSink['push']): EventSink {
-  const { ignore, join, unordered } = redactor.rules;
-  let sink: EventSink = { push: (event, line) => emit(redactor.event(event), line), end() {} };
-  if (unordered.length > 0) sink = ordering(redactor, emit);
-  if (join.length > 0) sink = joining(redactor, sink);
+  if (redactor.rules.unordered.length > 0) return ignoringAndJoining(redactor, ordering(redactor, emit));
+  return ignoringAndJoining(redactor, { push: (event, line) => emit(redactor.event(event), line), end() {} });
+}
+
+/** Applies `$ignore` and `$join`, and passes the events on raw. */
+export function ignoringAndJoining(redactor: Redactor, next: EventSink): EventSink {
+  const { ignore, join } = redactor.rules;
+  const sink = join.length > 0 ? joining(redactor, next) : next;
   return { push: (event, line) => (ignore?.(event) ? undefined : sink.push(event, line)), end: sink.end };
 }
 
