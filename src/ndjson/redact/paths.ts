@@ -33,17 +33,7 @@ export interface PathRedactor {
 export function createPathRedactor(options: PathOptions, numbering: Numbering): PathRedactor {
   const listed = listFolders(options);
   const folders = new Map(listed.toReversed());
-  // Deepest first. The sort is stable, so of two names for one folder the first listed wins.
-  const candidates = listed
-    .flatMap(([placeholder, folder]) => aliasesOf(folder).map((alias) => ({ placeholder, alias })))
-    .map(({ placeholder, alias }) => ({
-      placeholder,
-      source: spellingsOf(alias),
-      hint: hintFor(alias),
-      depth: alias.split('/').length - 1,
-    }))
-    .concat(folders.has('<TMP>') ? [MACOS_TEMP, WINDOWS_TEMP] : [])
-    .sort((a, b) => b.depth - a.depth);
+  const candidates = listSpellings(listed);
   if (candidates.length === 0) return { folders, hint: '(?!)', redact: (text) => text };
 
   const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
@@ -65,7 +55,7 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
         placeholder = numbering.placeholderFor('TMP', `${folders.get('<TMP>')}/${name}`);
         end += child![1]!.length + name.length;
       }
-      const below = /\\(?!\/)/.test(match[0]) ? (matchAt(WINDOWS_REST, text, end)?.[0] ?? '') : '';
+      const below = windowsRestOf(match[0], text, end);
       result += text.slice(done, match.index) + placeholder + (below && below.replace(/\\+/g, '/'));
       pattern.lastIndex = done = end + below.length;
     }
@@ -74,6 +64,28 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
 
   const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
   return { folders, hint: String.raw`[/\\]${names}|%[25][FfCc]${names}`, redact };
+}
+
+/** For each folder and each of its aliases, regex source for all the ways to spell it. */
+export function listSpellings(
+  listed: [placeholder: string, folder: string][],
+): { placeholder: string; source: string; hint: string }[] {
+  // Deepest first. The sort is stable, so of two names for one folder the first listed wins.
+  return listed
+    .flatMap(([placeholder, folder]) => aliasesOf(folder).map((alias) => ({ placeholder, alias })))
+    .map(({ placeholder, alias }) => ({
+      placeholder,
+      source: spellingsOf(alias),
+      hint: hintFor(alias),
+      depth: alias.split('/').length - 1,
+    }))
+    .concat(listed.some(([placeholder]) => placeholder === '<TMP>') ? [MACOS_TEMP, WINDOWS_TEMP] : [])
+    .sort((a, b) => b.depth - a.depth);
+}
+
+/** The rest of a Windows path, which starts at `end` if the folder before it is spelled with backslashes. */
+export function windowsRestOf(folder: string, text: string, end: number): string {
+  return /\\(?!\/)/.test(folder) ? (matchAt(WINDOWS_REST, text, end)?.[0] ?? '') : '';
 }
 
 const SEPARATOR = String.raw`(?:\/|\\\/|\\\\?|%2[Ff]|%5[Cc])`;
@@ -107,7 +119,7 @@ const WINDOWS_TEMP = {
   depth: 5,
 };
 
-function listFolders(options: PathOptions): [placeholder: string, folder: string][] {
+export function listFolders(options: PathOptions): [placeholder: string, folder: string][] {
   const { installDir, paths, cwd, home, tmp, defaults = true } = options;
   const named = Object.entries({ ...(installDir !== undefined && { INSTALL_DIR: installDir }), ...paths });
   const folders = named

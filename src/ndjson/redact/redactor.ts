@@ -123,16 +123,14 @@ export class Redactor {
 
   #byRules(value: unknown, slot: Slot): unknown {
     const rules = this.#rulesAt(slot);
-    const action = rules.find(
-      (rule) => !rule.regex && rule.action !== 'sort' && reaches(rule, value),
-    )?.action;
+    const action = actionFor(rules, value);
     if (action === 'drop') return undefined;
     if (typeof action === 'function')
       return isPlaceholder(value) ? value : maskSecretsIn(action(value, this.#event));
     if (action === 'any') return '<ANY>';
     if (typeof value === 'string' || isNumeric(value)) {
       if (action === 'keep') return maskSecretsIn(value);
-      if (action && action !== 'sort' && !isPlaceholder(value)) return this.#placeholder(action, value);
+      if (action && !isPlaceholder(value)) return this.#placeholder(action, value);
     }
     if (Array.isArray(value) && rules.some((rule) => rule.action === 'sort')) {
       const items = redactUnordered(value, (item) => this.value(item, slot.item(-1)), this.numbering);
@@ -214,21 +212,37 @@ export class Redactor {
         taken.fill(1, index + 1, index + found.length);
       let result = '';
       let done = 0;
-      for (const { indices } of text.matchAll(regex)) {
-        const spans = indices!.length > 1 ? indices!.slice(1) : indices!;
-        for (const [start, end] of spans.filter((span) => span !== undefined)) {
-          if (start === end || start < done || taken[start] || taken[end]) continue;
-          const part = text.slice(start, end);
-          if (isPlaceholder(part)) continue;
-          result +=
-            text.slice(done, start) + (action === 'drop' ? '' : this.#placeholder(action as Kind, part));
-          done = end;
-        }
+      for (const [start, end] of spansOf(text, regex)) {
+        const part = text.slice(start, end);
+        if (taken[start] || taken[end] || isPlaceholder(part)) continue;
+        result +=
+          text.slice(done, start) + (action === 'drop' ? '' : this.#placeholder(action as Kind, part));
+        done = end;
       }
       text = result + text.slice(done);
     }
     return text;
   }
+}
+
+/** What the most specific of the rules for a whole value does with it. */
+export function actionFor(
+  rules: FieldRule[],
+  value: unknown,
+): Exclude<FieldRule['action'], 'sort'> | undefined {
+  const rule = rules.find((one) => !one.regex && one.action !== 'sort' && reaches(one, value));
+  return rule?.action as ReturnType<typeof actionFor>;
+}
+
+/** Where each match of a rule's regex is, or its groups if it has any. They are in order, and do not overlap. */
+export function spansOf(text: string, regex: RegExp): [start: number, end: number][] {
+  const spans: [number, number][] = [];
+  for (const { indices } of text.matchAll(regex)) {
+    for (const span of indices!.length > 1 ? indices!.slice(1) : indices!) {
+      if (span && span[0] < span[1] && span[0] >= (spans.at(-1)?.[1] ?? 0)) spans.push(span);
+    }
+  }
+  return spans;
 }
 
 /** A value that went empty, negative or to another type is a change, which only `any` hides. */
