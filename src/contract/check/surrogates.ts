@@ -5,7 +5,8 @@ import type { Occurrence } from './occurrence.js';
 
 /** A warning if the event holds half of a character, which `JSON.parse` takes and strict parsers reject. */
 export function findLoneSurrogate({ name, line, text, event }: Occurrence): Finding | undefined {
-  if (!SUSPECT.test(text)) return undefined;
+  // Searching for a backslash is several times as quick as the regular expression, and most lines have none.
+  if (!(text.includes('\\') && ESCAPED.test(text)) && !RAW.test(text)) return undefined;
   const found = search(event);
   if (!found) return undefined;
   const [path, seen] = [visible(formatPath(found.path)), visible(found.half)];
@@ -23,7 +24,8 @@ export function findLoneSurrogate({ name, line, text, event }: Occurrence): Find
   };
 }
 
-const SUSPECT = /\\u[dD][89a-fA-F]|[\ud800-\udfff]/;
+const ESCAPED = /\\u[dD][89a-fA-F]/;
+const RAW = /[\ud800-\udfff]/;
 const LONE = /\p{Surrogate}/u;
 
 function search(value: unknown): { path: Path; half: string } | undefined {

@@ -1,7 +1,7 @@
 import type { Contract, JsonSchema } from '../document/document.js';
 import { cached } from '../model/cached.js';
 import { type Fault, findCauses } from '../schema/causes.js';
-import { type CompiledSchema, compileSchema } from '../schema/compiled.js';
+import { type CompiledSchema, compileSchema, setLine } from '../schema/compiled.js';
 import { interpretSchema } from '../schema/interpreted.js';
 import { fieldNamesIn, standaloneSchema } from '../schema/standalone.js';
 
@@ -25,7 +25,8 @@ export class Validator {
       if (interpretingLeft > 0 && this.#interpreted?.(event)) return true;
       this.#compiled = compileSchema(this.#schema);
     }
-    if (this.#compiled.accepts(event, text)) return true;
+    if (this.#compiled.needsLine) setLine(text);
+    if (this.#compiled.accepts(event)) return true;
     this.#refused = event;
     return false;
   };

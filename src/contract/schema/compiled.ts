@@ -14,8 +14,9 @@ import { leftOver, type Parts } from './unevaluated.js';
 
 /** A standalone schema as Ajv compiles it. A part of it is compiled by itself when it is first asked about. */
 export class CompiledSchema implements Parts {
-  /** `text` is the line that the event was parsed from, which holds digits that the event may have lost. */
-  readonly accepts: (event: unknown, text: string) => boolean;
+  readonly accepts: (event: unknown) => boolean;
+  /** Whether the verdict may depend on digits that parsing loses. If so, call `setLine` before each event. */
+  readonly needsLine: boolean;
   readonly #ajv: Ajv2020;
   readonly #id = `schema${compiled.size}`;
   readonly #paths = new Map<unknown, Path>();
@@ -39,12 +40,8 @@ export class CompiledSchema implements Parts {
       this.#ajv.addFormat(name, isNumberFormat(name) ? { type: 'number', validate } : validate);
     }
     this.#ajv.addSchema(root, this.#id);
-    const validate = this.#functionFor(root);
-    this.accepts = (event, text) => {
-      line = text;
-      rounded = undefined;
-      return validate(event);
-    };
+    this.accepts = this.#functionFor(root);
+    this.needsLine = [...this.#paths.keys()].some((schema) => 'multipleOf' in (schema as JsonObject));
   }
 
   /** Ajv's errors for a value under the whole schema or any part of it. */
@@ -77,11 +74,16 @@ export function compileSchema(schema: JsonSchema): CompiledSchema {
   return cached(compiled, text, () => new CompiledSchema(JSON.parse(text) as JsonSchema));
 }
 
+/** Gives `multipleOf` the text that the next event was parsed from, since Ajv hands a keyword only the value. */
+export function setLine(text: string): void {
+  line = text;
+  rounded = undefined;
+}
+
 /** Keyed by the schema's text, since events share schemas, and a contract built in code is read anew for each stream. */
 const compiled = new Map<string, CompiledSchema>();
 const instances = new Map<boolean, Ajv2020>();
 const owners = new WeakMap<object, CompiledSchema>();
-/** The line that is being checked. Ajv hands a keyword only the parsed value. */
 let line = '';
 let rounded: Map<number, ExactNumber> | undefined;
 

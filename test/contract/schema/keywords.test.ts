@@ -124,7 +124,7 @@ test('a compiled schema, its causes and an interpreted one agree with a second l
       const [compiled, interpreted] = [compileSchema(JSON.parse(text)), interpretSchema(JSON.parse(text))];
       for (const each of values) {
         const { valid } = validate(each, JSON.parse(text), '2020-12', {});
-        expect(compiled.accepts(each, JSON.stringify(each))).toBe(valid);
+        expect(compiled.accepts(each)).toBe(valid);
         expect(findCauses(compiled, each).length === 0).toBe(valid);
         if (interpreted) expect(interpreted(each)).toBe(valid);
       }
