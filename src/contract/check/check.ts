@@ -3,6 +3,7 @@ import type { Chunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { toContract } from '../document/load.js';
 import { Checker, type CheckOptions, type CheckResult } from './checker.js';
+import { expectInput } from './validator.js';
 
 export type { CheckOptions, CheckResult };
 
@@ -26,6 +27,7 @@ export function checkStream(
   }
   const checker = new Checker(toContract(contract), options);
   if (typeof stream === 'string' || ArrayBuffer.isView(stream)) {
+    expectInput(stream.length);
     checker.reader.write(stream);
     return checker.finish();
   }
@@ -36,7 +38,10 @@ export function checkStream(
 }
 
 async function drain(stream: AsyncIterable<Chunk>, checker: Checker): Promise<CheckResult> {
-  for await (const chunk of stream) checker.reader.write(chunk);
+  for await (const chunk of stream) {
+    expectInput(chunk?.length);
+    checker.reader.write(chunk);
+  }
   return checker.finish();
 }
 

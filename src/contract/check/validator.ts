@@ -48,6 +48,11 @@ export function validatorFor(contract: Contract, schema: JsonSchema): Validator 
   return cached(known, schema, () => new Validator(standaloneSchema(contract, schema)));
 }
 
+/** A large piece of input means that Ajv will be needed, and then interpreting first would only add to the time. */
+export function expectInput(length: number): void {
+  if (length >= 65_536) interpretingLeft = 0;
+}
+
 /** A test file checks many streams against one contract. */
 const validators = new WeakMap<Contract, Map<JsonSchema, Validator>>();
 
