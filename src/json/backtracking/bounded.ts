@@ -13,11 +13,25 @@ export function boundedRegExp(source: string, flags: string, name?: string): Reg
   const plain = new RegExp(source, flags);
   // With no repeat, the work at each place in the text has a fixed bound.
   if (!/[*+{]/.test(source)) return plain;
+  const key = JSON.stringify([source, flags, name]);
+  if (!classes.has(key)) {
+    if (classes.size >= 1000) classes.clear();
+    classes.set(key, guard(plain, name ?? `the regular expression /${source}/`));
+  }
+  return new (classes.get(key)!)(source, flags);
+}
+
+/** A test file builds the same rules for each stream, and a pattern need be parsed only once. */
+const classes = new Map<string, Guarded>();
+
+type Guarded = new (source: string, flags: string) => RegExp;
+
+function guard(plain: RegExp, name: string): Guarded {
   let search: Search | undefined;
   // `matchAll` and `split` make a copy with the constructor, so the class itself has to hold the guard.
-  const Bounded = class extends RegExp {
+  return class extends RegExp {
     override exec(text: string): RegExpExecArray | null {
-      search ??= prepare(plain, name ?? `the regular expression /${source}/`);
+      search ??= prepare(plain, name);
       const start = search(text, this.global || this.sticky ? this.lastIndex : 0);
       if (start === undefined) {
         this.lastIndex = 0;
@@ -28,7 +42,6 @@ export function boundedRegExp(source: string, flags: string, name?: string): Reg
       return super.exec(text);
     }
   };
-  return new Bounded(source, flags);
 }
 
 /** Where it is safe to start looking for the first match from `start` on, or `undefined` if there is none. */
