@@ -49,7 +49,7 @@ test.each([
 ])('a check by %j names the pattern', (body, name) => {
   const stream = ndjson({ type: 'a', x: run, [run]: 1 });
   expect(() => checkStream(contractOf({ ...body, events: { a: {} } }), stream)).toThrow(
-    `${name} backtracks without end`,
+    `line 1: ${name} backtracks without end`,
   );
 });
 

@@ -1,4 +1,5 @@
 import { type Finding, hasErrors } from '../../messages/finding.js';
+import { InputError } from '../../messages/input-error.js';
 import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { EventChecks } from './event-checks.js';
@@ -59,7 +60,16 @@ export class Checker {
     this.#namer = new EventNamer(contract, (naming) => this.#createKind(naming));
     this.reader = createLineReader({
       file: options.file,
-      onLine: (value, line, text) => this.#take(value, line, text),
+      onLine: (value, line, text) => {
+        try {
+          this.#take(value, line, text);
+        } catch (error) {
+          // A pattern that gives up does not know which line it was reading.
+          throw error instanceof InputError
+            ? new InputError(error.reason, { file: options.file, line })
+            : error;
+        }
+      },
       onMalformed: (malformed) => this.#takeMalformed(malformed),
     });
   }

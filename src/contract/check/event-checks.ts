@@ -77,10 +77,12 @@ export class EventChecks {
 
   #schemas(all: Validator[], match: EventDefinition['match']): Listener {
     const { discriminator, versionField = '' } = this.contract;
-    const named = [...discriminator, versionField].flatMap((path) => path.split('.'));
-    if (match) named.push(...testsIn(parsePattern(match)).flatMap(({ path }) => path.map(String)));
+    // Only a finding asks this, so a stream that has none does not pay for it.
     const declares = (field: string): boolean =>
-      named.includes(field) || all.some((one) => one.fields.has(field));
+      [...discriminator, versionField].some((path) => path.split('.').includes(field)) ||
+      (match !== undefined &&
+        testsIn(parsePattern(match)).some(({ path }) => path.map(String).includes(field))) ||
+      all.some((one) => one.fields.has(field));
     return (occurrence) => {
       let reported: Set<string> | undefined;
       for (let index = 0; index < all.length; index++) {
