@@ -1,5 +1,5 @@
 import stripAnsi from 'strip-ansi';
-import { maskSecrets } from '../secrets/shapes.js';
+import { maskText } from '../secrets/secrets.js';
 
 /** Why a line is not an event. */
 export interface Fault {
@@ -29,7 +29,7 @@ export const JSON_ARRAY: Fault = {
 export function explainMalformed(text: string, parserMessage: string, isLast: boolean): Fault {
   const start = text.trim();
   // Masked before it is cut, since half of a token no longer has a token's shape.
-  const masked = maskSecrets(stripAnsi(start.slice(0, 4096)));
+  const masked = maskText(stripAnsi(start.slice(0, 4096)));
   const quoted = JSON.stringify(masked.length > 60 ? `${masked.slice(0, 60)}…` : masked);
   const position = Number(/position (\d+)/.exec(parserMessage)?.[1] ?? NaN);
 

@@ -1,61 +1,43 @@
-import { looksGenerated } from './randomness.js';
-
 /**
- * How the names of credentials end, as regex sources. Each row's key is a stem that all its names hold.
- * A `field` counts everywhere, and is written without separators. The others count only in that part of HTTP.
+ * What a name says about its value. A `password` or a `key` is secret unless it is plainly something else. A `token`
+ * or a `parameter` has to look like a credential too. In an `authorization` and a `cookie`, only parts are secret.
  */
-const NAMES: Record<string, { field?: string; header?: string; query?: string }> = {
-  pass: { field: 'password|passwd|passphrase' },
-  secret: { field: 'secret' },
-  key: {
-    field: '(?:api|private|secret|secretaccess)key',
-    header: '(?<!idempotency|cache)-key',
-    query: 'key',
-  },
-  token: { field: '(?:access|refresh|auth|api|bearer|session|id)token', header: 'token' },
-  auth: { field: 'authorization', header: 'auth|authentication', query: 'auth' },
-  cookie: { field: 'cookie' },
-  sig: { query: 'sig|signature' },
-  credential: { header: 'credentials?', query: 'credential' },
-};
+export type NameKind = 'password' | 'key' | 'token' | 'parameter' | 'authorization' | 'cookie';
 
-/** Any text that holds a credential's name matches this, which is cheaper than finding the names in it. */
-export const NAME_HINT = new RegExp(Object.keys(NAMES).join('|'), 'i');
+/** The kind of a field, variable, flag or header, such as `apiKey`, `DB_PASSWORD` or `user[password]`. */
+export function kindOfName(name: string): NameKind | undefined {
+  let kind = kinds.get(name);
+  if (kind === undefined) {
+    if (name.length > MAX_NAME) return undefined;
+    if (kinds.size === 5000) kinds.clear();
+    kinds.set(name, (kind = classify(name) ?? null));
+  }
+  return kind ?? undefined;
+}
 
-/** Where a name stands in an HTTP exchange. */
-export type HttpPart = 'query' | 'request' | 'reply';
+/** In a URL, `key` and `signature` may name a credential too. */
+export function kindOfParameter(name: string): NameKind | undefined {
+  return kindOfName(name) ?? (/(?:^|[_-])(?:key|sig|signature)$/i.test(name) ? 'parameter' : undefined);
+}
 
-/** Whether a field or header of this name holds a credential: `apiKey`, `db_password`, `set-cookie`. */
+/** Among headers, more names are those of a credential or of the caller's account. */
+export function kindOfHeader(name: string): NameKind | undefined {
+  if (NO_CREDENTIAL.test(name)) return undefined;
+  const kind = kindOfName(name);
+  return kind === 'authorization' || kind === 'cookie' ? kind : kind || HEADER.test(name) ? 'key' : undefined;
+}
+
+/** The kind of a member of an object that stands under a secret's name, as in `password: { value }`. */
+export function kindOfMember(holder: string, kind: NameKind, name: string): NameKind | undefined {
+  if (/^(?:value|text|plain(?:text)?|raw|data|current|new|old|key)$/i.test(name)) return kind;
+  if (kind === 'token' || kind === 'parameter' || DESCRIPTIVE.test(wordsOf(name))) return undefined;
+  return /(?:secret|password|key|token)s$/i.test(holder) ? 'key' : 'token';
+}
+
+/** Whether a field of this name holds a credential, whatever its value looks like. */
 export function isSecretKey(key: string): boolean {
-  return FIELD.test(key.replace(/[^a-z]/gi, ''));
-}
-
-/** Takes the name in lower case, as Node gives it. */
-export function isCredentialHeader(name: string): boolean {
-  return isSecretKey(name) || HEADER.test(name);
-}
-
-/** Whether a named value in a request or a reply is a credential. */
-export function isCredential(name: string, value: string, part: HttpPart): boolean {
-  if (value === '' || !NAME_HINT.test(name)) return false;
-  // A request is masked whatever it holds, so that a dummy key replays what a real one recorded.
-  if (isSecretKey(name)) return part !== 'reply' || isPlausibleSecret(value);
-  const isOpaque = /^[\w.~+/=%:|-]{12,}$/.test(value);
-  if (/token$/i.test(name)) return !PAGE_TOKEN.test(name) && (isOpaque || part === 'query');
-  return part === 'query' && isOpaque && QUERY.test(name);
-}
-
-/** Whether a value under a secret's name could be the credential, and not a status, a sentence or a mask. */
-export function isPlausibleSecret(value: string): boolean {
-  return !/^(?:[a-z]{0,10}$|[*•x]+$|[<[$]\S*[>\]}]$|(?!Bearer |Basic )[A-Za-z][a-z]* [a-z]+(?: |[.!?]?$))|<SECRET>$/.test(
-    value.slice(0, 200),
-  );
-}
-
-/** Whether an event's `token` is a credential, and not a word from a lexer, a coin's address or a UUID. */
-export function isRandomToken(token: string): boolean {
-  if (!/^(?!0x|[\da-f]{8}-[\da-f]{4}-)[\w.+/=-]{16,4096}$/i.test(token)) return false;
-  return token.split(/[\W_]/).some((piece) => piece.length >= 12 && looksGenerated(piece));
+  const kind = kindOfName(key);
+  return kind !== undefined && kind !== 'token';
 }
 
 /** The form in which the names that a user lists are compared, so that `apiKey` covers `API_KEY`. */
@@ -69,12 +51,61 @@ export function anyName(folded: Iterable<string>): string {
   return `(?:${sources.join('|')})`;
 }
 
-function endings(column: 'field' | 'header' | 'query'): string {
-  const sources = Object.values(NAMES).flatMap((row) => row[column] ?? []);
-  return `(?:${sources.join('|')})$`;
+export const MAX_NAME = 100;
+const SUFFIX = String.raw`(?:[-_]?(?:\d\d?|base|string|value|text|plain|hash|confirm(?:ation)?|b(?:ase)?64|prod(?:uction)?|staging|dev|live|test|old|new))?`;
+
+/**
+ * The source of a regex that finds the end of each such name where a value may follow, given the `i` flag. It is
+ * far cheaper than cutting a text into names, and passes over `input_tokens` and over words in a sentence.
+ */
+export const NAME_END =
+  String.raw`(?:pass(?:words?|wd|phrase|code)?|pwd|secrets?|key(?<=[\w?&. -]key)s?|token(?:s(?<=(?:access|refresh|auth|api).?tokens))?|` +
+  String.raw`auth(?:orization|entication)?|cookies?|credentials?|sig(?<=[?&_-]sig)(?:nature)?|openai-(?:organization|project)|pic-organization-id|stripe-account)` +
+  String.raw`${SUFFIX}(?=["'\\\]:=>\x1b]|%22|%3D|%5D|\r?\n|[ \t](?:[ \t]{0,40}[:=']|\w{1,20}="|(?<=(?:-[\w-]{1,60}|login \S{1,60} password) )))`;
+
+const kinds = new Map<string, NameKind | null>();
+const ENDS_IN_SUFFIX = new RegExp(`${SUFFIX}$`);
+const NO_CREDENTIAL =
+  /page|next|continuation|cursor|(?<!a)sync|idempoten|cache|ratelimit|^(?:has|is|use|needs?|show|no|ask)[-_ ]/i;
+const HEADER =
+  /(?:-key|token|auth|authentication)$|(?:^|-)(?:account|org|organi[sz]ation|tenant|workspace|project|customer|user)(?:-(?:id|uuid|name|email))?$/;
+const DESCRIPTIVE =
+  /\b(?:ids?|uuid|name|names|type|kind|title|label|description|message|msg|error|errors|hint|placeholder|format|pattern|ref|source|status|state|scope|scopes|provider|method|mode|url|uri|path|file|arn|version|at|expires|expiration|created|updated|user|username|email|region|host|port|count|total|length|required|enum)$/;
+
+function classify(name: string): NameKind | undefined {
+  const words = wordsOf(name);
+  if (name.includes('<SECRET>') || /^(?:has|is|use|needs?|show|no|ask) /.test(words)) return undefined;
+  const joined = words.replaceAll(' ', '').replace(ENDS_IN_SUFFIX, '');
+  if (/(?:passwords?|passwd|passphrase|passcode)$/.test(joined)) return 'password';
+  if (/^(?:pwd|\w+ pwd)$/.test(words) && words !== 'old pwd' && name !== 'PWD') return 'password';
+  // A test passes, and a compiler makes passes.
+  if (/\bpass$/.test(words))
+    return /(?:db|sql|pg|redis|mongo|smtp|mail|ftp|ssh|proxy|admin|root|user|auth|key|store) pass$/.test(
+      words,
+    ) || name.endsWith('_PASS')
+      ? 'password'
+      : 'token';
+  if (joined.endsWith('authorization')) return 'authorization';
+  if (/cookies?$/.test(joined)) return 'cookie';
+  if (
+    KEY.test(joined) ||
+    /^(?:openai|anthropic|stripe)-(?:organization|project|account)(?:-id)?$/i.test(name)
+  )
+    return 'key';
+  if (NO_CREDENTIAL.test(words)) return undefined;
+  if (/^x-.*-(?:key|token)$/i.test(name) || /^[A-Z\d_]+_TOKEN$/.test(name)) return 'key';
+  if (/^[A-Z\d_]+_KEY$/.test(name)) return /PUBLIC|PUBLISHABLE/.test(name) ? undefined : 'parameter';
+  return /token$|credentials?$/.test(joined) || /\bauth(?:entication)?$/.test(words) ? 'token' : undefined;
 }
 
-const FIELD = new RegExp(endings('field'), 'i');
-const HEADER = new RegExp(endings('header'));
-const QUERY = new RegExp(`(?:^|[_-])${endings('query')}`, 'i');
-const PAGE_TOKEN = /page|next|continuation|cursor|sync|idempotency/i;
+const KEY =
+  /secrets?$|(?:api|private|secret|access|signing|encryption|master|license|account|subscription|auth)keys?$|(?:access|refresh|auth|api|bearer|session|private|security|id)tokens?$/;
+
+function wordsOf(name: string): string {
+  return name
+    .replace(/<DUPLICATE_\d+>$/, '')
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .trim();
+}

@@ -1,22 +1,41 @@
 import { mapStrings } from '../json/map-strings.js';
-
-export const SECRET = '<SECRET>';
+import { type Hide, isMasked, SECRET } from './values.js';
 
 /** What kind of secret the text holds, such as `a GitHub token`, if it holds one of a well-known shape. */
 export function findSecret(text: string): string | undefined {
   if (!SECRET_HINT.test(text)) return undefined;
-  return SHAPES.find(([, , pattern]) => text.search(pattern) !== -1)?.[0];
+  return SHAPES.find(([, , pattern]) => text.match(pattern)?.some((found) => !isStandIn(found)))?.[0];
 }
 
 /** The text with each well-known token, and the password of each URL, replaced by `<SECRET>`. */
-export function maskSecrets(text: string): string {
+export function maskSecrets(text: string, hide: Hide = () => SECRET): string {
   if (!SECRET_HINT.test(text)) return text;
-  return SHAPES.reduce((masked, [, , pattern]) => masked.replace(pattern, SECRET), text);
+  return SHAPES.reduce(
+    (masked, [, hint, pattern]) => (hint.test(masked) ? replace(masked, pattern, hide) : masked),
+    text,
+  );
+}
+
+/** Hides the passwords that well-known commands take under no telling name. A contract does not forbid these. */
+export function maskCommands(text: string, hide: Hide): string {
+  return COMMANDS.reduce(
+    (masked, [hint, pattern]) => (hint.test(masked) ? replace(masked, pattern, hide) : masked),
+    text,
+  );
 }
 
 /** `maskSecrets` for every key and string of a JSON value. */
 export function maskSecretsIn(value: unknown): unknown {
-  return mapStrings(value, maskSecrets);
+  return mapStrings(value, (text) => maskSecrets(text));
+}
+
+function replace(text: string, pattern: RegExp, hide: Hide): string {
+  return text.replace(pattern, (found) => (isStandIn(found) ? found : hide(found)));
+}
+
+/** A mask, or what a missing value looks like in a string. */
+function isStandIn(found: string): boolean {
+  return isMasked(found) || /^(?:undefined|null|\$[A-Za-z_]+|[\w-]{0,20}[-_](?:x{8,}|X{8,}))$/.test(found);
 }
 
 // A token starts a word, or follows a colour code or an escaped newline.
@@ -43,11 +62,7 @@ const SHAPES: [name: string, hint: RegExp, pattern: RegExp][] = [
   ['a JSON Web Token', /eyJ/, token(/eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*/)],
   ['a bearer token', /Bearer /, /(?<=\bBearer )(?![A-Za-z][a-z_-]*(?![\w~+/-])|[A-Z_]+\b)[\w.~+/-]{12,}=*/g],
   ['basic credentials', /Basic /, /(?<=[Aa]uthorization\W{1,6}Basic )[A-Za-z\d+/]{8,}=*/g],
-  [
-    'a password in a URL',
-    /:\/\/[^\s/@]{1,512}@/,
-    /(?<=:)(?<=:\/\/[^\s/@:]{0,256}:)(?![<*$])[^\s/"'?#]{1,256}(?=@)/g,
-  ],
+  ['a password in a URL', /:\/\/[^\s/@]{1,512}@/, /(?<=:)(?<=:\/\/[^\s/@:]{0,256}:)[^\s/"'?#]{1,256}(?=@)/g],
   [
     'a credential in a URL',
     /[?&][a-z_]{0,8}(?:key|token|secret|password)=/,
@@ -55,5 +70,18 @@ const SHAPES: [name: string, hint: RegExp, pattern: RegExp][] = [
   ],
 ];
 
+const COMMANDS: [hint: RegExp, pattern: RegExp][] = [
+  [/curl /, /(?<=:)(?<=\bcurl [^\n]{0,300} ?(?:-u ?|--user[ =])["']?[\w.@-]{1,64}:)[^\s"']+/g],
+  [/mysql|mariadb /, /(?<= -p["']?)(?<=\b(?:mysql\w{0,9}|mariadb) [^\n|;]{0,200})[^\s"']+/g],
+  [
+    /sshpass |docker login /,
+    /(?<= -p ["']?)(?<=\b(?:sshpass|docker login [^\n|;]{0,200}) ?-p ["']?)[^\s"']+/g,
+  ],
+  [/IDENTIFIED BY/, /(?<=IDENTIFIED BY ')[^'\n]+/g],
+  [/@tcp\(/, /(?<=\w:)[^\s:"']{1,256}(?=@tcp\()/g],
+];
+
 /** Any text that holds a secret of a known shape matches this, which is far cheaper than trying the shapes. */
-export const SECRET_HINT = new RegExp([...new Set(SHAPES.map(([, hint]) => hint.source))].join('|'));
+export const SECRET_HINT = new RegExp(
+  [...new Set(SHAPES.map(([, hint]) => hint.source)), ...COMMANDS.map(([hint]) => hint.source)].join('|'),
+);

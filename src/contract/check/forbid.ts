@@ -1,11 +1,12 @@
 import { boundedRegExp } from '../../json/backtracking/bounded.js';
 import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
-import { formatPath } from '../../json/selector.js';
+import { formatPath, type Path } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
-import { KnownSecrets } from '../../secrets/known.js';
 import { anyName, foldName } from '../../secrets/names.js';
-import { findSecret, maskSecrets, SECRET, SECRET_HINT } from '../../secrets/shapes.js';
+import { Secrets } from '../../secrets/secrets.js';
+import { findSecret, maskSecrets } from '../../secrets/shapes.js';
+import { isMasked, SECRET } from '../../secrets/values.js';
 import type { Forbid } from '../document/document.js';
 import type { Occurrence, Show } from './occurrence.js';
 
@@ -17,8 +18,8 @@ export class SecretGuard {
   readonly #patterns: RegExp[];
   readonly #keys: Set<string>;
   readonly #hints: RegExp[];
-  /** A secret may turn up again where no rule recognises it, such as in a path or an error message. */
-  readonly #found = new KnownSecrets(400);
+  /** What is masked is more than what is forbidden: a password under its name is no violation, but is never quoted. */
+  readonly #secrets = new Secrets({ keepsWords: true });
 
   constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}) {
     this.#defaults = defaults;
@@ -29,7 +30,6 @@ export class SecretGuard {
     this.hasOwnRules = patterns.length + keys.length > 0;
     this.#hints = [
       // An escape in the raw line may hide a character that a hint looks for.
-      ...(defaults ? [SECRET_HINT, /\\[u/]/] : []),
       ...(this.hasOwnRules ? [/\\/] : []),
       ...(keys.length > 0 ? [new RegExp(`${anyName(this.#keys)}[-_]*"\\s*:`, 'i')] : []),
       // A pattern that looks at what is around it means something else in a raw line than in one string.
@@ -43,7 +43,7 @@ export class SecretGuard {
 
   /** A quick test of a raw line. `scan` finds nothing in a line that fails it. */
   suspects(text: string): boolean {
-    return this.#hints.some((hint) => hint.test(text));
+    return this.#secrets.suspects(text) || this.#hints.some((hint) => hint.test(text));
   }
 
   scan({ name, line, text, event }: Occurrence): Finding[] {
@@ -71,7 +71,7 @@ export class SecretGuard {
       for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
         steps.push(typeof key === 'string' ? withoutDuplicateMark(key) : key);
         if (typeof key === 'string') inspectText(withoutDuplicateMark(key));
-        if (this.#forbids(steps.at(-1)!)) {
+        if (this.#forbids(steps.at(-1)!) && !(typeof member === 'string' && isMasked(member))) {
           report('forbid/key', 'is a forbidden key');
           this.#remember(member);
         }
@@ -80,29 +80,31 @@ export class SecretGuard {
       }
     };
     // The first of two equal keys is in the stream, though not in the parsed event.
-    visit(restoreExact(text, event));
+    const whole = restoreExact(text, event);
+    this.#secrets.event(whole);
+    visit(whole);
     return findings;
   }
 
   readonly show: Show = (value, path) => {
     if (value === undefined) return 'missing';
     if (path.some((step) => this.#forbids(step))) return SECRET;
-    if (isNumeric(value)) return this.mask(value.toString());
+    if (isNumeric(value)) return this.#maskAt(path, value.toString());
     if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'an array' : 'an object';
     if (typeof value !== 'string') return JSON.stringify(value);
     // Masked before it is cut, since half of a token no longer has a token's shape.
-    const masked = this.mask(value);
+    const masked = this.#maskAt(path, value);
     return JSON.stringify(masked.length > 80 ? `${masked.slice(0, 80)}…` : masked);
   };
 
   mask(text: string): string {
-    let masked = maskSecrets(text);
-    for (const pattern of this.#patterns) masked = masked.replace(pattern, SECRET);
-    return this.maskFound(masked);
+    let masked = text;
+    for (const pattern of this.#patterns) masked = maskSecrets(masked).replace(pattern, SECRET);
+    return this.#secrets.text(masked);
   }
 
   /** Hides only the secrets seen so far, so it suits text that was masked before some of them turned up. */
-  readonly maskFound = (text: string): string => this.#found.mask(text);
+  readonly maskFound = (text: string): string => this.#secrets.copies(text);
 
   /** For text that was never parsed, such as stderr, where a forbidden key's value is the rest of its line. */
   maskOutput(text: string): string {
@@ -121,6 +123,11 @@ export class SecretGuard {
     return masked;
   }
 
+  #maskAt(path: Path, text: string): string {
+    if (this.#secrets.isLatest(text)) return SECRET;
+    return this.mask(this.#secrets.at(path, text));
+  }
+
   #forbids(step: string | number): boolean {
     return this.#keys.size > 0 && typeof step === 'string' && this.#keys.has(foldName(step));
   }
@@ -131,6 +138,6 @@ export class SecretGuard {
     }
     const text = typeof secret === 'string' || isNumeric(secret) ? secret.toString() : '';
     // A shorter text would mask ordinary words.
-    if (text.length >= 6) this.#found.add(text);
+    if (text.length >= 6) this.#secrets.known.add(text);
   }
 }

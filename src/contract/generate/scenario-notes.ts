@@ -1,6 +1,6 @@
 import { parsePattern, spellCondition } from '../../ndjson/pattern.js';
 import { isSecretKey } from '../../secrets/names.js';
-import { SECRET } from '../../secrets/shapes.js';
+import { SECRET } from '../../secrets/values.js';
 import { SecretGuard } from '../check/forbid.js';
 import type { Contract, KnownViolation, Scenario, ScenarioStep } from '../document/document.js';
 import { code, prose } from './markup.js';

@@ -1,9 +1,6 @@
 import { hostname } from 'node:os';
 import type { ExactNumber } from '../../json/value.js';
-import { isPlausibleSecret, isRandomToken, isSecretKey } from '../../secrets/names.js';
 import { looksGenerated, readsAsWords } from '../../secrets/randomness.js';
-import { findSecret } from '../../secrets/shapes.js';
-import { isPlaceholder } from './numbering.js';
 import type { Kind } from './rules.js';
 import { isEphemeralPort } from './text.js';
 
@@ -19,13 +16,10 @@ export type Role =
   | 'port'
   | 'host'
   | 'hostname'
-  | 'logger-hostname'
-  | 'token'
-  | 'secret';
+  | 'logger-hostname';
 
 export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: boolean): Role | undefined {
   if (key.length > 100 || key.includes('<')) return undefined;
-  if (isSecretKey(key)) return 'secret';
   const name = key
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -35,7 +29,6 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
   if (/\b(?:p?pids?|process id)$|^process$/.test(name)) return 'pid';
   if (/\bport$/.test(name)) return 'port';
   if (/\b(?:host ?name|machine name)$/.test(name)) return hasPidSibling ? 'logger-hostname' : 'hostname';
-  if (/\btoken$/.test(name)) return 'token';
   if (name === 'host') return 'host';
   if (/\b(?:uu|gu|u)?ids?$/.test(name))
     return CONTENT.test(name) ? undefined : RUN.test(name) ? 'run-id' : 'id';
@@ -77,10 +70,6 @@ export function kindOfField(role: Role, value: string | number | ExactNumber): K
     case 'id':
     case 'run-id':
       return isGeneratedId(text, role === 'run-id') ? 'id' : undefined;
-    case 'secret':
-      return !isPlaceholder(text) && isPlausibleSecret(text) ? 'secret' : undefined;
-    case 'token':
-      return isRandomToken(text) ? 'secret' : undefined;
     default:
       return isMachineName(text, role) ? 'host' : undefined;
   }
@@ -120,8 +109,7 @@ function isEpoch(value: number): boolean {
 
 /** The ID of a request or a session is expected to vary, so less evidence is enough for it. */
 function isGeneratedId(id: string, isPerRun: boolean): boolean {
-  if (!/^[\w-]{6,200}$/.test(id) || /^(?:[\da-f]{40}|[\da-f]{64}|[0-]+)$/.test(id) || findSecret(id))
-    return false;
+  if (!/^[\w-]{6,200}$/.test(id) || /^(?:[\da-f]{40}|[\da-f]{64}|[0-]+)$/.test(id)) return false;
   // A UUID inside it is numbered as text, which keeps its identity with the bare one.
   if (/[\da-f]{8}(?:-[\da-f]{4}){4}/.test(id)) return false;
   if (/^(?:[\da-f]{16}|[\da-f]{32})$/.test(id) && (isPerRun || /[a-f]/.test(id))) return true;

@@ -111,26 +111,32 @@ export function createRedactingReader(options: ReaderOptions, emit: EventSink['p
   const { file, textLines, allowLoneArray, isRaw, asText = false } = options;
   const redactor = new Redactor(options);
   const write = createCanonicalWriter();
+  const give: EventSink['push'] = asText ? (event, line) => emit(write(event), line) : emit;
   const pipeline = isRaw
     ? ignoringAndJoining(redactor, { push: emit, end() {} })
-    : createEventPipeline(redactor, asText ? (event, line) => emit(write(event), line) : emit);
+    : createEventPipeline(redactor, give);
   const layouts = isRaw || needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
     pipeline.push({ $text: stripAnsi(text) }, line);
   }
+  /** The last line that needed neither the pipeline nor a search for secrets. */
+  let cleanLine = -1;
   const reader = createLineReader({
     file,
     allowLoneArray,
     exact: true,
     shortcut(text, line) {
-      const event = layouts?.redact(text);
+      if (!layouts || redactor.secrets.suspects(text)) return false;
+      cleanLine = line;
+      const event = layouts.redact(text);
       if (event !== undefined) emit(event, line);
       return event !== undefined;
     },
     onLine(event, line, text) {
-      pipeline.push(event, line);
-      layouts?.learn(event, text);
+      if (line !== cleanLine) return pipeline.push(event, line);
+      give(redactor.maskedEvent(event), line);
+      layouts!.learn(event, text);
     },
     onMalformed: textLines ? keepAsText : undefined,
   });

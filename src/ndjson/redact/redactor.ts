@@ -1,7 +1,9 @@
+import type { Path } from '../../json/selector.js';
 import { ExactNumber, isNumeric, type JsonObject, setMember } from '../../json/value.js';
 import { InputError } from '../../messages/input-error.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
-import { maskSecrets, maskSecretsIn } from '../../secrets/shapes.js';
+import { Secrets } from '../../secrets/secrets.js';
+import { maskSecretsIn } from '../../secrets/shapes.js';
 import { MAX_DEPTH } from '../lines.js';
 import { kindOfField, type Role } from './fields.js';
 import { isPlaceholder, Numbering, PLACEHOLDER } from './numbering.js';
@@ -37,6 +39,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
 export class Redactor {
   readonly rules: CompiledRules;
   readonly numbering = new Numbering();
+  readonly secrets: Secrets = new Secrets({ numbersUuids: true });
   root: Slot;
   readonly #defaults: boolean;
   readonly #paths: PathRedactor;
@@ -53,8 +56,13 @@ export class Redactor {
 
   /** A redacted copy of a JSON value, with its keys in sorted order. */
   event(event: unknown): unknown {
-    if (this.root.isOvergrown) this.root = Slot.root(this.rules.fields);
     this.#event = event;
+    return this.maskedEvent(this.#defaults ? this.secrets.event(event, this.#isRuled) : event);
+  }
+
+  /** `event` for a value that is known to hold no secret. */
+  maskedEvent(event: unknown): unknown {
+    if (this.root.isOvergrown) this.root = Slot.root(this.rules.fields);
     return this.asEvent(this.#fromRoot, event);
   }
 
@@ -65,7 +73,7 @@ export class Redactor {
       ({ steps, applies }) =>
         !applies && steps.every((step) => typeof step === 'object' && step.wildcard === '**'),
     );
-    return this.#applyRegexes(this.#string(text), rules);
+    return this.#applyRegexes(this.#string(this.#defaults ? this.secrets.event(text) : text), rules);
   }
 
   /** Each path's and each numbered placeholder so far, with what it stands for. */
@@ -96,6 +104,17 @@ export class Redactor {
   }
 
   readonly #fromRoot = (event: unknown): unknown => this.value(event, this.root);
+
+  /** A rule for this very place overrules what its name says. One that reaches it from above lets no secret through. */
+  readonly #isRuled = (path: Path, value: unknown): boolean => {
+    if (this.rules.fields.length === 0) return false;
+    let [above, slot] = [this.root, this.root];
+    for (const step of path)
+      [above, slot] = [slot, typeof step === 'number' ? slot.item(step) : slot.member(step)];
+    return this.#rulesAt(slot).some(
+      (rule) => !rule.regex && rule.action !== 'sort' && reaches(rule, value) && !above.rules.includes(rule),
+    );
+  };
 
   #byDefault(value: unknown, slot: Slot): unknown {
     if (typeof value === 'string') {
@@ -170,7 +189,7 @@ export class Redactor {
 
   #objectWithVolatileKeys(object: JsonObject, slot: Slot): JsonObject {
     const isKept = this.#rulesAt(slot).find((rule) => !rule.regex)?.action === 'keep';
-    const redactKey = (key: string): string => (isKept ? maskSecrets(key) : this.#string(key));
+    const redactKey = (key: string): string => (isKept ? key : this.#string(key));
     const redactMember = (key: string): [string, unknown] => {
       const name = redactKey(key);
       const member = this.value(object[key], slot.member(key));

@@ -1,4 +1,3 @@
-import { findSecret, maskSecrets, SECRET_HINT } from '../../secrets/shapes.js';
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
 import { isJargon, looksGenerated, readsAsWords } from '../../secrets/randomness.js';
@@ -24,7 +23,6 @@ export class TextRedactor {
     const numberId = (id: string): string => (isShapedId(id) ? numbering.placeholderFor('ID', id) : id);
     // Each pass has a hint: a far cheaper pattern that is found in every text that the pass would change.
     const passes: [hint: string, run: (text: string) => string][] = [
-      [SECRET_HINT.source, maskSecrets],
       [String.raw`[DP]_\d+>`, (text) => text.replace(NUMBERED, reserve)],
       [paths.hint, (text) => paths.redact(text)],
       [String.raw`:[0-5]\d(?<=\d\d:\d\d)|T[0-2]\d[-_\d]{4}`, (text) => text.replace(TIMESTAMP, '<TS>')],
@@ -69,8 +67,7 @@ export class TextRedactor {
   /** The placeholder, if the text has the shape of an ID and nothing else. */
   wholeId(text: string): string | undefined {
     if (text.length === 36 && WHOLE_UUID.test(text)) return this.#numbering.placeholderFor('UUID', text);
-    const isId =
-      WHOLE_KNOWN_ID.test(text) || (WHOLE_PREFIXED.test(text) && isShapedId(text) && !findSecret(text));
+    const isId = WHOLE_KNOWN_ID.test(text) || (WHOLE_PREFIXED.test(text) && isShapedId(text));
     return isId ? this.#numbering.placeholderFor('ID', text) : undefined;
   }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { writeFileSync } from 'atomically';
+import { maskHeaders } from '../../secrets/http.js';
 import type { HttpCall } from '../call-log.js';
 import { type Entry, readCassette, writeCassette } from './file.js';
 import { SERVER, type Stabilizer } from './stable-request.js';
@@ -43,7 +44,7 @@ export class Recorder {
     const { credentials } = this.stabilizer;
     const build = (): Entry[] =>
       this.#exchanges.map(({ call }, index) => {
-        credentials.learnHeaders(replies[index]!.headers);
+        maskHeaders(replies[index]!.headers, credentials);
         const { request, ids, originals } = this.stabilizer.stabilize(call);
         const { method, path, query, body } = request;
         const stored = storeReply(replies[index]!, originals.set(SERVER, this.#upstream), credentials);

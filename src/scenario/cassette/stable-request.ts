@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { canonicalJson, createCanonicalWriter } from '../../json/canonical.js';
 import { createRedactor, type Redactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
-import { Credentials } from '../../secrets/credentials.js';
+import { maskHeaders, maskPath, maskQuery } from '../../secrets/http.js';
+import { Secrets } from '../../secrets/secrets.js';
 import type { HttpCall } from '../call-log.js';
 import type { StableRequest } from './file.js';
 
@@ -22,23 +23,25 @@ export function keyOf(request: StableRequest): string {
 
 /** Masks and redacts a request, so that it has the same form in every run. */
 export class Stabilizer {
-  readonly credentials: Credentials;
+  readonly credentials: Secrets;
   readonly #redactor: Redactor;
   readonly #write = createCanonicalWriter();
 
   constructor(options: RedactorOptions, secrets: readonly (string | undefined)[]) {
     this.#redactor = createRedactor(options);
-    this.credentials = new Credentials(secrets);
+    this.credentials = new Secrets();
+    for (const secret of secrets) this.credentials.known.add(secret ?? '');
   }
 
   stabilize({ method, path, query, headers, body }: HttpCall): Stabilized {
     const { credentials } = this;
-    credentials.learnHeaders(headers);
+    credentials.forgetWords();
+    maskHeaders(headers, credentials);
     const masked = {
-      query: Object.keys(query).length > 0 ? credentials.mask(query, 'query') : undefined,
-      body: Buffer.isBuffer(body) ? describeBytes(body) : credentials.mask(body, 'request'),
+      query: Object.keys(query).length > 0 ? maskQuery(query, credentials) : undefined,
+      body: Buffer.isBuffer(body) ? describeBytes(body) : credentials.value(body),
       // Without its first slash, a URL's path can't be taken for a folder of this machine, such as /app.
-      path: credentials.mask(path.slice(1), 'request'),
+      path: maskPath(path.slice(1), credentials),
       method,
     };
     const { numbering } = this.#redactor;

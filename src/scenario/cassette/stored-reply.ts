@@ -2,9 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { createParser } from 'eventsource-parser';
 import { mapStrings } from '../../json/map-strings.js';
 import { escapeRegExp } from '../../json/regex.js';
-import type { Credentials } from '../../secrets/credentials.js';
-import { isCredentialHeader } from '../../secrets/names.js';
-import { maskSecrets } from '../../secrets/shapes.js';
+import { kindOfHeader } from '../../secrets/names.js';
+import type { Secrets } from '../../secrets/secrets.js';
 import type { HttpReply, ServerEvent } from '../replies.js';
 import { joinSplitValues } from './deltas.js';
 import type { Entry, StoredReply } from './file.js';
@@ -24,11 +23,9 @@ export function isEventStream(headers: RawReply['headers']): boolean {
 export function storeReply(
   raw: RawReply,
   originals: Map<string, string>,
-  credentials: Credentials,
+  credentials: Secrets,
 ): Pick<Entry, 'reply' | 'restore'> {
-  const headers = Object.entries(raw.headers).filter(
-    ([name]) => name !== 'date' && !isCredentialHeader(name),
-  );
+  const headers = Object.entries(raw.headers).filter(([name]) => name !== 'date' && !kindOfHeader(name));
   const head = { status: raw.status, headers: Object.fromEntries(headers) };
   const isBinary = !isEventStream(raw.headers) && !isUtf8(raw.bytes);
   const text = isBinary ? '' : raw.bytes.toString();
@@ -45,8 +42,8 @@ export function storeReply(
 
   const restore = new Set<string>();
   const pattern = new RegExp(anyOf(placeholders.keys()), 'g');
-  reply = mapStrings(credentials.mask(reply, 'reply'), (string) =>
-    maskSecrets(string).replace(pattern, (original) => {
+  reply = mapStrings(credentials.value(reply), (string) =>
+    string.replace(pattern, (original) => {
       restore.add(placeholders.get(original)!);
       return placeholders.get(original)!;
     }),

@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url';
 import { closeAfterTest } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import type { RedactorOptions } from '../../ndjson/redact/redactor.js';
-import { maskSecrets } from '../../secrets/shapes.js';
 import type { HttpCall } from '../call-log.js';
 import { Player } from '../cassette/player.js';
 import { Recorder } from '../cassette/recorder.js';
@@ -73,7 +72,7 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
     request.on('data', (chunk: Buffer) => chunks.push(chunk));
     request.on('end', () => {
       answer(request, response, Buffer.concat(chunks)).catch((error: Error) => {
-        const what = maskSecrets(stabilizer.credentials.mask(`${request.method} ${request.url}`, 'request'));
+        const what = stabilizer.credentials.text(`${request.method} ${request.url}`);
         const why = error.cause instanceof Error ? error.cause.message : error.message;
         const kept = recorder ? ' The cassette was not written.' : '';
         return refuse(response, script.miss(`The mock server could not answer ${what}: ${why}.${kept}`));

@@ -1,0 +1,199 @@
+import fc from 'fast-check';
+import { checkStream } from 'inkproof/contract';
+import { redactNdjsonStream } from 'inkproof/ndjson';
+import { describe, expect, test } from 'vitest';
+import { createRedactor } from '../../src/ndjson/redact/redactor.js';
+import { KnownSecrets } from '../../src/secrets/known.js';
+import { contractOf } from '../contract/streams.js';
+import { ndjson } from '../ndjson/redacted.js';
+
+// In each case, § stands for a made-up secret.
+const withSecret = <T>(value: T, secret: string): T =>
+  JSON.parse(JSON.stringify(value).replaceAll('§', secret));
+const redact = (event: unknown, options = {}) => redactNdjsonStream(ndjson(event), options)[0];
+const json = JSON.stringify;
+
+const texts = [
+  'DB_PASSWORD=§',
+  'PGPASSWORD=§ psql -h db',
+  'A=1\nAPI_KEY=§\nB=2',
+  'export STRIPE_SECRET="§"',
+  "SECRET_KEY_BASE='§'",
+  'DEPLOY_TOKEN=§ && run',
+  'psql --password=§ -h db',
+  'login --password § --user app',
+  'java -Ddb.password=§ App',
+  'host=db user=app password=§ sslmode=off',
+  'Server=a;Password=§;Encrypt=true',
+  'Server=a;Pwd=§;',
+  'user=app&password=§&next=1',
+  'https://app.test/cb#access_token=§&x=1',
+  'https://app.test/?user%5Bpassword%5D=§&x=1',
+  'db:\n  password: §\n  port: 5432',
+  'password: § # the old one',
+  'password: |\n  §\nport: 1',
+  '- name: DB_PASSWORD\n  value: §\n',
+  '[db]\npassword = §\n',
+  'login failed, password: §',
+  'mutation { login(password: "§") { id } }',
+  "{ user: 'app', password: \x1b[32m'§'\x1b[39m }",
+  "['password' => '§']",
+  '<login><password>§</password></login>',
+  '<wsse:Password Type="text">§</wsse:Password>',
+  '<add key="ApiKey" value="§"/>',
+  '--x\r\nContent-Disposition: form-data; name="user[password]"\r\n\r\n§\r\n--x--',
+  json({ password: '§', user: 'app' }),
+  json({ body: json({ apiKey: '§', n: 1 }) }),
+  json({ client_secret: { value: '§' } }, null, 1),
+  json([{ name: 'API_KEY', value: '§' }]),
+  "curl -H 'X-Api-Key: §' https://app.test",
+  "curl -H 'Authorization: Token §' https://app.test",
+  'curl -u app:§ https://app.test',
+  'mysql -h db -p§ app',
+  "CREATE USER app PASSWORD '§';",
+  'machine app.test login app password §',
+  'app:§@tcp(db:3306)/app',
+  'Set-Cookie: sid=§; Path=/; HttpOnly',
+];
+
+const events = [
+  { password: '§' },
+  { password_confirmation: '§', DB_PASS: '§' },
+  { password: { value: '§', minLength: 8 } },
+  { secrets: { db: '§' }, SecretString: '§', api_keys: ['§'] },
+  { env: [{ name: 'DB_PASSWORD', value: '§' }] },
+  { headers: [['x-api-key', '§']] },
+  { rawHeaders: ['Host', 'app.test', 'X-Auth-Token', '§'] },
+  { argv: ['login', '--password', '§', '--quiet'] },
+  { authorization: 'Bearer §' },
+  { 'set-cookie': ['sid=§; Path=/; Secure'], cookie: 'theme=dark; session=§' },
+  { 'openai-organization': '§' },
+  { a: 'login with §', password: '§' },
+];
+
+describe.each(['sunflower', 'Tr0ub4dor-3x'])('the secret %s', (secret) => {
+  test.each([...texts.map((text) => ({ text })), ...events])(
+    'is masked in %j, and the rest stays',
+    (event) => {
+      expect(redact(withSecret(event, secret))).toEqual(withSecret(event, '<SECRET>'));
+    },
+  );
+
+  test.each([...texts.map((text) => ({ text })), ...events])('is in no finding about %j', (event) => {
+    const leaf = { $ref: '#/$defs/leaf' };
+    const contract = contractOf({
+      $defs: { leaf: { type: ['object', 'array'], additionalProperties: leaf, items: leaf } },
+      events: { a: { schema: { properties: { in: leaf } } } },
+    });
+    const line = json({ type: 'a', in: withSecret(event, secret) });
+    const { findings } = checkStream(contract, line);
+    expect(json(findings)).toContain('schema/type');
+    expect(json(findings)).not.toContain(secret);
+  });
+});
+
+test.each([
+  [{ passphrase: 'correct horse battery staple' }, { passphrase: '<SECRET>' }],
+  [
+    { password: 48151623, pin: 48151623 },
+    { password: '<SECRET>', pin: '<SECRET>' },
+  ],
+  [
+    { token: '7b-pFBaZjtY_wYkvk1QGN', pass: 'Tr0ub4dor-3x' },
+    { token: '<SECRET>', pass: '<SECRET>' },
+  ],
+  [{ url: '/cb?token=k9f8a7s6d5f4g3h2j1' }, { url: '/cb?token=<SECRET>' }],
+  [{ text: 'PASSWORD=a&b;c)d! next' }, { text: 'PASSWORD=<SECRET> next' }],
+  [{ text: json({ password: 'a"b\\c d', n: 1 }) }, { text: '{"password":"<SECRET>","n":1}' }],
+  [{ text: json(json({ password: 'a"b\\c', n: 1 })) }, { text: json('{"password":"<SECRET>","n":1}') }],
+  [{ text: `API_KEY=${'k9'.repeat(2000)} next` }, { text: 'API_KEY=<SECRET> next' }],
+  [
+    { password: 'postgres', url: 'postgres://db' },
+    { password: '<SECRET>', url: 'postgres://db' },
+  ],
+])('case %# is masked', (event, expected) => {
+  expect(redact(event)).toEqual(expected);
+});
+
+test.each([
+  { password: '***', apiKey: '[REDACTED]', secret: '${APP_SECRET}', authorization: 'Bearer undefined' },
+  {
+    password: null,
+    hasPassword: 'maybe',
+    pass: 12,
+    tokens: ['Hello'],
+    PWD: '/srv/app',
+    apiKeySource: 'user',
+  },
+  { password: { type: 'string', description: 'Login phrase', minLength: 8 } },
+  { secrets: ['DB_PASSWORD'], credentials: 'include', auth: 'github', cookie: 'theme=dark' },
+  { token: 'internationalization', key: 'feature.dark_mode', nextPageToken: 'k9f8a7s6d5f4g3h2' },
+  ...[
+    'Enter your password: ',
+    'Invalid password: try again later',
+    'password: must have 8 characters',
+    'Unexpected token: identifier',
+    'use --password to log in, or --password <value>',
+    'login(password: string, apiKey: string)',
+    'connect(password=password, api_key=os.environ["KEY"])',
+    'const password = readPassword();',
+    'PASSWORD=$DB_PASSWORD',
+    '/price?token=ETH&key=feature.v2_beta',
+    '# pass: 12, fail: 0',
+    'secret:created',
+    'postgres://app:xxxxx@db/app',
+  ].map((text) => ({ text })),
+])('%j stays', (event) => {
+  expect(redact(event)).toEqual(event);
+});
+
+test('a later copy is masked, also in a long stream and in text, but a plain word only in its event', () => {
+  const filler = Array.from({ length: 300 }, () => ({ say: 'hello' }));
+  const lines = [
+    { password: 'Tr0ub4dor/3x', secret: 'sunflower' },
+    ...filler,
+    { say: 'Tr0ub4dor%2F3x sunflower' },
+  ];
+  expect(redactNdjsonStream(lines).at(-1)).toEqual({ say: '<SECRET> sunflower' });
+  const redactor = createRedactor({});
+  redactor.event(lines[0]);
+  expect(redactor.text('bad Tr0ub4dor/3x')).toBe('bad <SECRET>');
+});
+
+test('only a rule for the very field keeps what its name would mask', () => {
+  const event = { data: { secret: 'door', password: 'sunflower' } };
+  expect(redact(event, { rules: { data: 'keep', 'data.secret': 'keep' } })).toEqual({
+    data: { secret: 'door', password: '<SECRET>' },
+  });
+});
+
+test.each([
+  'postgres://app:[REDACTED]@db/app',
+  'postgres://app:xxxxx@db/app',
+  'postgres://app:%2A%2A%2A@db/app',
+  'https://app.test/?api_key=REDACTED',
+  'Bearer xxxxxxxxxxxxxxxx',
+])('%s is masked already, and no violation', (url) => {
+  const contract = contractOf({ events: { a: {} }, forbid: { keys: ['password'] } });
+  expect(checkStream(contract, ndjson({ type: 'a', url, password: '***' })).findings).toEqual([]);
+});
+
+test('a line that is cut short is quoted without its password', () => {
+  const { findings } = checkStream(contractOf({ events: { a: {} } }), '{"type":"a","password":"sunflow');
+  expect(findings[0]!.message).toContain('password\\":\\"<SECRET>"');
+});
+
+test('no known secret outlasts masking, however many there are', () => {
+  const word = fc.string({ unit: fc.constantFrom('a', 'b', 'c'), minLength: 3, maxLength: 7 });
+  const property = fc.property(
+    fc.array(word, { maxLength: 60, size: 'max' }),
+    fc.array(word),
+    (secrets, words) => {
+      const known = new KnownSecrets();
+      for (const secret of secrets) known.add(secret);
+      const masked = known.mask(words.join(''));
+      expect(secrets.filter((secret) => masked.includes(secret))).toEqual([]);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
