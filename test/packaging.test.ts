@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -20,4 +21,18 @@ test('the bundled command carries the licences of the libraries in it', () => {
   const notices = read('dist/cli/THIRD-PARTY-LICENSES.txt');
   for (const library of ['ajv', 'ajv-formats', 'commander', 'js-yaml', 'yaml'])
     expect(notices).toContain(read('node_modules', library, 'LICENSE').trim());
+});
+
+test('a short check reads the large libraries only when it has a fault to explain', () => {
+  const listsLibraries = `import { createRequire } from 'node:module';
+    process.on('exit', () => console.error(Object.keys(createRequire(process.argv[1]).cache).join()));`;
+  const librariesFor = (...events) => {
+    const command = [join(root, 'dist/cli/main.js'), 'check', 'builtin:codex', '-'];
+    const preload = `--import=data:text/javascript,${encodeURIComponent(listsLibraries)}`;
+    const input = events.map((event) => JSON.stringify(event)).join('\n');
+    const { stderr } = spawnSync(process.execPath, [preload, ...command], { input, encoding: 'utf8' });
+    return stderr.match(/\b(?:ajv|yaml)\.cjs/g) ?? [];
+  };
+  expect(librariesFor({ type: 'thread.started', thread_id: 'a' })).toEqual([]);
+  expect(librariesFor({ type: 'thread.started' })).toEqual(['ajv.cjs']);
 });
