@@ -83,7 +83,9 @@ function primitive(form: Variant, name: string): Primitive {
   const { min, max } = rangeOf(form);
   if (form.type === 'number') {
     const step = Math.max(isInteger(form) ? 1 : 0, ...valuesOf<number>(form, 'multipleOf')) || 1;
-    const candidates = [0, 1, min, (Math.floor(min / step) + 1) * step, max, max - 1, (min + max) / 2];
+    // Rounded, since 3 * 0.1 is not a multiple of 0.1 as it is printed.
+    const next = Number(((Math.floor(min / step) + 1) * step).toPrecision(15));
+    const candidates = [0, 1, min, next, max, max - 1, (min + max) / 2];
     return candidates.find((one) => Number.isFinite(one) && admits(form, one)) ?? 0;
   }
   const [format = ''] = valuesOf<string>(form, 'format');

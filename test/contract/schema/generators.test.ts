@@ -114,6 +114,11 @@ test('a union that names every type keeps them all in the generated types', () =
   expect(generateTypes(contract)).toMatch(/ \| string \| number \| boolean \| null;/);
 });
 
+test("the reference's example of a multiple is exact", () => {
+  const x = { type: 'number', minimum: 0.25, maximum: 0.38, multipleOf: 0.1 };
+  expect(generateDocs(withField(x, { required: ['x'] }))).toMatch(/"x": ?0\.3\b/);
+});
+
 test("a schema's own definitions do not hide the contract's", () => {
   const schema = {
     definitions: { id: { type: 'string' } },
