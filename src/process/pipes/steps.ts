@@ -57,6 +57,8 @@ export class StepQueue {
     // Output that no step can match is not kept.
     if (stream === this.events || this.#steps.some((step) => step.when !== undefined))
       this.#unread[stream] += text;
+    // Searching a long line for its end again at each chunk would take quadratic time.
+    if (this.#steps[0]?.whenEvent && !(stream === this.events && text.includes('\n'))) return;
     for (let step; (step = this.#steps[0]);) {
       const test = this.#tests.get(step);
       const event = test ? this.#findEvent(test) : this.#findText(step.when ?? '') && {};
