@@ -224,6 +224,18 @@ order:
   - description: Each turn that starts also ends.
     event: system/init
     followedBy: result/*
+  - description: A turn does not run to its end while a tool call still waits for its result.
+    event: result/success
+    where: { is_error: false, terminal_reason: [completed, { exists: false }], deferred_tool_use: { exists: false } }
+    max: 0
+    between:
+      from:
+        event: assistant
+        # A subagent in the background may outlast the turn.
+        where:
+          parent_tool_use_id: [null, { exists: false }]
+          message.content: [{ "[0].type": tool_use }, { "[1].type": tool_use }, { "[2].type": tool_use }]
+      to: [user, result/*]
   - description: Hooks that run before a resume report another session, so only the conversation is held to one.
     event: [system/init, assistant, user, stream_event, result/*]
     constant: session_id

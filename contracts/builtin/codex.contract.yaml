@@ -59,6 +59,17 @@ $defs:
           result: { type: [object, "null"], properties: { content: { type: array } } }
           error: { type: [object, "null"], required: [message], properties: { message: { type: string } } }
           status: { enum: [in_progress, completed, failed] }
+  collabToolCall:
+    properties:
+      item:
+        required: [tool, status]
+        properties:
+          tool: { type: string }
+          sender_thread_id: { type: string }
+          receiver_thread_ids: { type: array, items: { type: string } }
+          prompt: { type: [string, "null"] }
+          agents_states: { type: object }
+          status: { type: string }
   webSearch:
     properties:
       item: { required: [query], properties: { query: { type: string } } }
@@ -118,6 +129,9 @@ events:
   item.started/mcp_tool_call: { schema: { $ref: "#/$defs/mcpToolCall" } }
   item.updated/mcp_tool_call: { schema: { $ref: "#/$defs/mcpToolCall" } }
   item.completed/mcp_tool_call: { schema: { $ref: "#/$defs/mcpToolCall" } }
+  item.started/collab_tool_call: { schema: { $ref: "#/$defs/collabToolCall" } }
+  item.updated/collab_tool_call: { schema: { $ref: "#/$defs/collabToolCall" } }
+  item.completed/collab_tool_call: { schema: { $ref: "#/$defs/collabToolCall" } }
   item.started/web_search: { schema: { $ref: "#/$defs/webSearch" } }
   item.updated/web_search: { schema: { $ref: "#/$defs/webSearch" } }
   item.completed/web_search: { schema: { $ref: "#/$defs/webSearch" } }
@@ -127,6 +141,20 @@ events:
 
 order:
   - { event: thread.started, first: true, min: 0, ignoring: [error, item.completed/error] }
-  - { event: [turn.completed, turn.failed, error], last: true }
+  - description: An error ends a run only before its first turn. In a turn, Codex may reconnect and go on.
+    event: [turn.completed, turn.failed, error]
+    last: true
+    unless: turn.started
+  - { event: [turn.completed, turn.failed], last: true, ignoring: error, between: { from: turn.started } }
   - { event: turn.completed, after: turn.started }
+  - description: Each item that starts also completes, unless its turn fails.
+    event: item.started/*
+    followedBy: item.completed/*
+    same: item.id
+    unless: turn.failed
+    between: &turn { from: turn.started, to: [turn.completed, turn.failed] }
+  - description: A run that starts in the middle of a turn means that the one before it was cut.
+    event: thread.started
+    max: 0
+    between: *turn
   - { constant: thread_id }

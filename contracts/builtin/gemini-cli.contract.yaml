@@ -88,4 +88,14 @@ order:
   - { event: init, first: true, min: 0 }
   - { event: result, last: true }
   - { event: tool_result, after: tool_use, same: tool_id }
+  - description: Each tool call has a result, unless the run fails.
+    event: tool_use
+    followedBy: tool_result
+    same: tool_id
+    unless: { event: result, where: { status: error } }
+    between: { from: tool_use, to: result }
+  - description: A run that starts before the result of the one before it means that one was cut.
+    event: init
+    max: 1
+    between: { from: init, to: result }
   - { constant: session_id }

@@ -121,5 +121,16 @@ events:
           properties: { name: { type: string }, data: { type: object, properties: { message: { type: string } } } }
 
 order:
-  - { event: [step_finish, error], last: true }
+  - description: A step that ends for the reason tool-calls or unknown leads to another, unless a permission was refused.
+    event: [step_finish, error]
+    last: true
+    where:
+      - { type: error }
+      - { part.reason: [stop, length, content-filter, error, other, { exists: false }] }
+    unless: { event: tool_use, where: { part.state.error: The user rejected permission* } }
+  - description: Each step that starts also ends, unless the session fails.
+    event: step_start
+    followedBy: step_finish
+    same: part.messageID
+    unless: error
   - { constant: sessionID }

@@ -55,7 +55,16 @@ const runs = {
   codex: (text) => [
     { type: 'thread.started', thread_id: randomUUID() },
     { type: 'turn.started' },
-    { type: 'item.completed', item: { id: 'item_0', type: 'agent_message', text } },
+    { type: 'error', message: 'Reconnecting... 1/5' },
+    {
+      type: 'item.started',
+      item: { id: 'item_0', type: 'collab_tool_call', tool: 'wait', status: 'in_progress' },
+    },
+    {
+      type: 'item.completed',
+      item: { id: 'item_0', type: 'collab_tool_call', tool: 'wait', status: 'completed' },
+    },
+    { type: 'item.completed', item: { id: 'item_1', type: 'agent_message', text } },
     {
       type: 'turn.completed',
       usage: { input_tokens: count(), output_tokens: count(), reasoning_output_tokens: count() },
@@ -83,7 +92,8 @@ const runs = {
     ];
   },
   opencode(text) {
-    const [sessionID, messageID] = [id('ses_'), id('msg_')];
+    const sessionID = id('ses_');
+    let messageID;
     const line = (type, part) => ({
       type,
       timestamp: 1.7e12 + count(),
@@ -91,25 +101,40 @@ const runs = {
       part: { id: id('prt_'), sessionID, messageID, ...part },
     });
     const time = () => ({ start: 1.7e12 + count(), end: 1.8e12 + count() });
+    const start = () => {
+      messageID = id('msg_');
+      return line('step_start', { type: 'step-start', snapshot: randomBytes(20).toString('hex') });
+    };
+    const finish = (reason) =>
+      line('step_finish', {
+        type: 'step-finish',
+        reason,
+        cost: count() / 1e6,
+        tokens: { input: count(), output: count(), cache: { read: count() } },
+      });
     return [
-      line('step_start', { type: 'step-start', snapshot: randomBytes(20).toString('hex') }),
+      start(),
       line('tool_use', {
         type: 'tool',
         callID: id(''),
         tool: 'bash',
         state: { status: 'completed', input: {}, output: '', time: time() },
       }),
+      finish('tool-calls'),
+      start(),
       line('text', { type: 'text', text, time: time() }),
-      line('step_finish', {
-        type: 'step-finish',
-        cost: count() / 1e6,
-        tokens: { input: count(), output: count(), cache: { read: count() } },
-      }),
+      finish('stop'),
     ];
   },
 };
 
 const rulesOf = (name, stream) => checkStream(`builtin:${name}`, stream).findings.map(({ rule }) => rule);
+
+/** The numbers of lines after which a stream could stop and still pass. */
+const endsOf = (name, lines) =>
+  lines
+    .map((_, at) => at + 1)
+    .filter((end) => checkStream(`builtin:${name}`, lines.slice(0, end).join('\n')).ok);
 
 describe.each(Object.keys(runs))('builtin:%s', (name) => {
   const run = runs[name]('Hello');
@@ -130,8 +155,13 @@ describe.each(Object.keys(runs))('builtin:%s', (name) => {
     });
   });
 
-  test('finds a run that was cut short, a retyped field and a changed session', () => {
+  test('fails a run that was cut at any point, in its first turn or its second', () => {
+    const lines = [...run, ...run].map((event) => JSON.stringify(event));
+    expect(endsOf(name, lines)).toEqual([run.length, 2 * run.length]);
     expect(rulesOf(name, ndjson(...run.slice(0, -1)))).toContain('order/ended-early');
+  });
+
+  test('finds a retyped field and a changed session', () => {
     expect(rulesOf(name, ndjson(...run).replaceAll('"Hello"', '7'))).toContain('schema/type');
     expect(rulesOf(name, ndjson(...run, ...runs[name]('Hello')))).toEqual(['order/constant']);
   });
@@ -142,6 +172,56 @@ describe.each(Object.keys(runs))('builtin:%s', (name) => {
     expect(stable(runs[name]('Hello', 2))).toBe(stable(run));
     expect(stable(runs[name]('Howdy'))).not.toBe(stable(run));
   });
+});
+
+describe('work that never completes', () => {
+  const without = (name, isLost) => runs[name]('Hello').filter((event) => !isLost(event));
+  const endedBy = (run, ending) => [...run.slice(0, -1), { ...run.at(-1), ...ending }];
+  const claude = without('claude-code', ({ type }) => type === 'user');
+  const codex = without('codex', ({ item }) => item?.status === 'completed');
+  const gemini = without('gemini-cli', ({ type }) => type === 'tool_result');
+  const opencode = without('opencode', ({ part }) => part.reason === 'tool-calls');
+  const error = { message: 'Overloaded' };
+
+  test.each([
+    ['claude-code', claude, 'order/max', { subtype: 'error_during_execution', is_error: true }],
+    ['claude-code', claude, 'order/max', { terminal_reason: 'tool_deferred' }],
+    ['codex', codex, 'order/followed-by', { type: 'turn.failed', error }],
+    ['gemini-cli', gemini, 'order/followed-by', { status: 'error', error }],
+    ['opencode', opencode, 'order/followed-by', { type: 'error', error }],
+  ])('fails in %s, unless the run says that it broke off', (name, run, rule, ending) => {
+    expect(rulesOf(name, ndjson(...run))).toEqual([rule]);
+    expect(rulesOf(name, ndjson(...endedBy(run, ending)))).toEqual([]);
+  });
+
+  test('in codex is not made up for by an item of the next turn that has its ID', () => {
+    const next = runs.codex('Hello').slice(1);
+    expect(rulesOf('codex', ndjson(...codex, ...next))).toEqual(['order/followed-by']);
+  });
+
+  test.each(['codex', 'gemini-cli'])('in %s is not hidden by the run that resumes it', (name) => {
+    const run = runs[name]('Hello');
+    expect(rulesOf(name, ndjson(...run.slice(0, -1), ...run))).toEqual(['order/max']);
+  });
+});
+
+test('an error before any turn ends a run of codex', () => {
+  expect(rulesOf('codex', ndjson(runs.codex('')[0], { type: 'error', message: 'Not signed in' }))).toEqual(
+    [],
+  );
+});
+
+test.each([
+  ['no reason, as in early releases', undefined, 'No such file', true],
+  ['the reason length', 'length', 'No such file', true],
+  ['the reason unknown', 'unknown', 'No such file', false],
+  ['a tool that failed', 'tool-calls', 'No such file', false],
+  ['a permission that was refused', 'tool-calls', 'The user rejected permission to use this tool.', true],
+])('whether a step with %s can end a run of opencode', (_, reason, error, ok) => {
+  const [start, tool, finish] = runs.opencode('Hello');
+  tool.part.state = { status: 'error', input: {}, error };
+  finish.part.reason = reason;
+  expect(checkStream('builtin:opencode', ndjson(start, tool, finish)).ok).toBe(ok);
 });
 
 describe.runIf(process.env.INKPROOF_CORPUS)('public recordings', () => {
@@ -155,6 +235,27 @@ describe.runIf(process.env.INKPROOF_CORPUS)('public recordings', () => {
       expect(rulesOf(name, stream)).toEqual([]);
       expect(Object.keys(runs).filter((other) => checkStream(`builtin:${other}`, stream).ok)).toEqual([name]);
     }
+  });
+
+  test.each(Object.keys(runs))('of %s fail if they are cut anywhere but at the end of a turn', (name) => {
+    for (const stream of recordings(name)) {
+      const lines = stream.trim().split('\n');
+      const turns = lines.flatMap((line, at) => (JSON.parse(line).type === 'result' ? [at + 1] : []));
+      expect(endsOf(name, lines)).toEqual([...new Set([...turns, lines.length])]);
+    }
+  });
+
+  test.each(Object.keys(runs))('of %s fail without the lines that complete their tool calls', (name) => {
+    const completes = /"type": ?"tool_result"|"item.completed".*"command_execution"|"reason":"tool-calls"/;
+    const whole = recordings(name).filter((stream) => completes.test(stream));
+    // A run that failed may leave a call open, so the one such recording is made to succeed.
+    const lines = whole.map((stream) =>
+      stream.replace(/"status": ?"error"/, '"status":"success"').split('\n'),
+    );
+    const verdicts = lines.map(
+      (all) => checkStream(`builtin:${name}`, all.filter((line) => !completes.test(line)).join('\n')).ok,
+    );
+    expect(new Set(verdicts)).toEqual(new Set([false]));
   });
 
   test('of codex pass a small contract', () => {
