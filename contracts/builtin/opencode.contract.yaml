@@ -124,9 +124,8 @@ order:
   - description: A step that ends for the reason tool-calls or unknown leads to another, unless a permission was refused.
     event: [step_finish, error]
     last: true
-    where:
-      - { type: error }
-      - { part.reason: [stop, length, content-filter, error, other, { exists: false }] }
+    # An error has no reason, and nor has a step in early releases.
+    where: { part.reason: [stop, length, content-filter, error, other, { exists: false }] }
     unless: { event: tool_use, where: { part.state.error: The user rejected permission* } }
   - description: Each step that starts also ends, unless the session fails.
     event: step_start

@@ -194,6 +194,12 @@ describe('work that never completes', () => {
     expect(rulesOf(name, ndjson(...endedBy(run, ending)))).toEqual([]);
   });
 
+  test("is explained in the contract's own words", () => {
+    expect(checkStream('builtin:claude-code', ndjson(...claude)).findings[0].message).toContain(
+      'The contract says: A turn does not run to its end while a tool call still waits for its result.',
+    );
+  });
+
   test('in codex is not made up for by an item of the next turn that has its ID', () => {
     const next = runs.codex('Hello').slice(1);
     expect(rulesOf('codex', ndjson(...codex, ...next))).toEqual(['order/followed-by']);

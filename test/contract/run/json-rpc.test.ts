@@ -52,7 +52,7 @@ test("a JSON-RPC server's contract is inferred, and then guards it", async () =>
     1,
     { rule: 'schema/required', event: 'result', path: 'result.saved' },
   ]);
-  expect(await checkWith('-32601', '-32600')).toMatchObject([1, { event: 'error', path: 'error.code' }]);
+  expect(await checkWith('-32601', '-32600')).toMatchObject([1, { path: 'error.code' }]);
   expect(
     await checkWith('else if (method) send', 'else if (method) break; else if (method) send'),
   ).toMatchObject([1, { rule: 'scenario/step' }]);

@@ -16,15 +16,17 @@ export function watchOrder(contract: Contract, show: Show, add: (finding: Findin
   const shared = {
     show,
     tolerates: (name: string) => allowsUnlisted(contract) && !Object.hasOwn(contract.events, name),
-    report: (finding: Omit<Finding, 'severity'>) => add({ severity: 'error', ...finding }),
   };
   return (contract.order ?? []).flatMap((rule) => {
     const where = parsePattern(rule.where ?? {});
     const matches = compileCondition(where);
     const terms = spellCondition(where).join(' and ');
+    // A rule with conditions is hard to follow from its keys alone.
+    const why = rule.description ? `\nThe contract says: ${rule.description.trim()}` : '';
     const watch: Watch = {
       ...shared,
       rule,
+      report: (finding) => add({ severity: 'error', ...finding, message: finding.message + why }),
       qualifies: ({ event }) => matches(event),
       qualification: terms && ` with ${terms}`,
       waivers: compileChoice(rule.unless),
