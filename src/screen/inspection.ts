@@ -18,7 +18,7 @@ export interface LiveArea {
   /** Whether Ink clears the screen and the scrollback to repaint an area of this height. */
   wipesScrollback: boolean;
   /** What Ink laid out and could not show, here or in `<Static>` rows. Only the in-process lane can see it. */
-  lostText: LostText[];
+  findLostText(mayClip: boolean): LostText[];
   /** The size at which the area's boxes would hold all their text. Those that may clip it keep their size. */
   measureContent(mayClip: boolean): Size;
 }
@@ -59,7 +59,12 @@ export function inspect(picture: Picture): Inspection {
     (picture as { [inspection]?: Inspection })[inspection] ?? {
       theme: 'dark',
       allow: [],
-      readArea: () => ({ height: 0, wipesScrollback: false, lostText: [], measureContent: () => size }),
+      readArea: () => ({
+        height: 0,
+        wipesScrollback: false,
+        findLostText: () => [],
+        measureContent: () => size,
+      }),
     }
   );
 }

@@ -75,6 +75,13 @@ function holdsIn(open: typeof onPty | typeof inProcess) {
     expect(screen).toFit();
   });
 
+  test('an area that is too tall for the alternate screen fails', async () => {
+    const screen = await open(22, '\x1b[?1049h');
+    await screen.press('+');
+    await screen.waitFor(({ frame }) => !frame.includes('0 keys'));
+    expect(misfitOf(screen)).toMatch(/[34] rows have scrolled off the top/);
+  });
+
   test('an app that clears the terminal as it starts fits', async () => {
     expect(await open(23, '\x1b[2J\x1b[3J\x1b[H')).toFit();
   });
@@ -96,7 +103,7 @@ describePty('on a terminal', () => {
 
 test.runIf(wipesWhenFull)('a snapshot as tall as the terminal says what to do', () => {
   expect(misfitOf(renderSnapshot(<Tall start={24} />))).toContain(
-    'The live area is 24 rows high, so this version of Ink repaints it by wiping the screen and the scrollback. ' +
+    'The live area fills the terminal, so this version of Ink repaints it by wiping the screen and the scrollback. ' +
       'Keep it under 24 rows, or use the alternate screen.\n\nAs it is, it would fit 80×25.',
   );
 });

@@ -72,6 +72,8 @@ export const clipping = {
   isNested: !isBefore8,
   /** Ink lets a row run past the terminal's edge, and the fork does not. */
   cutsAtRightEdge: isFork,
+  /** Before Ink 8, a margin or padding above `<Static>` pushes as many of its rows out of the paint. */
+  makesRoomAboveStatic: !isFork && !isBefore8,
   hides(style: Placed['style'], axis: 'overflowX' | 'overflowY'): boolean {
     if (isBefore8) return style[axis] === 'hidden' || style['overflow'] === 'hidden';
     const overflow = style[axis] ?? style['overflow'];

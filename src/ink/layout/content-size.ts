@@ -29,6 +29,11 @@ const across: Axis = {
       .reduce((widest, cells) => Math.max(widest, cells.every(isDecoration) ? 1 : cells.length), 0),
 };
 
+const acrossUnwrapped: Axis = {
+  ...across,
+  ofText: (text) => across.ofText({ ...text, width: Infinity, parentWidth: Infinity }),
+};
+
 const down: Axis = {
   start: 'y',
   size: 'height',
@@ -50,7 +55,9 @@ export function measureContent(root: Placed, mayClip: boolean): Size {
   return { columns: need(column, across, mayClip), rows: need(column, down, mayClip) };
 }
 
-function need(box: Placed, axis: Axis, mayClip: boolean): number {
+function need(box: Placed, outerAxis: Axis, mayClip: boolean): number {
+  // Shrunken neighbours whose widths were rounded up can collide at any width at which they still shrink.
+  const axis = outerAxis === across && collides(box) ? acrossUnwrapped : outerAxis;
   if (box.text) return axis.ofText(box);
   const { style } = box;
   if (mayClip && clipping.hides(style, axis.overflow) && overflows(box, axis)) return box[axis.size];
@@ -78,4 +85,11 @@ function overflows(box: Placed, { start, size }: Axis): boolean {
   return box.children.some(
     (child) => child[start] < box[start] || child[start] + child[size] > box[start] + box[size],
   );
+}
+
+function collides({ children }: Placed): boolean {
+  return children.some((child, index) => {
+    const next = children[index + 1];
+    return next !== undefined && next.x > child.x && next.x === child.x + child.width - 1;
+  });
 }

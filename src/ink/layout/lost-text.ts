@@ -3,6 +3,13 @@ import { isDecoration, splitIntoCells } from '../../screen/terminal/cell-widths.
 import { clipping, componentsAround, type Placed, rowsOf, type TextRow } from '../internals/layout.js';
 import { borderOf, isAbsolute, sides, spacingOf } from './edges.js';
 
+/** What Ink paints in one go: the live area, or a batch of `<Static>` rows. */
+export interface Sheet {
+  root: Placed;
+  painted: string;
+  isStatic: boolean;
+}
+
 /** The cells from `left` and `top` up to but not including `right` and `bottom`. */
 interface Bounds {
   left: number;
@@ -40,8 +47,8 @@ interface Damage {
 const everywhere: Bounds = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };
 
 /** Goes through a layout in the order in which Ink paints it, and notes each character that does not get to the screen whole. */
-export function findLostText(root: Placed, sheet: string, isStatic: boolean): LostText[] {
-  const survey = new Survey(root);
+export function findLostText({ root, painted, isStatic }: Sheet, mayClip: boolean): LostText[] {
+  const survey = new Survey(root, mayClip);
   survey.visit(root, { clip: everywhere, layer: undefined, isMoved: false });
   const found: LostText[] = [];
   for (const [stroke, kinds] of survey.damage) {
@@ -56,7 +63,7 @@ export function findLostText(root: Placed, sheet: string, isStatic: boolean): Lo
         lost,
         components: componentsAround(stroke.node),
         cover: Array.isArray(cover?.cells) ? cover.cells.join('').trim() : undefined,
-        sheet,
+        sheet: painted,
         isStatic,
         y,
         xs: [...xs],
@@ -71,14 +78,12 @@ class Survey {
   /** What was last drawn in each cell, by row. */
   readonly #grid: (Stroke | undefined)[][] = [];
   readonly #area: Bounds;
+  readonly #mayClip: boolean;
 
-  constructor({ x, y, width, height }: Placed) {
-    this.#area = {
-      left: 0,
-      right: clipping.cutsAtRightEdge ? x + width : Infinity,
-      top: 0,
-      bottom: y + height,
-    };
+  constructor({ y, width, height }: Placed, mayClip: boolean) {
+    const right = clipping.cutsAtRightEdge ? width : Infinity;
+    this.#area = { left: 0, right, top: 0, bottom: height + (clipping.makesRoomAboveStatic ? y : 0) };
+    this.#mayClip = mayClip;
   }
 
   visit(node: Placed, outer: Context): void {
@@ -111,6 +116,7 @@ class Survey {
 
   #drawRow(node: Placed, context: Context, { laidOut, transformed }: TextRow, y: number): void {
     let { clip } = context;
+    if (this.#mayClip && (y < clip.top || y >= clip.bottom)) return;
     let cells = cellsOf(laidOut, node.width);
     // Ink clips a row first, and transforms what is left.
     if (transformed !== laidOut && node.x >= clip.left && node.x + cells.length <= clip.right)
@@ -128,7 +134,8 @@ class Survey {
       // An app can also scroll by moving its content up or left, out of its area.
       const isSqueezed = contains(clip, x, y) && x >= 0 && y >= 0;
       const atCut = [clamp(x, shown.left, shown.right), clamp(y, shown.top, shown.bottom)] as const;
-      this.#note(stroke, isSqueezed ? 'squeezed' : 'clipped', x, atCut, undefined);
+      if (isSqueezed || !this.#mayClip)
+        this.#note(stroke, isSqueezed ? 'squeezed' : 'clipped', x, atCut, undefined);
     }
   }
 
@@ -147,7 +154,8 @@ class Survey {
     // Tables let neighbouring cells share a line in this way.
     const isShared = isOnPurpose && (covered === character || isDecoration(covered));
     // Ink rounds a text's width up, so a neighbour can take the last cell of one that is truncated anyway.
-    const isTruncatedSooner = covered === '…' && x === stroke.x && x === under.x + under.cells.length - 1;
+    const isTruncatedSooner =
+      x === stroke.x && x === under.x + under.cells.length - 1 && under.cells.includes('…');
     if (!isBlank(covered) && !isShared && !isTruncatedSooner)
       this.#note(under, 'overdrawn', x, [x, y], stroke);
   }

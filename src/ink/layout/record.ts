@@ -4,7 +4,7 @@ import type { Paint } from '../internals/adapter.js';
 import type { Placed } from '../internals/layout.js';
 import { inkRelease } from '../internals/versions.js';
 import { measureContent } from './content-size.js';
-import { findLostText } from './lost-text.js';
+import { findLostText, type Sheet } from './lost-text.js';
 
 export interface LayoutSource {
   /** `undefined` where the output has no layout, as for a screen reader. */
@@ -22,7 +22,7 @@ export class LayoutRecord {
   readonly #source: LayoutSource;
   #painted = '';
   #kept: Live | undefined;
-  readonly #unreadStatic: { root: Placed; painted: string }[] = [];
+  readonly #unreadStatic: Sheet[] = [];
   readonly #lostInStatic: LostText[] = [];
 
   constructor(source: LayoutSource) {
@@ -33,7 +33,7 @@ export class LayoutRecord {
   notePaint({ live, scrolled }: Pick<Paint, 'live' | 'scrolled'>, withStatic: boolean): void {
     this.#painted = live;
     const root = withStatic && scrolled !== '' && this.#source.read('static');
-    if (root) this.#unreadStatic.push({ root, painted: scrolled });
+    if (root) this.#unreadStatic.push({ root, painted: scrolled, isStatic: true });
   }
 
   /** Call it before Ink unmounts. The last frame stays on the screen, and so its layout has to. */
@@ -43,16 +43,23 @@ export class LayoutRecord {
 
   /** The last paint must be up to date. */
   readArea(rows: number): LiveArea {
-    for (const { root, painted } of this.#unreadStatic.splice(0))
-      for (const lost of findLostText(root, painted, true)) this.#lostInStatic.push(lost);
     const { root, isOnAlternateScreen } = this.#kept ?? this.#readLive();
     const height = root?.height ?? 0;
     return {
       height,
       wipesScrollback: !isOnAlternateScreen && wipesScrollback(inkRelease, height, rows),
-      lostText: this.#lostInStatic.concat(root ? findLostText(root, this.#painted, false) : []),
+      findLostText: (mayClip) =>
+        this.#readStatic(mayClip).concat(
+          root ? findLostText({ root, painted: this.#painted, isStatic: false }, mayClip) : [],
+        ),
       measureContent: (mayClip) => (root ? measureContent(root, mayClip) : { columns: 0, rows: 0 }),
     };
+  }
+
+  #readStatic(mayClip: boolean): LostText[] {
+    for (const sheet of this.#unreadStatic.splice(0))
+      for (const lost of findLostText(sheet, mayClip)) this.#lostInStatic.push(lost);
+    return this.#lostInStatic;
   }
 
   #readLive(): Live {

@@ -1,5 +1,6 @@
 import { inspect, type LostText } from '../inspection.js';
 import type { Picture } from '../screen.js';
+import { keepShown } from './frame-rows.js';
 
 /** One way in which a screen does not fit its terminal. */
 export type LayoutFault =
@@ -7,21 +8,17 @@ export type LayoutFault =
   | { kind: 'too-wide'; rows: number[] }
   /** This many rows of the live area are above the top edge. */
   | { kind: 'too-tall'; above: number }
-  | { kind: 'wipes-scrollback'; height: number }
+  | { kind: 'wipes-scrollback' }
   | LostText;
 
 /** All that does not fit, apart from what `allow` waives. It runs none of the app's components, and words nothing. */
 export function findLayoutFaults(picture: Picture): LayoutFault[] {
   const { wrapped, above } = picture.overflow;
   const inspection = inspect(picture);
-  const { height, wipesScrollback, lostText } = inspection.readArea();
+  const area = inspection.readArea();
   const faults: LayoutFault[] = [];
   if (wrapped.length > 0) faults.push({ kind: 'too-wide', rows: wrapped });
   if (above > 0) faults.push({ kind: 'too-tall', above });
-  if (wipesScrollback) faults.push({ kind: 'wipes-scrollback', height });
-  for (const lost of lostText) {
-    if (lost.kind === 'clipped' && inspection.allow.includes('clipping')) continue;
-    faults.push(lost);
-  }
-  return faults;
+  if (area.wipesScrollback) faults.push({ kind: 'wipes-scrollback' });
+  return faults.concat(keepShown(picture, area.findLostText(inspection.allow.includes('clipping'))));
 }

@@ -28,6 +28,8 @@ export function describeLayoutFaults(picture: Picture, faults: readonly LayoutFa
     drawFrame(picture, margin, marks),
     lines.join('\n'),
     adviseSize(picture, written, faults),
+    lostText.some(lacksLastCell) &&
+      'Where two texts in a row share one cell, Ink has shrunk both. Put the first in <Box flexShrink={0}>.',
     lostText.some(({ kind }) => kind === 'clipped') && howToAllow('clipping'),
   ]
     .filter(Boolean)
@@ -39,7 +41,7 @@ function describeOverflow(fault: Exclude<LayoutFault, LostText>, { columns, rows
     return `^ ${fault.above === 1 ? '1 row has' : `${fault.above} rows have`} scrolled off the top.`;
   if (fault.kind === 'wipes-scrollback') {
     return (
-      `The live area is ${counted(fault.height, 'row')} high, so this version of Ink repaints it by wiping the screen and the scrollback. ` +
+      `The live area fills the terminal, so this version of Ink repaints it by wiping the screen and the scrollback. ` +
       `Keep it under ${counted(rows, 'row')}, or use the alternate screen.`
     );
   }
@@ -69,6 +71,10 @@ function describeLostText(
     'on-border': 'runs into a border',
   }[kind];
   return `${row === undefined ? 'Off the screen' : `Row ${row + 1}`}: ${part}${owner && `, in ${owner},`} ${fate}.`;
+}
+
+function lacksLastCell({ kind, text, lost, xs, cover }: LostText): boolean {
+  return kind === 'overdrawn' && xs.length === 1 && text.endsWith(lost) && cover !== undefined;
 }
 
 function placeOnFrame(

@@ -28,6 +28,8 @@ export class PaintedArea {
   #isCursorHidden = false;
   #hasGoneUp = false;
   #isSynchronized = false;
+  /** The alternate screen keeps no rows that scroll, so there the line feeds since the cursor last jumped are counted. */
+  #feedsInARow = 0;
 
   constructor(xterm: Terminal, findInk: () => InkRelease | undefined) {
     [this.#xterm, this.#findInk] = [xterm, findInk];
@@ -38,6 +40,7 @@ export class PaintedArea {
       });
     for (const final of 'AF') watch({ final }, () => (this.#hasGoneUp = true));
     watch({ final: 'H' }, ([row = 1]) => (this.#hasGoneUp ||= Number(row) - 1 < xterm.buffer.active.cursorY));
+    for (const final of 'AFHfd') watch({ final }, () => (this.#feedsInARow = 0));
     watch({ final: 'K' }, () => this.#erased());
     watch({ final: 'J' }, ([part]) => (part === 3 ? this.#begin('wiped', 0) : this.#erased()));
     watch({ prefix: '?', final: 'l' }, (modes) => modes.includes(25) && this.#cursorHidden());
@@ -45,11 +48,13 @@ export class PaintedArea {
       if (modes.includes(25)) this.#cursorShown();
       if (modes.includes(2026)) this.#isSynchronized = true;
     });
+    xterm.buffer.onBufferChange(() => (this.#feedsInARow = 0));
     xterm.onLineFeed(() => this.#lineFed());
   }
 
   /** How many of the area's rows are above the top edge. */
   get above(): number {
+    if (!this.#isOnMainScreen()) return Math.max(0, this.#feedsInARow + 1 - this.#xterm.rows);
     const { baseY } = this.#xterm.buffer.active;
     if (this.#beginning === 'log') return baseY;
     return this.#isKnownToFit() ? 0 : Math.max(0, Math.min(baseY, this.#span - this.#xterm.rows));
@@ -64,8 +69,8 @@ export class PaintedArea {
     return {
       height,
       wipesScrollback: this.#isOnMainScreen() && (isWiped || this.#willWipe(height)),
-      lostText: [],
-      measureContent: () => ({ columns, rows: this.#isKnownToFit() ? 0 : height }),
+      findLostText: () => [],
+      measureContent: () => ({ columns, rows: height }),
     };
   }
 
@@ -116,6 +121,7 @@ export class PaintedArea {
 
   #lineFed(): void {
     this.#hasGoneUp = false;
+    this.#feedsInARow++;
     if (this.#hiddenAt !== undefined) this.#begin('hidden', this.#hiddenAt);
     if (!this.#hasEnded && this.#isOnMainScreen()) this.#span = Math.max(1, this.#row() - this.#top + 1);
   }

@@ -128,7 +128,7 @@ const layouts = {
   ),
   'truncated texts that share a row in fractions of a cell': (
     <Box width={41}>
-      <Text wrap="truncate">{sentence}</Text>
+      <Text wrap="truncate-middle">{sentence}</Text>
       <Text wrap="truncate">{sentence}</Text>
     </Box>
   ),

@@ -133,6 +133,22 @@ describe('text over text', () => {
     ).toContain('  │ Total: ok0\n  ┆        ^^\n');
   });
 
+  test('is found where Ink shrinks a label beside a long text, and the message says what to do', () => {
+    const status = (
+      <Box>
+        <Text>Status: </Text>
+        <Text>a long message that has to wrap somewhere around here</Text>
+      </Box>
+    );
+    const result = renderSnapshot(status, { columns: 30 });
+    // Each Ink rounds in its own way.
+    if (result.frame.includes('Status:')) return expect(result).toFit();
+    expect(misfitOf(result)).toMatch(
+      /":" of "Status:" is drawn over[^]*would fit 61×24[^]*<Box flexShrink=\{0}>/,
+    );
+    expect(renderSnapshot(status, { columns: 61 })).toFit();
+  });
+
   test('is found where a <Transform> makes a row longer than its place', () => {
     const numbered = (
       <Transform transform={(row) => `1. ${row}`}>
@@ -259,6 +275,26 @@ describe('on a screen', () => {
     await screen.rerender(log([1, 1, 3]));
     await screen.rerender(log([1, 1, 3, 1]));
     expect(misfitOf(screen)).toContain('Row 6: "third", in <Card>, is cut off');
+  });
+
+  test('<Static> rows that the app has cleared away are no longer held against it', async () => {
+    const screen = await renderScreen(
+      <Static items={[3]}>{(lines) => <Card key={lines} lines={lines} />}</Static>,
+    );
+    expect(screen).not.toFit();
+    await screen.run(() => process.stdout.write('\x1b[2J\x1b[3J\x1b[H'));
+    expect(screen).toFit();
+  });
+
+  test('a <Static> row that padding pushes out of the paint is found', async () => {
+    const screen = await renderScreen(
+      <Box paddingTop={1}>
+        <Static items={['one', 'two']}>{(item) => <Text key={item}>{item}</Text>}</Static>
+      </Box>,
+    );
+    const isLost = !screen.frame.includes('two');
+    if (inkIs('>=6')) expect(isLost).toBe(inkIs('<8'));
+    expect(misfitOf(screen).includes('"two" is squeezed away')).toBe(isLost);
   });
 
   test('a resize is followed', async () => {
