@@ -3,7 +3,7 @@ import { isObject } from '../../json/value.js';
 import { isNamePart } from '../../ndjson/event-name.js';
 import { compileCondition, parsePattern, spellCondition } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { isArrayEvent, listedEvents } from '../document/event-name.js';
+import { isArrayEvent } from '../document/event-name.js';
 import { createReadingJudge, fieldListsOf, type Reading } from '../document/name-fields.js';
 import type { EventValue } from './occurrence.js';
 import type { Violation } from './schema-findings.js';
@@ -86,8 +86,10 @@ export class EventNamer<Kind extends object> {
     // A discriminator that holds IDs would otherwise fill the memory.
     if (++this.#kindCount % 10_000 === 0) this.#tree = new Map();
     const { discriminator, events } = this.contract;
-    if (discriminator.length === 0)
-      return { name: this.#patterns.length > 0 ? '' : [...listedEvents(this.contract).keys()].at(-1)! };
+    if (discriminator.length === 0) {
+      const keys = Object.keys(events);
+      return { name: this.#patterns.length > 0 ? '' : (keys.find((key) => !key.includes('*')) ?? keys[0]!) };
+    }
     const reading = discriminator.flatMap((field, index): Reading => {
       const value = this.#readers[index]!(event);
       return isNamePart(value) ? [[field, String(value)]] : [];

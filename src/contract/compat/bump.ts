@@ -1,6 +1,7 @@
 import SemVer from 'semver/classes/semver.js';
 import type { Finding } from '../../messages/finding.js';
 import type { Contract } from '../document/document.js';
+import { listedEvents } from '../document/event-name.js';
 import { locateInContract } from '../document/load.js';
 import { type ChangeKind, type Difference, isBreaking } from './change.js';
 
@@ -46,8 +47,9 @@ export function checkBump(
       .map(({ event }) => event),
   );
   const staleEvents = new Set<string>();
-  for (const [event, { version: was, stability }] of Object.entries(old.events)) {
-    const is = Object.hasOwn(next.events, event) ? next.events[event]!.version : undefined;
+  const nextEvents = listedEvents(next);
+  for (const [event, { version: was, stability }] of listedEvents(old)) {
+    const is = nextEvents.get(event)?.version;
     if (was === undefined || is === undefined || is > was || stability === 'free-form') continue;
     const at = ['events', event, 'version'];
     if (broken.has(event)) {

@@ -6,6 +6,8 @@ export type ChangeKind = 'breaking' | 'additive' | 'cosmetic';
 /** Every rule ID, with what it means for a consumer of the old contract. */
 export const kindByRule = {
   'event/removed': 'breaking',
+  'event/split': 'breaking',
+  'event/naming-changed': 'breaking',
   'event/added': 'additive',
   'event/version-changed': 'breaking',
   'event/version-added': 'additive',

@@ -1,11 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatPath } from '../../json/selector.js';
 import { nearest } from '../../messages/suggest.js';
-import type { Contract } from '../document/document.js';
-import { allowsUnlisted } from '../document/event-name.js';
-import { type EventModel, modelOf } from '../model/events.js';
+import { testsIn } from '../../ndjson/pattern.js';
+import type { Contract, OrderRule } from '../document/document.js';
+import { allowsUnlisted, matchesEvent, strangerUnder } from '../document/event-name.js';
+import { type EventModel, type Model, modelOf } from '../model/events.js';
+import { guaranteesOf } from '../model/guarantees.js';
 import type { SchemaNode } from '../model/node.js';
+import { isPossible } from '../model/possible.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
+import { compareNaming, findOrigin } from './naming.js';
+import type { Differ } from './pair.js';
 import { areAlike, createDiffer } from './schemas.js';
 import { compareLimit } from './settings.js';
 
@@ -15,6 +20,7 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
   const differ = createDiffer();
   const isEnvelopeSame = areAlike(old.envelope, next.envelope);
   const added = [...next.events.keys()].filter((name) => !old.events.has(name));
+  const [oldBans, newBans] = [bansOf(oldContract), bansOf(newContract)];
   const found: Difference[] = [];
 
   for (const [name, was] of old.events) {
@@ -25,13 +31,24 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
       found.push(exempted(was, { rule: 'event/removed', says, event: name, at: ['events'] }));
       continue;
     }
+    const isOwnSame = areAlike(was.own, is.own);
+    const isBanned = (bans: OrderRule[]): boolean => bans.some((ban) => matchesEvent(ban.event, name));
+    const isImpossible = !(isOwnSame && isEnvelopeSame) && !isPossible(is.lineSchemas());
+    if ((isBanned(newBans) || isImpossible) && !isBanned(oldBans) && isPossible(was.lineSchemas())) {
+      const says = `The event can no longer occur, since ${isImpossible ? 'no line fits its schemas' : 'an order rule forbids it'}`;
+      found.push(exempted(was, { rule: 'event/removed', says, event: name, at: ['events', name] }));
+      continue;
+    }
     const compare = (before: SchemaNode[], after: SchemaNode[]): Difference[] =>
       differ.schemas(
         [...old.envelope, ...before, was.identity.schema],
         [...next.envelope, ...after, is.identity.schema],
       );
-    const isOwnSame = areAlike(was.own, is.own);
-    const own = [...compareDefinitions(was, is), ...compareLineLimits(oldContract, newContract, name)];
+    const own = [
+      ...compareDefinitions(was, is),
+      ...compareNaming(was, is),
+      ...compareLineLimits(oldContract, newContract, was, is),
+    ];
     if (isFreeForm(was)) {
       // The envelope holds for every line, a free-form event's too.
       if (!isEnvelopeSame) {
@@ -58,13 +75,57 @@ export function compareEvents(oldContract: Contract, newContract: Contract): Dif
     const changes = differ.schemas(old.anyLine, next.anyLine);
     found.push(...changes.filter((change) => !isNewName(change)));
   }
+  if (allowsUnlisted(oldContract)) {
+    const globs = allowsUnlisted(newContract) ? [...old.globs.keys(), ...next.globs.keys()] : [];
+    found.push(...compareUnlisted(old, next, new Set(globs), added, differ));
+  }
   if (!isEnvelopeSame && !found.some(({ field }) => field))
     found.push(rewritten('The envelope', ['envelope']));
 
   for (const name of added) {
-    found.push({ rule: 'event/added', says: 'The event is new', event: name, at: ['events', name] });
+    const place = { event: name, at: ['events', name] };
+    const origin = findOrigin(next.events.get(name)!, oldContract, old, differ);
+    if (origin && next.events.has(origin.name)) {
+      const says = `The event is new, and a consumer of the old contract takes its lines for ${origin.name}`;
+      found.push({ rule: 'event/split', says, ...place });
+    } else found.push({ rule: 'event/added', says: 'The event is new', ...place });
   }
   return found;
+}
+
+/** What globs promised of unlisted events must still hold, for those that are now listed too. */
+function compareUnlisted(
+  old: Model,
+  next: Model,
+  globs: Set<string>,
+  added: string[],
+  differ: Differ,
+): Difference[] {
+  const compare = (event: string, before: SchemaNode[], after: SchemaNode[]): Difference[] =>
+    areAlike(before, after)
+      ? []
+      : differ
+          .schemas([...old.anyLine, ...before], [...next.anyLine, ...after])
+          .map((change) => ({ ...change, event }));
+  return [
+    ...[...globs].flatMap((glob) =>
+      compare(glob, old.covering(strangerUnder(glob)), next.covering(strangerUnder(glob))),
+    ),
+    ...added
+      .filter((name) => old.covering(name).length > 0)
+      .flatMap((name) => compare(name, old.covering(name), next.events.get(name)!.own).filter(isBreaking)),
+  ];
+}
+
+/** The rules by which an event never occurs, whatever else does. */
+function bansOf(contract: Contract): OrderRule[] {
+  return guaranteesOf(contract)
+    .filter(
+      ({ kind, rule, where }) =>
+        (kind === 'max' || kind === 'count') && rule[kind] === 0 && testsIn(where).length === 0,
+    )
+    .map(({ rule }) => rule)
+    .filter(({ unless, between }) => !unless && !between);
 }
 
 function isFreeForm({ definition }: EventModel): boolean {
@@ -111,9 +172,9 @@ function compareDefinitions(was: EventModel, is: EventModel): Difference[] {
   return found;
 }
 
-function compareLineLimits(old: Contract, next: Contract, name: string): Difference[] {
-  const [before, after] = [old.events[name]!.maxLineBytes, next.events[name]!.maxLineBytes];
+function compareLineLimits(old: Contract, next: Contract, was: EventModel, is: EventModel): Difference[] {
+  const [before, after] = [was.definition.maxLineBytes, is.definition.maxLineBytes];
   if (before === after) return [];
-  const at = ['events', name, 'maxLineBytes'];
+  const at = ['events', is.name, 'maxLineBytes'];
   return compareLimit(at, before ?? old.limits?.maxLineBytes, after ?? next.limits?.maxLineBytes);
 }

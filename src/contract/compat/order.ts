@@ -1,44 +1,71 @@
 import { canonicalJson } from '../../json/canonical.js';
-import { listOf, append } from '../../json/lists.js';
-import { type Condition, parsePattern } from '../../ndjson/pattern.js';
-import type { Contract, EventChoice, EventNames, OrderRule } from '../document/document.js';
-import { toMilliseconds } from '../document/duration.js';
-import { choicesOf, matchesEvent } from '../document/event-name.js';
-import { type Guarantee, guaranteesOf, spellGuarantee } from '../model/guarantees.js';
+import { listOf } from '../../json/lists.js';
+import type { Contract, EventDefinition, OrderRule } from '../document/document.js';
+import {
+  allowsUnlisted,
+  choicesOf,
+  listedEvents,
+  matchesEvent,
+  strangerUnder,
+} from '../document/event-name.js';
+import { type Guarantee, spellGuarantee } from '../model/guarantees.js';
 import { type Difference, undecidedNote } from './change.js';
-import { casesOf, isDecidable, isWithin } from './patterns.js';
+import { type Claim, claimsOf, type Covers, createExpander, unmet } from './claims.js';
+import { isDecidable, isWithin } from './patterns.js';
 
 /** Each old guarantee must follow from a new one, however the rules are grouped, ordered or globbed. */
 export function compareOrder(old: Contract, next: Contract): Difference[] {
+  const [oldEvents, newEvents] = [listedEvents(old), listedEvents(next)];
   // The new stream holds the new contract's events, so both sides' globs range over those.
-  const expand = createExpander(Object.keys(next.events));
-  const expandOld = createExpander(Object.keys(old.events));
+  const globs = allowsUnlisted(next) ? [...(old.order ?? []), ...(next.order ?? [])].flatMap(globsIn) : [];
+  const names = [...newEvents.keys(), ...new Set(globs.map(strangerUnder))];
+  const expand = createExpander(names);
   const [before, after] = [claimsOf(old, expand), claimsOf(next, expand)];
-  const isFreeForm = (contract: Contract, names: Set<string>): boolean =>
-    names.size > 0 && [...names].every((name) => contract.events[name]!.stability === 'free-form');
-  const isExempt = (contract: Contract, namesOf: Expand, { rule, kind }: Guarantee): boolean =>
-    isFreeForm(contract, namesOf(rule.event)) ||
-    ((kind === 'after' || kind === 'followedBy') && isFreeForm(contract, namesOf(rule[kind])));
+  // A consumer skips events that it does not know, so the old rules must hold for what is left of the stream too.
+  const skipped = new Set(allowsUnlisted(old) ? [] : names.filter((name) => !oldEvents.has(name)));
+  const beforeSkipping =
+    skipped.size === 0 ? [] : claimsOf(old, createExpander(names.filter((name) => !skipped.has(name))));
+  for (const claim of beforeSkipping) for (const name of skipped) claim.ignoring.add(name);
 
   const mayHold: Covers = (narrow, wide) => isWithin(narrow, wide) || !isDecidable(narrow, wide);
-  const surelyLost = new Set(unmet(before, after, mayHold).map(({ guarantee }) => guarantee));
-  const lost = unmet(before, after, isWithin).map(({ guarantee }): Difference => {
+  const keyOf = ({ guarantee }: Claim): string => `${guarantee.index} ${guarantee.kind}`;
+  const surelyLost = new Set(unmet(before, after, mayHold).map(keyOf));
+  const weakened = unmet(before, after, isWithin);
+  const reported = new Set(weakened.map(keyOf));
+  const undermined = unmet(beforeSkipping, after, isWithin).filter((claim) => !reported.has(keyOf(claim)));
+
+  const loss = ({ guarantee }: Claim, lead: string, note = ''): Difference => {
     const { rule } = guarantee;
     const successor = next.order?.findIndex(
       (other) => canonicalJson(other.event) === canonicalJson(rule.event),
     );
     return {
-      rule: isExempt(old, expandOld, guarantee) ? 'stability/exempt' : 'order/weakened',
-      says: surelyLost.has(guarantee)
-        ? `No longer guaranteed: ${spellGuarantee(guarantee)}`
-        : `With the new "where", this may no longer be guaranteed: ${spellGuarantee(guarantee)}. ${undecidedNote}`,
+      rule: isExempt(oldEvents, guarantee) ? 'stability/exempt' : 'order/weakened',
+      says: `${lead}: ${spellGuarantee(guarantee)}${note}`,
       at: successor === undefined || successor < 0 ? ['order'] : ['order', successor],
       before: canonicalJson(rule),
       ...subjectOf(rule),
     };
-  });
+  };
+  const lost = [
+    ...weakened.map((claim) =>
+      surelyLost.has(keyOf(claim))
+        ? loss(claim, 'No longer guaranteed')
+        : loss(claim, 'With the new "where", this may no longer be guaranteed', `. ${undecidedNote}`),
+    ),
+    ...undermined.map((claim) => {
+      const covered = [...skipped].filter(
+        (name) => newEvents.has(name) && matchesEvent(globsIn(claim.guarantee.rule), name),
+      );
+      const which = covered.join(' and ') || 'unlisted events';
+      return loss(
+        claim,
+        `An old consumer skips ${which}, which a glob now covers, so it cannot rely on this`,
+      );
+    }),
+  ];
   const gained = unmet(after, before, isWithin).map(({ guarantee }): Difference => ({
-    rule: isExempt(next, expand, guarantee) ? 'stability/exempt' : 'order/added',
+    rule: isExempt(newEvents, guarantee) ? 'stability/exempt' : 'order/added',
     says: `Now guaranteed: ${spellGuarantee(guarantee)}`,
     at: ['order', guarantee.index],
     after: canonicalJson(guarantee.rule),
@@ -47,135 +74,19 @@ export function compareOrder(old: Contract, next: Contract): Difference[] {
   return [...lost, ...gained];
 }
 
-/** Whether every event that meets `narrow` is taken to meet `wide`. */
-type Covers = (narrow: Condition, wide: Condition) => boolean;
-type Expand = (pattern: EventNames | undefined) => Set<string>;
-
-/** For each event that is chosen, the patterns of which it must match one. */
-type Chosen = Map<string, Condition[]>;
-
-/** A guarantee with its globs expanded, in the form that two can be compared in. */
-interface Claim {
-  guarantee: Guarantee;
-  kind: Guarantee['kind'];
-  subjects: Set<string>;
-  partners: Set<string>;
-  unless: Chosen;
-  /** Absent for a rule about the whole stream. */
-  span: [from: Chosen, to: Chosen] | undefined;
-  ignoring: Set<string>;
-  where: Condition;
-  same: Set<string>;
-  bound: number;
-  /** The path of a `clock` or a `constant`. */
-  field: string | undefined;
-}
-
-function claimsOf(contract: Contract, expand: Expand): Claim[] {
-  return guaranteesOf(contract).flatMap((guarantee): Claim[] => {
-    const { kind, rule, where } = guarantee;
-    const isPaired = kind === 'after' || kind === 'followedBy';
-    const claim: Claim = {
-      guarantee,
-      kind,
-      subjects: expand(rule.event ?? '*'),
-      partners: expand(isPaired ? rule[kind] : undefined),
-      unless: chosenBy(rule.unless, expand),
-      span: rule.between && [chosenBy(rule.between.from, expand), chosenBy(rule.between.to, expand)],
-      ignoring: expand(rule.ignoring),
-      where,
-      same: new Set(isPaired ? listOf(rule.same) : []),
-      bound:
-        kind === 'every'
-          ? toMilliseconds(rule.every!)
-          : (rule.count ?? rule[kind === 'max' ? 'max' : 'min'] ?? 1),
-      field: kind === 'every' ? rule.clock : rule.constant,
-    };
-    // The rule's events were all removed, and that is reported as a change of its own.
-    if (claim.subjects.size === 0) return [];
-    if (isPaired) return [...claim.subjects].map((name) => ({ ...claim, subjects: new Set([name]) }));
-    if (kind !== 'count' && kind !== 'first' && kind !== 'last') return [claim];
-    // A stream that starts or ends with an event has at least one.
-    const least = kind === 'count' ? claim.bound : Math.min(claim.bound, 1);
-    return [
-      { ...claim, kind: kind === 'count' ? 'max' : kind },
-      { ...claim, kind: 'min', bound: least },
-    ];
+/** Whether a guarantee is about free-form events alone, on either side. */
+function isExempt(events: Map<string, EventDefinition>, { rule, kind }: Guarantee): boolean {
+  return [rule.event, kind === 'after' || kind === 'followedBy' ? rule[kind] : undefined].some((names) => {
+    const meant = [...events].filter(([name]) => matchesEvent(names, name));
+    return meant.length > 0 && meant.every(([, { stability }]) => stability === 'free-form');
   });
 }
 
-function chosenBy(choice: EventChoice | undefined, expand: Expand): Chosen {
-  const chosen: Chosen = new Map();
-  for (const { event, where = {} } of choicesOf(choice))
-    for (const name of expand(event)) append(chosen, name, parsePattern(where));
-  return chosen;
-}
-
-/** One claim for each guarantee of `wanted` that does not follow from `given`. */
-function unmet(wanted: Claim[], given: Claim[], covers: Covers): Claim[] {
-  // A claim can follow only from one about the same event, so claims are looked up by event.
-  const bySubject = new Map<string, Claim[]>();
-  for (const claim of given) for (const name of claim.subjects) append(bySubject, name, claim);
-  const follows = (claim: Claim): boolean =>
-    [...claim.subjects].some((name) => bySubject.get(name)?.some((other) => implies(other, claim, covers)));
-  const isMet = (claim: Claim): boolean =>
-    (claim.kind === 'min' && claim.bound === 0) ||
-    follows(claim) ||
-    // Several rules may each forbid one of the choices.
-    (claim.kind === 'max' && casesOf(claim.where).every((where) => follows({ ...claim, where, bound: 0 })));
-  return [...new Map(wanted.filter((claim) => !isMet(claim)).map((one) => [one.guarantee, one])).values()];
-}
-
-function implies(given: Claim, wanted: Claim, covers: Covers): boolean {
-  if (given.kind !== wanted.kind || !choosesWithin(given.unless, wanted.unless, covers)) return false;
-  if (!reaches(given, wanted, covers)) return false;
-  const isNarrower = within(given.subjects, wanted.subjects) && covers(given.where, wanted.where);
-  const isWider = within(wanted.subjects, given.subjects) && covers(wanted.where, given.where);
-  switch (wanted.kind) {
-    case 'min':
-      return isNarrower && given.bound >= wanted.bound;
-    case 'every':
-      return isNarrower && given.bound <= wanted.bound && given.field === wanted.field;
-    case 'constant':
-      return isWider && given.field === wanted.field;
-    case 'first':
-    case 'last':
-      return isNarrower && (isWider || given.bound > 0) && within(given.ignoring, wanted.ignoring);
-    case 'after':
-    case 'followedBy':
-      return isNarrower && within(given.partners, wanted.partners) && within(wanted.same, given.same);
-    default:
-      return isWider && given.bound <= wanted.bound;
-  }
-}
-
-/** Whether `given` is about the parts of the stream that `wanted` is about. */
-function reaches({ span, unless, kind }: Claim, wanted: Claim, covers: Covers): boolean {
-  if (span && wanted.span) {
-    const isSame = (a: Chosen, b: Chosen): boolean =>
-      choosesWithin(a, b, covers) && choosesWithin(b, a, covers);
-    return isSame(span[0], wanted.span[0]) && isSame(span[1], wanted.span[1]);
-  }
-  // These hold for every part of a stream that they hold for, unless an event outside that part waives them.
-  return !span && (!wanted.span || (['max', 'constant', 'every'].includes(kind) && unless.size === 0));
-}
-
-function choosesWithin(inner: Chosen, outer: Chosen, covers: Covers): boolean {
-  const anyOf = (parts: Condition[]): Condition => (parts.length === 1 ? parts[0]! : { kind: 'any', parts });
-  return [...inner].every(
-    ([name, wheres]) => outer.has(name) && wheres.every((where) => covers(where, anyOf(outer.get(name)!))),
-  );
-}
-
-function within(inner: Set<string>, outer: Set<string>): boolean {
-  return inner.size <= outer.size && [...inner].every((item) => outer.has(item));
-}
-
-function createExpander(names: string[]): Expand {
-  const known = new Set(names);
-  const matching = (glob: string): string[] =>
-    glob.includes('*') ? names.filter((name) => matchesEvent(glob, name)) : known.has(glob) ? [glob] : [];
-  return (pattern) => new Set(listOf(pattern).flatMap(matching));
+function globsIn({ event = '*', after, followedBy, ignoring, unless, between }: OrderRule): string[] {
+  return [event, after, followedBy, ignoring, unless, between?.from, between?.to]
+    .flatMap(choicesOf)
+    .flatMap((choice) => listOf(choice.event))
+    .filter((name) => name.includes('*'));
 }
 
 function subjectOf({ event }: OrderRule): Pick<Difference, 'event'> {

@@ -42,6 +42,11 @@ export function listedEvents(contract: Contract): Map<string, EventDefinition> {
   return new Map(keys.filter(isEvent).map((name) => [name, definitionFor(contract, name, globs)]));
 }
 
+/** A name that the glob covers and no contract lists. It stands for all the unlisted events that the glob covers. */
+export function strangerUnder(glob: string): string {
+  return glob.replaceAll('*', '\0');
+}
+
 /** Whether the lines of an event are arrays: the field that names it is an item, such as `[0]`. */
 export function isArrayEvent({ discriminator }: Contract, { match }: EventDefinition): boolean {
   if (match === undefined) return discriminator.some((path) => typeof fieldPath(path)[0] === 'number');

@@ -80,7 +80,9 @@ function introduction(contract: Contract): string[] {
     prose(description),
     producer ? `This describes ${prose(`${producer.name} ${producer.version}`)}.` : '',
     `The stream is NDJSON: each line is one JSON ${[...forms].join(' or ') || 'object'}, an event.` +
-      (hasPatterns ? ' Where an event says which lines it is, no line is two such events.' : '') +
+      (hasPatterns
+        ? ' Where the section of an event gives a pattern, that names it. No line matches two.'
+        : '') +
       (discriminator.length === 0 ? '' : ` ${hasPatterns ? 'Any other' : 'An'} event's name is ${naming}.`) +
       (allowsUnlisted(contract) ? ' The stream may hold events that are not listed here.' : ''),
   ];

@@ -31,15 +31,22 @@ export function findScheme(events: readonly JsonObject[], isStable: StabilityTes
   if (namesAll(suggestive) || discriminator.some((path) => namesAll([path])))
     return { discriminator, markers: [] };
   // What is left are fields that happen to hold labels on some lines, which a key that is present beats.
-  const scheme = withMarkers(suggestive, createMarkerTest(suggestive, isStable));
-  return scheme && suggestive.length + scheme.markers.length > 1 ? scheme : { discriminator, markers: [] };
+  const isUsable = namesAll(discriminator) || discriminator.length === 0;
+  const fits = createMarkerTest(suggestive, isStable);
+  // Lines that differ in some plain field, as those of a log do, are not yet events of different kinds.
+  const isWrapper: MarkerTest = (key, event) =>
+    fits(key, event) && (isObject(event[key]) || Object.keys(event).length === 1);
+  const scheme = withMarkers(suggestive, isUsable ? isWrapper : fits);
+  if (scheme && suggestive.length + scheme.markers.length > 1) return scheme;
+  return { discriminator: isUsable || suggestive.length > 0 ? discriminator : [], markers: [] };
 }
 
-export type MarkerTest = (key: string, value: unknown) => boolean;
+export type MarkerTest = (key: string, event: JsonObject) => boolean;
 
 /** Beside a discriminator, only a key that wraps the event marks it. Any other line has just lost its name. */
 export function createMarkerTest(discriminator: string[], isStable: StabilityTest): MarkerTest {
-  return (key, value) => isLabel(key) && isStable(key) && (discriminator.length === 0 || isObject(value));
+  return (key, event) =>
+    isLabel(key) && isStable(key) && (discriminator.length === 0 || isObject(event[key]));
 }
 
 /** Keys of which each event has exactly one, if there are such. */
@@ -47,7 +54,7 @@ export function findMarkers(events: readonly JsonObject[], fits: MarkerTest): st
   const holders = new Map<string, { at: number[]; wraps: boolean; fits: boolean }>();
   events.forEach((event, at) => {
     for (const [key, value] of Object.entries(event)) {
-      if (!holders.has(key)) holders.set(key, { at: [], wraps: isObject(value), fits: fits(key, value) });
+      if (!holders.has(key)) holders.set(key, { at: [], wraps: isObject(value), fits: fits(key, event) });
       holders.get(key)!.at.push(at);
     }
   });

@@ -116,6 +116,18 @@ describe('order rules', () => {
     [{ ...pair, where: { ok: true } }, pair],
     [pair, { ...pair, unless: 'error/*' }],
     [
+      { ...pair, unless: { event: 'log', where: { ok: false } } },
+      { ...pair, unless: 'log' },
+    ],
+    [
+      { ...pair, unless: { event: 'log', where: { n: 1 } } },
+      { ...pair, unless: { event: 'log', where: { n: [1, 2] } } },
+    ],
+    [
+      { event: 'a', max: 1 },
+      { event: 'a', max: 1, between: { from: 'b' } },
+    ],
+    [
       { event: 'a', every: '30s', clock: 't' },
       { event: 'a', every: '1m', clock: 't' },
     ],
@@ -153,11 +165,88 @@ describe('order rules', () => {
     expect(between([{ event: 'log', max: 1 }], [])).toEqual(['stability/exempt']);
   });
 
-  test('a new event that an old glob matches is only a new event', () => {
-    const order = [{ ...pair, unless: 'error/*' }];
-    expect(
-      rules(contract({ events, order }), contract({ events: { ...events, 'error/z': {} }, order })),
-    ).toEqual(['event/added']);
+  test.each([
+    [{ event: 'error/*', count: 1, last: true }, true],
+    [{ event: 'a', followedBy: 'error/*' }, true],
+    [{ ...pair, unless: 'error/*' }, true],
+    [{ event: 'a', max: 1, between: { from: 'b', to: 'error/*' } }, true],
+    [{ event: 'error/*', max: 1 }, false],
+    [{ event: 'error/*', after: 'a' }, false],
+    [{ event: 'a', last: true, ignoring: 'error/*' }, false],
+  ])('a new event under the glob of %j: breaking is %s', (rule, isBreaking) => {
+    const order = [rule];
+    const found = rules(
+      contract({ events, order }),
+      contract({ events: { ...events, 'error/z': {} }, order }),
+    );
+    expect([...new Set(found)]).toEqual([...(isBreaking ? ['order/weakened'] : []), 'event/added']);
+  });
+
+  test('an event that a rule now forbids is removed', () => {
+    expect(between([], [{ event: 'a', max: 0 }])).toEqual(['event/removed', 'order/added']);
+    expect(between([], [{ event: 'error/*', count: 0 }])).toEqual(['event/removed', 'order/added']);
+    expect(between([], [{ event: 'a', max: 0, where: { ok: false } }])).toEqual(['order/added']);
+    expect(between([{ event: 'a', max: 0 }], [{ event: 'a', count: 0 }])).toEqual([]);
+  });
+});
+
+describe('the naming of events', () => {
+  const present = { exists: true };
+  const answer = { schema: { required: ['answer'] } };
+  const subtyped = { discriminator: ['type', 'subtype'] };
+  const open = { ...subtyped, unknownEvents: 'ignore' };
+  const patterned = { discriminator: [] };
+  const reply = { match: { result: present } };
+  test.each([
+    ['a first subtype', subtyped, { r: answer }, { r: answer, 'r/x': answer }, ['event/split']],
+    [
+      'one more subtype',
+      subtyped,
+      { r: answer, 'r/x': {} },
+      { r: answer, 'r/x': {}, 'r/y': answer },
+      ['event/added'],
+    ],
+    [
+      'one more that lacks a field',
+      subtyped,
+      { r: answer, 'r/x': {} },
+      { r: answer, 'r/x': {}, 'r/y': {} },
+      ['event/split'],
+    ],
+    ['a slash in the only field', {}, { r: answer }, { r: answer, 'r/x': {} }, ['event/added']],
+    ['a schema that nothing fits', {}, { r: {} }, { r: { schema: false } }, ['event/removed']],
+    [
+      'a new pattern',
+      patterned,
+      { reply },
+      { reply, failure: { match: { error: present } } },
+      ['event/added'],
+    ],
+    [
+      'a changed pattern',
+      patterned,
+      { reply },
+      { reply: { match: { value: present } } },
+      ['event/naming-changed'],
+    ],
+    ['a pattern in other words', patterned, { reply }, { reply: { match: { result: '*' } } }, []],
+    ['a pattern that takes named lines', {}, { r: {} }, { r: {}, reply }, ['event/split']],
+    [
+      'a pattern that leaves them',
+      {},
+      { r: {} },
+      { r: {}, reply: { match: { result: present, type: { exists: false } } } },
+      ['event/added'],
+    ],
+    ['another field', subtyped, { r: {} }, { r: { namedBy: ['subtype'] } }, ['event/naming-changed']],
+    ['the same field, stated', subtyped, { r: {} }, { r: { namedBy: ['type'] } }, []],
+    ['a glob that goes', subtyped, { 'r/*': answer, 'r/x': {} }, { 'r/x': {} }, ['field/removed']],
+    ['a schema that moves to a glob', subtyped, { 'r/x': answer }, { 'r/*': answer, 'r/x': {} }, []],
+    ['a glob over unlisted events that goes', open, { 'r/*': answer, a: {} }, { a: {} }, ['field/removed']],
+  ])('%s', (_, shared, old, next, expected) => {
+    expect(rules(contract({ ...shared, events: old }), contract({ ...shared, events: next }))).toEqual(
+      expected,
+    );
   });
 });
 

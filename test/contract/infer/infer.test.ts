@@ -318,6 +318,39 @@ describe('where no field holds a name', () => {
     ]);
   });
 
+  test('lines of a log that differ in a plain field stay one event', () => {
+    expect(
+      namings([
+        { text: 'it began', port: 1 },
+        { text: 'it ended', code: 0 },
+      ]),
+    ).toEqual([[], { line: undefined }]);
+  });
+
+  test('whatever is printed accepts its stream', () => {
+    const value = fc.constantFrom('a', 'b/c', 'd*', 'error', 1, null, {}, { type: 'a' });
+    const key = fc.constantFrom('jsonrpc', 'id', 'method', 'result', 'error', 'type', 'subtype', '0');
+    const line = fc.oneof(
+      { weight: 5, arbitrary: fc.dictionary(key, value, { minKeys: 1, maxKeys: 3 }) },
+      fc.tuple(fc.constantFrom('a', 'd*', 'error', 1), value),
+    );
+    let accepted = 0;
+    fc.assert(
+      fc.property(fc.array(line, { minLength: 1, maxLength: 4 }).map(ndjson), (stream) => {
+        let text;
+        try {
+          text = printed(stream);
+        } catch (error) {
+          return void expect(error.message, stream).toContain('cannot name this');
+        }
+        accepted++;
+        expect(violations(text, stream), text).toEqual([]);
+      }),
+      { seed: 5, numRuns: 5000 },
+    );
+    expect(accepted).toBeGreaterThan(100);
+  });
+
   test('lines of two origins keep the fields that named them', () => {
     const lines = [{ reason: 'built' }, { reason: 'built' }, { type: 'a*' }];
     expect(namings(lines)[1]).toEqual({ built: ['reason'], 'a*': ['type'] });
