@@ -3,7 +3,7 @@ import { isObject } from '../../json/value.js';
 import { isNamePart } from '../../ndjson/event-name.js';
 import { compileCondition, parsePattern, spellCondition } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { isArrayEvent } from '../document/event-name.js';
+import { lineTypesOf } from '../document/event-name.js';
 import { createReadingJudge, fieldListsOf, type Reading } from '../document/name-fields.js';
 import type { EventValue } from './occurrence.js';
 import type { Violation } from './schema-findings.js';
@@ -33,10 +33,11 @@ export class EventNamer<Kind extends object> {
     this.#patterns = Object.entries(events).flatMap(([name, event]) => {
       if (event.match === undefined) return [];
       const matches = compileCondition(parsePattern(event.match));
-      return [{ name, matches, isArray: isArrayEvent(contract, event) }];
+      return [{ name, matches, isArray: lineTypesOf(contract, event).includes('array') }];
     });
     this.#readers = discriminator.length > 0 ? discriminator.map(pathReader) : [() => undefined];
-    this.#takesArrays = isArrayEvent(contract, {}) || this.#patterns.some(({ isArray }) => isArray);
+    this.#takesArrays =
+      lineTypesOf(contract, {}).includes('array') || this.#patterns.some(({ isArray }) => isArray);
   }
 
   /** An array is an event only in a contract that names some event by an item. */

@@ -47,10 +47,18 @@ export function strangerUnder(glob: string): string {
   return glob.replaceAll('*', '\0');
 }
 
-/** Whether the lines of an event are arrays: the field that names it is an item, such as `[0]`. */
-export function isArrayEvent({ discriminator }: Contract, { match }: EventDefinition): boolean {
-  if (match === undefined) return discriminator.some((path) => typeof fieldPath(path)[0] === 'number');
-  return testsIn(parsePattern(match)).some(({ path }) => startsAtItem(path));
+/** What the lines of an event are. They are arrays where an item names it, such as `[0]`. */
+export function lineTypesOf(
+  { discriminator }: Pick<Contract, 'discriminator'>,
+  { match }: EventDefinition,
+): ('object' | 'array')[] {
+  const areItems =
+    match === undefined
+      ? discriminator.map((path) => typeof fieldPath(path)[0] === 'number')
+      : testsIn(parsePattern(match)).map(({ path }) => startsAtItem(path));
+  return areItems.length === 0
+    ? ['object']
+    : [...new Set(areItems)].map((isItem) => (isItem ? 'array' : 'object'));
 }
 
 /** YAML gives the key of `{ 0: pass }` as text. */

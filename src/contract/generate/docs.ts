@@ -3,7 +3,7 @@ import { isObject } from '../../json/value.js';
 import { visible } from '../../messages/visible.js';
 import { parsePattern, spellCondition, testsIn } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { allowsUnlisted, isArrayEvent, listedEvents, matchesEvent } from '../document/event-name.js';
+import { allowsUnlisted, lineTypesOf, listedEvents, matchesEvent } from '../document/event-name.js';
 import { type EventModel, type Model, modelOf } from '../model/events.js';
 import { guaranteesOf, spellGuarantee } from '../model/guarantees.js';
 import type { SchemaNode } from '../model/node.js';
@@ -70,7 +70,7 @@ export function generateDocs(contract: Contract): string {
 function introduction(contract: Contract): string[] {
   const { description = '', producer, discriminator } = contract;
   const events = [...listedEvents(contract).values()];
-  const forms = new Set(events.map((event) => (isArrayEvent(contract, event) ? 'array' : 'object')));
+  const forms = new Set(events.flatMap((event) => lineTypesOf(contract, event)));
   const hasPatterns = events.some(({ match }) => match !== undefined);
   const naming =
     discriminator.length === 1

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '../../json/value.js';
 import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { isSecretKey } from '../../secrets/names.js';
 import type { EventValue } from '../check/occurrence.js';
+import { startsAtItem } from '../document/event-name.js';
 import { isLabel, type StabilityTest, wordsOf } from './words.js';
 
 /** The paths whose values best name these events. Some events may be left without a name. */
@@ -86,6 +87,8 @@ function candidatesOf(events: readonly JsonObject[]): Candidate[] {
 }
 
 function isPlausible({ path, words, rank, values }: Candidate, isStable: StabilityTest): boolean {
+  // A contract reads a first step such as `0` as an array's item.
+  if (startsAtItem(fieldPath(path))) return false;
   const distinct = new Set(values.values());
   if (rank === 0 && /\b(?:ids?|uuid|secret|token|host|hostname|user|path|file|url)$/.test(words))
     return false;

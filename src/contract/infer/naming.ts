@@ -5,6 +5,7 @@ import { isNamePart } from '../../ndjson/event-name.js';
 import type { EventPattern } from '../../ndjson/pattern.js';
 import type { EventValue } from '../check/occurrence.js';
 import type { Contract, EventDefinition } from '../document/document.js';
+import { lineTypesOf } from '../document/event-name.js';
 import { createReadingJudge, readingsOf } from '../document/name-fields.js';
 import { cached } from '../model/cached.js';
 import { findDiscriminator } from './discriminator.js';
@@ -138,6 +139,7 @@ export class Naming {
   }
 
   #byFields(event: EventValue): string {
+    if (Array.isArray(event) && !lineTypesOf(this, {}).includes('array')) return '';
     let [name, bits] = ['', 0];
     for (let index = 0; index < this.#readers.length; index++) {
       const part = this.#readers[index]!(event);

@@ -1,5 +1,5 @@
 import type { Contract, EventDefinition } from '../document/document.js';
-import { globsOf, isArrayEvent, listedEvents, matchesEvent } from '../document/event-name.js';
+import { globsOf, lineTypesOf, listedEvents, matchesEvent } from '../document/event-name.js';
 import { createIdentifier, type Identity, schemaAt } from './identity.js';
 import { SchemaNode } from './node.js';
 
@@ -56,7 +56,7 @@ export function modelOf(contract: Contract): Model {
     };
     return [name, event];
   });
-  const types = new Set(listed.map(([, event]) => (isArrayEvent(contract, event) ? 'array' : 'object')));
+  const types = new Set(listed.flatMap(([, event]) => lineTypesOf(contract, event)));
   const anyLine = [...envelope, new SchemaNode({ type: types.size > 0 ? [...types] : 'object' }, [])];
   const definitions = new Map(shared.entries('$defs'));
   return { envelope, anyLine, events: new Map(events), globs, covering, definitions };

@@ -1,7 +1,7 @@
 import { fieldPath, formatPath, type Path } from '../../json/selector.js';
 import { type Condition, parsePattern } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
-import { isArrayEvent } from '../document/event-name.js';
+import { lineTypesOf } from '../document/event-name.js';
 import { createReadingJudge, type Reading, readingsOf } from '../document/name-fields.js';
 import { SchemaNode } from './node.js';
 import { isPossible } from './possible.js';
@@ -18,7 +18,7 @@ export function createIdentifier(contract: Contract): (name: string, schemas: Sc
   const judge = createReadingJudge(contract);
   return (name, schemas) => {
     const definition = contract.events[name]!;
-    const type = isArrayEvent(contract, definition) ? 'array' : 'object';
+    const type = lineTypesOf(contract, definition);
     const line = (rest: object): SchemaNode => new SchemaNode({ type, ...rest }, []);
     if (definition.match !== undefined)
       return {

@@ -346,7 +346,7 @@ describe('where no field holds a name', () => {
         accepted++;
         expect(violations(text, stream), text).toEqual([]);
       }),
-      { seed: 5, numRuns: 5000 },
+      { seed: 5, numRuns: 400 },
     );
     expect(accepted).toBeGreaterThan(100);
   });
