@@ -10,8 +10,8 @@ import type { SchemaNode } from '../model/node.js';
 import { isPossible } from '../model/possible.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
 import { compareNaming, findOrigin } from './naming.js';
-import type { Differ } from './pair.js';
-import { areAlike, createDiffer } from './schemas.js';
+import type { Differ } from './schema/pair.js';
+import { areAlike, createDiffer } from './schema/schemas.js';
 import { compareLimit } from './settings.js';
 
 /** Each event is compared whole, envelope included, so that a field may move between the two freely. */

@@ -7,7 +7,7 @@ import type { EventModel, Model } from '../model/events.js';
 import { guaranteesOf } from '../model/guarantees.js';
 import { isPossible } from '../model/possible.js';
 import { type Difference, isBreaking, type Rule } from './change.js';
-import type { Differ } from './pair.js';
+import type { Differ } from './schema/pair.js';
 import { isWithin } from './patterns.js';
 
 /** Changes to which lines are this event: to its pattern, or to the fields that give its name. */

@@ -1,5 +1,5 @@
-import { TooComplex } from '../model/variant.js';
-import { type Difference, isBreaking } from './change.js';
+import { TooComplex } from '../../model/variant.js';
+import { type Difference, isBreaking } from '../change.js';
 
 type Recur = (pair: string, compare: () => Difference[]) => Difference[];
 

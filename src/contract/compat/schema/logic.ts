@@ -1,9 +1,9 @@
-import { canonicalJson } from '../../json/canonical.js';
-import { roleOf, schemasUnder } from '../document/schema-shape.js';
-import { type SchemaNode, settle } from '../model/node.js';
-import { overlaps, simplify } from '../model/possible.js';
-import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../model/variant.js';
-import { type Difference, isBreaking } from './change.js';
+import { canonicalJson } from '../../../json/canonical.js';
+import { roleOf, schemasUnder } from '../../document/schema-shape.js';
+import { type SchemaNode, settle } from '../../model/node.js';
+import { overlaps, simplify } from '../../model/possible.js';
+import { type Condition, intersect, TooComplex, type Variant, variantsOf } from '../../model/variant.js';
+import { type Difference, isBreaking } from '../change.js';
 import { accepts, type Differ, note, type Pair, undecided } from './pair.js';
 
 /** `not`, overlapping `oneOf` members, `if`, dependent keywords and unevaluated ones. */

@@ -1,4 +1,4 @@
-import type { Path } from '../../json/selector.js';
+import type { Path } from '../../../json/selector.js';
 import {
   isInteger,
   itemSchemas,
@@ -7,12 +7,12 @@ import {
   statedRange,
   tupleLength,
   valuesOf,
-} from '../model/limits.js';
-import type { SchemaNode } from '../model/node.js';
-import { isMultiple } from '../schema/multiple.js';
-import type { Variant } from '../model/variant.js';
-import { anyItem, spellBound, spellValues } from '../model/wording.js';
-import type { Difference } from './change.js';
+} from '../../model/limits.js';
+import type { SchemaNode } from '../../model/node.js';
+import { isMultiple } from '../../schema/multiple.js';
+import type { Variant } from '../../model/variant.js';
+import { anyItem, spellBound, spellValues } from '../../model/wording.js';
+import type { Difference } from '../change.js';
 import { compareLogic } from './logic.js';
 import { compareObjects } from './objects.js';
 import { accepts, type Differ, note, type Pair, undecided, under } from './pair.js';

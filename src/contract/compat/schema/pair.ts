@@ -1,7 +1,7 @@
-import type { Path, Step } from '../../json/selector.js';
-import type { SchemaNode } from '../model/node.js';
-import type { Variant } from '../model/variant.js';
-import { type Difference, isBreaking, type Rule, undecidedNote } from './change.js';
+import type { Path, Step } from '../../../json/selector.js';
+import type { SchemaNode } from '../../model/node.js';
+import type { Variant } from '../../model/variant.js';
+import { type Difference, isBreaking, type Rule, undecidedNote } from '../change.js';
 
 export interface Differ {
   /** Compares two lists of schemas. A value must match every schema in its list. */

@@ -1,9 +1,9 @@
-import { type Field, fieldSchemas, fieldsOf, namePatterns, otherFieldSchemas } from '../model/limits.js';
-import type { SchemaNode } from '../model/node.js';
-import { isPossible, possibleVariants } from '../model/possible.js';
-import type { Variant } from '../model/variant.js';
-import { anyField } from '../model/wording.js';
-import { type Difference, isBreaking, type Rule } from './change.js';
+import { type Field, fieldSchemas, fieldsOf, namePatterns, otherFieldSchemas } from '../../model/limits.js';
+import type { SchemaNode } from '../../model/node.js';
+import { isPossible, possibleVariants } from '../../model/possible.js';
+import type { Variant } from '../../model/variant.js';
+import { anyField } from '../../model/wording.js';
+import { type Difference, isBreaking, type Rule } from '../change.js';
 import { note, type Pair, undecided, under } from './pair.js';
 
 export function compareObjects(pair: Pair): Difference[] {
