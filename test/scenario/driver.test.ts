@@ -115,3 +115,18 @@ test('mk takes overrides by dotted path', () => {
   expect(mk.resultSuccess('', { 'usage.output_tokens': 99 }).usage.output_tokens).toBe(99);
   expect(mk.resultSuccess().usage.output_tokens).toBe(5);
 });
+
+test("mk takes the optional fields of each message, and no other message's", () => {
+  expect(mk.assistantText('x', { error: 'rate_limit' })).toMatchObject({ error: 'rate_limit' });
+  expect(mk.resultSuccess('', { structured_output: { a: 1 } }).structured_output).toEqual({ a: 1 });
+  expect(
+    mk.toolUse('Read', {}, { 'message.content.0.caller': { type: 'direct' } }).message.content,
+  ).toMatchObject([{ caller: { type: 'direct' } }]);
+  expect(mk.resultSuccess()).not.toHaveProperty('structured_output');
+  expect(() => mk.systemInit({ structured_output: 1 })).toThrow('it has no "structured_output"');
+});
+
+test('a control method that no script answers rejects by name', async () => {
+  const query = createScriptedDriver({ messages: [] }).driver({ prompt: '' });
+  await expect(query.setModel('small')).rejects.toThrow('no answer for setModel()');
+});

@@ -1,9 +1,9 @@
-import { copyData } from '../json/copy.js';
-import { rejectUnknownOptions } from '../messages/suggest.js';
-import type { AgentCall } from './call-log.js';
-import type { AgentMessage } from './messages.js';
-import { type Mocks, scriptOf, type Steps } from './mocks.js';
-import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from './replies.js';
+import { copyData } from '../../json/copy.js';
+import { rejectUnknownOptions } from '../../messages/suggest.js';
+import type { AgentCall } from '../call-log.js';
+import type { AgentMessage } from './message-types.js';
+import { type Mocks, scriptOf, type Steps } from '../mocks.js';
+import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from '../replies.js';
 
 /** The messages to play. A recording among them is played in place, and a fault or an `Error` is thrown. */
 type Messages = readonly object[] | Recording | Fault;
@@ -25,9 +25,12 @@ export interface AgentRequest {
   options?: object | undefined;
 }
 
-export interface ScriptedQuery<Message> extends AsyncGenerator<Message, void> {
+/** The SDK's other control methods. They are there so that the driver has the type of `query`, and they reject. */
+type Unscripted = Record<(typeof UNSCRIPTED)[number], (...args: unknown[]) => Promise<never>>;
+
+export interface ScriptedQuery<Message> extends AsyncGenerator<Message, void>, Unscripted {
   /** `interrupt` and `close` both end the stream without an error. */
-  interrupt(): Promise<void>;
+  interrupt(): Promise<undefined>;
   close(): void;
 }
 
@@ -77,11 +80,51 @@ export function createScriptedDriver<Message = AgentMessage>(
         stop.abort();
       }
     }
-    return Object.assign(play(), { interrupt: async () => stop.abort(), close: () => stop.abort() });
+    return Object.assign(play(), unscripted, {
+      interrupt: async () => void stop.abort(),
+      close: () => stop.abort(),
+    });
   }
 
   return { driver, calls };
 }
+
+const UNSCRIPTED = [
+  'setPermissionMode',
+  'setMcpPermissionModeOverride',
+  'setModel',
+  'setMaxThinkingTokens',
+  'applyFlagSettings',
+  'updateSettings',
+  'initializationResult',
+  'reinitialize',
+  'supportedCommands',
+  'supportedModels',
+  'supportedAgents',
+  'mcpServerStatus',
+  'getContextUsage',
+  'usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET',
+  'readFile',
+  'reloadPlugins',
+  'reloadSkills',
+  'reloadOutputStyles',
+  'accountInfo',
+  'rewindFiles',
+  'seedReadState',
+  'reconnectMcpServer',
+  'toggleMcpServer',
+  'readMcpResource',
+  'setMcpServers',
+  'streamInput',
+  'stopTask',
+  'backgroundTasks',
+] as const;
+const unscripted = Object.fromEntries(
+  UNSCRIPTED.map((name) => [
+    name,
+    () => Promise.reject(new Error(`A scripted driver has no answer for ${name}().`)),
+  ]),
+) as Unscripted;
 
 const hang: Fault = { fault: 'timeout' };
 
