@@ -1,9 +1,8 @@
-import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { diffLines } from 'diff';
 import { diffNdjson, formatRedactedNdjson, redactNdjsonStream } from 'inkproof/ndjson';
-import { compareGolden } from '../../dist/ndjson/golden/golden.js';
 import type { Row } from '../row.js';
 import {
   agentEvents,
@@ -43,21 +42,6 @@ export const rows: Row[] = [
     prepare(scratch) {
       const file = record(join(scratch, 'run.ndjson'), noisyEvents(1), { bytes: 1e9 });
       return { ours: { argv: [...CLI, 'redact', file] } };
-    },
-  },
-  {
-    name: 'Compare 10,000 agent events with their golden',
-    peer: `${REGEX_WALK}, read the file`,
-    target: 2,
-    prepare(scratch) {
-      const run = textOf(agentEvents(1), { count: 10_000 });
-      const [golden, snapshot] = [join(scratch, 'golden.ndjson'), join(scratch, 'snapshot.ndjson')];
-      compareGolden(run, golden, { ...OPTIONS, update: 'all' });
-      writeFileSync(snapshot, redactByRegexWalk(run, INSTALL_DIR));
-      return {
-        ours: () => compareGolden(run, golden, OPTIONS),
-        peer: () => redactByRegexWalk(run, INSTALL_DIR) === readFileSync(snapshot, 'utf8'),
-      };
     },
   },
   {

@@ -2,27 +2,48 @@ import { relative } from 'node:path';
 import type { Finding } from '../messages/finding.js';
 import { InputError } from '../messages/input-error.js';
 import { rejectUnknownOptions } from '../messages/suggest.js';
-import { DIFF_OPTIONS, type DiffOptions, summarizeDiff } from '../ndjson/diff/diff.js';
-import { compareGolden, type GoldenOptions, type GoldenResult } from '../ndjson/golden/golden.js';
+import { DIFF_OPTIONS, summarizeDiff } from '../ndjson/diff/diff.js';
+import {
+  checkRuns,
+  compareGolden,
+  compareJob,
+  type GoldenResult,
+  type MatchOptions,
+  type Policy,
+} from '../ndjson/golden/golden.js';
+import type { Run } from '../ndjson/golden/match/run.js';
 import type { NdjsonInput } from '../ndjson/redact/redact.js';
-import type { UpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
 
 export interface GoldenVerdict extends Verdict, GoldenResult {}
 
-/** Compares a stream with the golden at an absolute path. `caller` is the name that the user typed. */
+export interface GoldenPolicy extends Policy {
+  /** Completes "accept it with: " and "Write it with: ". It is called only after a failure. */
+  acceptWith(): string | Promise<string>;
+}
+
+/** Matches a stream, or a job that gives one, against the golden at an absolute path. `caller` is the name that the user typed. */
 export async function judgeGolden(
   caller: string,
-  stream: unknown,
+  subject: unknown,
   path: string,
-  options: DiffOptions,
-  { update, acceptWith, onAccept }: UpdatePolicy & Pick<GoldenOptions, 'onAccept'>,
+  options: MatchOptions,
+  policy: GoldenPolicy,
 ): Promise<GoldenVerdict> {
-  rejectUnknownOptions(caller, options, DIFF_OPTIONS);
-  const input = Symbol.asyncIterator in Object(stream) ? await readAll(stream) : (stream as NdjsonInput);
+  rejectUnknownOptions(caller, options, OPTIONS);
+  const { runs, ...rest } = options;
+  checkRuns(runs);
   let findings: Finding[];
   try {
-    const result = compareGolden(input, path, { ...options, update, onAccept });
+    const result =
+      typeof subject === 'function'
+        ? await judgeJob(subject as () => unknown, path, options, policy)
+        : compareGolden(
+            isAsync(subject) ? await readAll(subject) : (subject as NdjsonInput),
+            path,
+            rest,
+            policy,
+          );
     if (result.status !== 'failed') return { ...result, pass: true, message: () => '' };
     findings = result.findings;
   } catch (error) {
@@ -33,22 +54,63 @@ export async function judgeGolden(
 
   const report = summarizeDiff(findings);
   const { rule } = findings[0]!;
+  const acceptWith = await policy.acceptWith();
   let summary = `${report.summary} If the change is meant, accept it with: ${acceptWith}`;
   if (rule.startsWith('stream/')) summary = 'Nothing was compared or written. Fix what produced the stream.';
   if (rule.startsWith('golden/')) summary = `Write it with: ${acceptWith}. Then commit it.`;
+  if (rule === 'golden/unstable') summary = 'Nothing was written, since the golden would fail on some runs.';
+  if (rule === 'golden/foreign') summary = 'Give the golden a file of its own, such as goldens/run.ndjson.';
 
   const { formatReports } = await import('../report/findings/formats.js');
-  const verb = rule.startsWith('diff/') ? 'does not match' : 'cannot be compared with';
+  const verb = rule.startsWith('diff/')
+    ? 'does not match'
+    : rule === 'golden/unstable'
+      ? 'cannot be written to'
+      : 'cannot be compared with';
   const file = relative('.', path);
   const shown = report.findings.map((finding) => (finding.file === path ? { ...finding, file } : finding));
   const text = formatReports([{ title: `The stream ${verb} ${file}`, findings: shown, summary }]).trimEnd();
   return { status: 'failed', findings: report.findings, pass: false, message: () => text };
 }
 
-/** A stream of text or bytes, or of events, as `redactNdjsonEvents` gives. */
-async function readAll(stream: unknown): Promise<NdjsonInput> {
+const OPTIONS = [...DIFF_OPTIONS, 'runs'];
+
+/**
+ * The working folder and the environment belong to every test in this process, so a job is called as it is. It runs
+ * in different folders if it makes its own, as `runCli` and `createSandbox` do.
+ */
+async function judgeJob(
+  job: () => unknown,
+  path: string,
+  { runs, ...options }: MatchOptions,
+  policy: Policy,
+): Promise<GoldenResult> {
+  let count = 0;
+  async function runAgain(): Promise<Run> {
+    count++;
+    try {
+      const stream = await job();
+      return { stream: isAsync(stream) ? await readAll(stream) : (stream as NdjsonInput), options };
+    } catch (cause) {
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      const when =
+        count === 1
+          ? ''
+          : ` on run ${count}, while its golden was measured. If it can run only once, pass { runs: 1 }`;
+      throw new Error(`The job failed${when}: ${reason}`, { cause });
+    }
+  }
+  return compareJob({ first: await runAgain(), runAgain, runs }, path, policy);
+}
+
+function isAsync(stream: unknown): stream is AsyncIterable<unknown> {
+  return typeof stream === 'object' && stream !== null && Symbol.asyncIterator in stream;
+}
+
+/** A stream of text or bytes, or of events. */
+async function readAll(stream: AsyncIterable<unknown>): Promise<NdjsonInput> {
   const items: unknown[] = [];
-  for await (const item of stream as AsyncIterable<unknown>) items.push(item);
+  for await (const item of stream) items.push(item);
   if (items.every((item) => typeof item === 'string')) return items.join('');
   return items.every((item) => ArrayBuffer.isView(item)) ? Buffer.concat(items as Uint8Array[]) : items;
 }

@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { CheckOptions } from '../contract/check/check.js';
 import { rememberCaller } from '../messages/caller.js';
-import type { DiffOptions } from '../ndjson/diff/diff.js';
-import type { UpdateMode } from '../ndjson/golden/golden.js';
+import type { MatchOptions, UpdateMode } from '../ndjson/golden/golden.js';
 import type { Chunk } from '../ndjson/lines.js';
 import type { NdjsonInput } from '../ndjson/redact/redact.js';
 import type { Picture } from '../screen/screen.js';
@@ -15,7 +14,9 @@ import { runnerGoldenCheck } from './runner-check.js';
 import { defaultUpdatePolicy } from './update-mode.js';
 import type { Verdict } from './verdict.js';
 
-export interface GoldenOptions extends DiffOptions {
+type Stream = NdjsonInput | AsyncIterable<unknown>;
+
+export interface GoldenOptions extends MatchOptions {
   /**
    * Which goldens may be written: `new` is the missing ones, and `all` the changed ones too.
    * Default: what the runner does with snapshots, which is `new`, and `none` in CI.
@@ -34,11 +35,11 @@ export function assertReadable(screen: Picture): void {
 }
 
 /**
- * Redacts NDJSON (text, bytes, a stream or events) and rejects unless it equals the golden.
- * A relative path starts at the working folder.
+ * Rejects unless NDJSON (text, bytes, a stream or events) matches the golden. A job that gives NDJSON runs once to
+ * compare, and several times to write the golden. A relative path starts at the working folder.
  */
 export async function assertMatchesGolden(
-  stream: NdjsonInput | AsyncIterable<unknown>,
+  stream: Stream | (() => Stream | Promise<Stream>),
   golden: string | URL,
   { update, ...options }: GoldenOptions = {},
 ): Promise<void> {
@@ -51,8 +52,11 @@ export async function assertMatchesGolden(
   const path = typeof golden !== 'string' || name.startsWith('file:') ? fileURLToPath(name) : resolve(name);
   const runnerCheck = update === undefined && runnerGoldenCheck();
   if (runnerCheck) return conclude(await runnerCheck(stream, path, options));
-  const policy = { ...defaultUpdatePolicy(), ...(update && { update }) };
-  const { judgeGolden } = await import('./golden.js');
+  const policy = {
+    update: update ?? defaultUpdatePolicy().update,
+    acceptWith: () => defaultUpdatePolicy().acceptWith,
+  };
+  const { judgeGolden } = await (judging ??= import('./golden.js'));
   conclude(await judgeGolden('assertMatchesGolden', stream, path, options, policy));
 }
 
@@ -79,6 +83,9 @@ export function assertSatisfiesContract(
   const verdict = judgeContract('assertSatisfiesContract', stream, contract, options);
   return verdict instanceof Promise ? verdict.then(conclude) : conclude(verdict);
 }
+
+// Importing a module again takes longer than comparing a short stream does.
+let judging: Promise<typeof import('./golden.js')> | undefined;
 
 /** Call it before any `await`: the failure then points at the test's own line. */
 function throwUnlessPassed(check: (...args: never[]) => unknown): (verdict: Verdict) => void {

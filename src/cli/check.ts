@@ -13,7 +13,7 @@ import { readStream } from './options/stream-options.js';
 export function define(command: Command): void {
   command
     .description(
-      "Run a contract's scenarios: validate each raw stream, redact it and compare it with its golden.\n" +
+      "Run a contract's scenarios: validate each raw stream, and match it against its golden.\n" +
         'With streams, validate those instead, and run nothing.',
     )
     .argument(
@@ -26,6 +26,11 @@ export function define(command: Command): void {
       ...(all ?? []),
       name,
     ])
+    .option(
+      '--runs <count>',
+      'how many times -u runs a scenario to find what varies (default: 3)',
+      parseCount,
+    )
     .option('-j, --jobs <count>', 'how many scenarios run at once', parseCount, 1)
     .option('--max-findings <count>', 'the most different findings to print for one stream', parseCount, 100)
     .option('--text-lines', 'allow lines of text among the events of a recorded stream')
@@ -47,6 +52,7 @@ interface Options {
   maxFindings: number;
   textLines?: boolean;
   jobs: number;
+  runs?: number;
   format: Format;
 }
 
@@ -77,7 +83,7 @@ async function checkRecorded(source: string, streams: string[], options: Options
 
 async function runScenarios(
   files: string[],
-  { update, scenario: only, maxFindings, jobs, textLines }: Options,
+  { update, scenario: only, maxFindings, jobs, runs, textLines }: Options,
 ): Promise<Report[]> {
   if (textLines)
     throw new InputError('--text-lines is for recorded streams. A scenario takes textLines: true.');
@@ -101,7 +107,7 @@ async function runScenarios(
     );
   }
   const { checkScenarios } = await import('../contract/run/scenarios.js');
-  return checkScenarios(contracts, { update, only, maxFindings, jobs });
+  return checkScenarios(contracts, { update, only, maxFindings, jobs, runs });
 }
 
 function parseCount(text: string): number {

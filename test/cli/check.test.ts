@@ -62,7 +62,7 @@ describe('scenarios', () => {
     expect(await check()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('golden/missing') });
     expect((await check(['-u'])).exitCode).toBe(0);
     expect(sandbox.read(golden)).toBe(
-      '{"at":"<TS>","nonce":"<NUMBER>","path":"<INSTALL_DIR>/a.txt","type":"wrote"}\n{"type":"done"}\n',
+      '{"at":"<TS:iso>","nonce":"<NUMBER>","path":"<INSTALL_DIR>/a.txt","type":"wrote"}\n{"type":"done"}\n',
     );
     expect(await check()).toMatchObject({
       exitCode: 0,
@@ -83,11 +83,70 @@ describe('scenarios', () => {
     expect(sandbox.read(golden)).toContain('"mode":1');
   });
 
-  test('-u lets no scenario overwrite the golden that it shares with an earlier one', async () => {
-    const second = 'second: { run: [node, ../cli.mjs, elsewhere], golden: app/plain.ndjson }';
-    const { sandbox, check } = project({ 'contracts/app.contract.yaml': `${contract()}\n  ${second}` });
-    expect((await check(['-u'])).exitCode).toBe(1);
-    expect(sandbox.read(golden)).toContain('<INSTALL_DIR>/a.txt');
+  test.each([
+    [
+      'scenario',
+      'contracts/app.contract.yaml',
+      `${contract()}\n  second: { run: [node, ../cli.mjs, x], golden: ./app/plain.ndjson }`,
+      [],
+    ],
+    ['contract', 'contracts/other.contract.yaml', contract(), []],
+    [
+      'contract that does not run',
+      'contracts/other.contract.yaml',
+      contract(),
+      ['contracts/app.contract.yaml'],
+    ],
+  ])('-u writes no golden that another %s names too', async (_, file, text, args) => {
+    const { sandbox, check } = project({ [file]: text });
+    expect(await check([...args, '-u'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('names it too'),
+    });
+    expect(existsSync(sandbox.path(golden))).toBe(false);
+  });
+
+  test('-u does not overwrite a file that is no golden', async () => {
+    const { sandbox, check } = project({
+      'contracts/app.contract.yaml': contract().replace('app/plain.ndjson', '../package.json'),
+    });
+    expect(await check(['-u'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining('golden/foreign'),
+    });
+    expect(sandbox.read('package.json')).toBe('{}');
+  });
+
+  const counting =
+    "import fs from 'node:fs'; fs.appendFileSync('../runs', 'x'); const run = fs.readFileSync('../runs').length;";
+
+  test.each([
+    [[], 'xxx', { port: 50_051, run: '<NUMBER>' }],
+    [['--runs', '1'], 'x', { port: '<PORT:number>', run: 1 }],
+  ])('-u %j measures the scenario', async (args, runs, fields) => {
+    const { sandbox, check } = project({ 'cli.mjs': counting + emitter('run, port: 50051') });
+    await check(['-u', ...args]);
+    expect([sandbox.read('runs'), JSON.parse(sandbox.read(golden).split('\n')[0])]).toMatchObject([
+      runs,
+      fields,
+    ]);
+  });
+
+  test.each([
+    [
+      'breaks the contract',
+      emitter('', 'process.exitCode = run - 1'),
+      /exit code 1[^]*An earlier run kept the contract/,
+    ],
+    [
+      'has other events',
+      `if (run > 1) console.log('{"type":"wrote","path":"b"}');${emitter()}`,
+      /golden\/unstable[^]*\$ignore/,
+    ],
+  ])('-u writes nothing if a later run %s', async (_, script, message) => {
+    const { sandbox, check } = project({ 'cli.mjs': counting + script });
+    expect(await check(['-u'])).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(message) });
+    expect(existsSync(sandbox.path(golden))).toBe(false);
   });
 
   test('-u never accepts a violation', async () => {

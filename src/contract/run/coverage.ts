@@ -51,7 +51,7 @@ function goldensOf({ scenarios = {} }: Contract, folder: string): string[] {
   return Object.values(scenarios).flatMap(({ golden }) => (golden ? [resolve(folder, golden)] : []));
 }
 
-function goldensOfFile(file: string): string[] {
+export function goldensOfFile(file: string): string[] {
   try {
     return goldensOf(loadContract(file), dirname(file));
   } catch (error) {

@@ -15,6 +15,8 @@ export interface ScenarioOptions {
   maxFindings?: number | undefined;
   /** How many scenarios run at once. Default: 1. */
   jobs?: number | undefined;
+  /** How many times a scenario runs when its golden is written. Default: 3. */
+  runs?: number | undefined;
 }
 
 type LoadedContract = Pick<Subject, 'contract' | 'file'>;
@@ -61,13 +63,14 @@ async function mapSideBySide<T, R>(items: T[], jobs: number, work: (item: T) => 
 async function checkScenario(
   subject: Subject,
   goldens: Goldens,
-  { update = false, maxFindings }: ScenarioOptions,
+  { update = false, maxFindings, runs }: ScenarioOptions,
 ): Promise<Outcome> {
   const hasGolden = subject.scenario.golden !== undefined;
   const runAgain = (): Promise<ScenarioRun> => runScenario(subject, { maxFindings, keepStream: hasGolden });
   const run = await runAgain();
   // A golden is never compared with, or written from, a run that broke its contract.
-  const report = run.ok && hasGolden ? await goldens.check(subject, run, { update, runAgain }) : run.report;
+  const report =
+    run.ok && hasGolden ? await goldens.check(subject, run, { update, runs, runAgain }) : run.report;
   return { contract: subject.contract, report, eventNames: run.eventNames };
 }
 

@@ -1,16 +1,24 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import type { Finding } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
-import { maskSecretsIn } from '../../secrets/shapes.js';
-import { diffEvents, type DiffOptions } from '../diff/diff.js';
-import { readLines } from '../lines.js';
-import { type NdjsonInput, redactLocated, redactToText } from '../redact/redact.js';
-import type { Located } from '../redact/stream-rules.js';
+import type { DiffOptions } from '../diff/diff.js';
+import type { NdjsonInput } from '../redact/redact.js';
+import { acceptRuns, readRun, showsSecret } from './accept/accept.js';
+import { letClockTick } from './accept/clock.js';
+import type { ReadRun } from './accept/drafter.js';
+import { Facts } from './accept/facts.js';
+import { isGolden, readGolden } from './file.js';
+import { matchesRun, type Run } from './match/run.js';
+import { findDifferences } from './revise/differences.js';
 
 export type UpdateMode = 'none' | 'new' | 'all';
 
-export interface GoldenOptions extends DiffOptions {
+export interface MatchOptions extends DiffOptions {
+  /** How many times a job runs when its golden is written. With 1, the defaults choose the placeholders. Default: 3. */
+  runs?: number | undefined;
+}
+
+export interface Policy {
   /** Which goldens may be written: `new` is the missing ones, and `all` the changed ones too. Default: `none`. */
   update?: UpdateMode | undefined;
   /** Gets a stream that passes, and takes over the writing of its golden. Default: a change is written at once. */
@@ -32,53 +40,95 @@ export interface GoldenResult {
   findings: Finding[];
 }
 
-/** Redacts a stream and compares it with its golden, or writes the golden. A malformed stream throws. */
-export function compareGolden(
-  stream: NdjsonInput,
-  golden: string,
-  options: GoldenOptions = {},
-): GoldenResult {
-  const { update = 'none', onAccept } = options;
-  const text = redactToText(stream, options);
-  // Its golden would go on matching a command that crashed before its first line.
-  if (text === '') return fail({ rule: 'stream/empty', message: 'The stream has no events.' });
-
-  const compare = (bytes: Buffer): GoldenResult =>
-    bytes.equals(Buffer.from(text))
-      ? { status: 'matched', findings: [] }
-      : compareStored(bytes, redactLocated(stream, options), golden, options);
-  const matches = (other: string): boolean => compare(Buffer.from(other)).status === 'matched';
-
-  const stored = existsSync(golden) ? readFileSync(golden) : undefined;
-  const result = stored
-    ? compare(stored)
-    : fail({ rule: 'golden/missing', file: golden, message: 'The golden does not exist yet.' });
-  if (result.status === 'matched') {
-    onAccept?.({ text: String(stored), isChange: false, matches });
-    return result;
-  }
-  if (update === 'none' || (update === 'new' && stored)) return result;
-
-  if (onAccept) onAccept({ text, isChange: true, matches });
-  else writeFileSync(golden, text);
-  return { status: 'written', findings: [] };
+export interface Job {
+  first: Run;
+  runAgain: () => Promise<Run>;
+  /** As in `MatchOptions`. */
+  runs?: number | undefined;
 }
 
-function compareStored(stored: Buffer, seen: Located[], golden: string, options: DiffOptions): GoldenResult {
-  const expected: Located[] = [];
-  try {
-    // Not redacted again: a rule that was added since would hide that the golden is out of date.
-    readLines(stored, {
-      exact: true,
-      onLine: (event, line) => expected.push({ event: maskSecretsIn(event), line }),
-    });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const message = `The golden cannot be read: ${error.reason}`;
-    return fail({ rule: 'golden/malformed', file: golden, line: error.line, message });
+/** Matches one stream against its golden, or writes the golden. A malformed stream throws. */
+export function compareGolden(
+  stream: NdjsonInput,
+  path: string,
+  options: DiffOptions = {},
+  policy: Policy = {},
+): GoldenResult {
+  const run = { stream, options };
+  const next = compare(run, path, policy);
+  return 'status' in next ? next : accept([next.run], new Facts(), next.stored, path, policy);
+}
+
+/** Matches a job's first run against its golden. Only to write the golden does it run the job again, one run at a time. */
+export async function compareJob(job: Job, path: string, policy: Policy): Promise<GoldenResult> {
+  const since = Date.now();
+  const next = compare(job.first, path, policy);
+  if ('status' in next) return next;
+  const { runs: count = DEFAULT_RUNS } = job;
+  const facts = new Facts();
+  const runs = [next.run];
+  while (runs.length < count) {
+    if (runs.length === count - 1)
+      letClockTick(
+        runs.map(({ events }) => events),
+        since,
+      );
+    runs.push(readRun(await facts.time(job.runAgain)));
   }
-  const findings = diffEvents(expected, seen, options);
-  return { status: findings.length === 0 ? 'matched' : 'failed', findings };
+  return accept(runs, facts, next.stored, path, policy);
+}
+
+export function checkRuns(runs: unknown): void {
+  if (runs !== undefined && !(Number.isInteger(runs) && (runs as number) >= 1))
+    throw new InputError('runs has to be a whole number from 1.');
+}
+
+const DEFAULT_RUNS = 3;
+const EMPTY = { rule: 'stream/empty', message: 'The stream has no events.' };
+
+/** The verdict, or what is needed to write the golden. */
+function compare(
+  run: Run,
+  path: string,
+  { update = 'none', onAccept }: Policy,
+): GoldenResult | { run: ReadRun; stored: string | undefined } {
+  const stored = readGolden(path);
+  const isMatch = stored !== undefined && matchesRun(stored, run);
+  if (isMatch && !(update === 'all' && showsSecret(stored, readRun(run)))) {
+    onAccept?.({ text: stored, isChange: false, matches: (text) => matchesRun(text, run) });
+    return { status: 'matched', findings: [] };
+  }
+  const read = readRun(run);
+  // Its golden would go on matching a command that crashed before its first line.
+  if (read.events.length === 0) return fail(EMPTY);
+  if (stored === undefined) {
+    return update === 'none'
+      ? fail({ rule: 'golden/missing', file: path, message: 'The golden does not exist yet.' })
+      : { run: read, stored };
+  }
+  if (!isGolden(path, stored)) {
+    const message = 'This file is no golden, so it is never overwritten.';
+    return fail({ rule: 'golden/foreign', file: path, message });
+  }
+  return update === 'all'
+    ? { run: read, stored }
+    : { status: 'failed', findings: findDifferences(stored, read, path) };
+}
+
+function accept(
+  runs: ReadRun[],
+  facts: Facts,
+  stored: string | undefined,
+  path: string,
+  { onAccept }: Policy,
+): GoldenResult {
+  if (runs.some(({ events }) => events.length === 0)) return fail(EMPTY);
+  const text = acceptRuns(runs, facts, stored ?? '', path);
+  if (typeof text !== 'string') return { status: 'failed', findings: text };
+  const isChange = text !== stored;
+  if (onAccept) onAccept({ text, isChange, matches: (other) => runs.every((run) => matchesRun(other, run)) });
+  else if (isChange) writeFileSync(path, text);
+  return { status: isChange ? 'written' : 'matched', findings: [] };
 }
 
 function fail(finding: Omit<Finding, 'severity'>): GoldenResult {

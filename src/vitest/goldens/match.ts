@@ -7,8 +7,7 @@ import type { Verdict } from '../../assert/verdict.js';
 import { execCommand, findPackageManager } from '../../host/packages/package-manager.js';
 import { countSnapshot, updateModeOf } from '../../host/runners/vitest.js';
 import type { Finding } from '../../messages/finding.js';
-import type { DiffOptions } from '../../ndjson/diff/diff.js';
-import type { AcceptedStream } from '../../ndjson/golden/golden.js';
+import type { AcceptedStream, MatchOptions } from '../../ndjson/golden/golden.js';
 import { Attempt } from '../lifetimes/attempt.js';
 import { claimGolden } from './claims.js';
 
@@ -38,15 +37,17 @@ interface Call {
 export async function matchGolden(
   stream: unknown,
   record: GoldenRecord,
-  options: DiffOptions,
+  options: MatchOptions,
   call: Call,
 ): Promise<Verdict> {
   const { state, test } = call;
   // Neither may write a golden: `expect.poll` can see an unfinished stream, and `test.fails` expects a wrong one.
   const guard = state.poll ? 'expect.poll' : test?.fails ? 'test.fails' : undefined;
   const update = guard ? 'none' : updateModeOf(state);
-  const command = execCommand(await findPackageManager('.'), ['vitest', '-u']);
-  const acceptWith = guard ? `${command}, after you take the check out of ${guard}` : command;
+  async function acceptWith(): Promise<string> {
+    const command = execCommand(await findPackageManager('.'), ['vitest', '-u']);
+    return guard ? `${command}, after you take the check out of ${guard}` : command;
+  }
 
   let accepted: AcceptedStream | undefined;
   const { pass, message, findings } = await judgeGolden('toMatchNdjson', stream, record.path, options, {
@@ -54,7 +55,8 @@ export async function matchGolden(
     acceptWith,
     onAccept: (result) => (accepted = result),
   });
-  Object.assign(record, { findings }, guard && { isReadOnly: true });
+  const isReadOnly = guard !== undefined || findings[0]?.rule === 'golden/foreign';
+  Object.assign(record, { findings }, isReadOnly && { isReadOnly });
   if (!pass && !guard && !findings[0]!.rule.startsWith('stream/')) countSnapshot(state, 'unmatched', test);
   // Under -u, a golden that matches is claimed too: a later test must not rewrite it.
   if (accepted && (accepted.isChange || update === 'all')) {

@@ -4,19 +4,22 @@ import { setRunnerGoldenCheck } from '../../assert/runner-check.js';
 import type { Verdict } from '../../assert/verdict.js';
 import { endAfter, testOfMatcher } from '../../host/runners/vitest.js';
 import { rememberCaller } from '../../messages/caller.js';
-import type { DiffOptions } from '../../ndjson/diff/diff.js';
+import type { MatchOptions } from '../../ndjson/golden/golden.js';
 import type { GoldenRecord } from '../goldens/match.js';
 import { runningAttempt } from '../lifetimes/attempt.js';
 
 declare module 'vitest' {
   interface Matchers {
     /**
-     * Redacts NDJSON (text, bytes, a stream or events) and compares it with a golden, which is relative to the
-     * test file. `vitest -u` accepts a change, and a missing golden is written except in CI.
+     * Matches NDJSON (text, bytes, a stream or events) against a golden, which is relative to the test file.
+     * `vitest -u` accepts a change, and a missing golden is written except in CI. Given a function that returns
+     * NDJSON, it calls that once to compare, and several times to find what varies when it writes the golden.
      */
-    toMatchNdjson(golden: string, options?: DiffOptions): Promise<void>;
+    toMatchNdjson(golden: string, options?: MatchOptions): Promise<void>;
   }
 }
+
+let matching: Promise<typeof import('../goldens/match.js')> | undefined;
 
 expect.extend({ toMatchNdjson });
 // Under vitest, `assertMatchesGolden` goes through this matcher, so it follows `-u` and the same limits on
@@ -27,7 +30,7 @@ function toMatchNdjson(
   this: MatcherState,
   stream: unknown,
   golden: string,
-  options: DiffOptions = {},
+  options: MatchOptions = {},
 ): Promise<Verdict> {
   if (this.isNot) throw new Error('toMatchNdjson cannot be used with .not: any crash would pass.');
   if (typeof golden !== 'string' || golden === '') {
@@ -40,7 +43,7 @@ function toMatchNdjson(
   if (test) (test.meta.inkproofGoldens ??= []).push(record);
 
   // Every test file loads this module, and few of them call the matcher.
-  const verdict = import('../goldens/match.js').then(({ matchGolden }) =>
+  const verdict = (matching ??= import('../goldens/match.js')).then(({ matchGolden }) =>
     matchGolden(stream, record, options, { state: this, test, attempt }),
   );
   endAfter(test, verdict);

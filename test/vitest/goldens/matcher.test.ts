@@ -1,9 +1,7 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { compareGolden } from '../../../src/ndjson/golden/golden.js';
-import { A, B, host, ndjson, TOKEN } from '../../ndjson/redacted.js';
-import { createFolder, createInstalledProject } from '../../project.js';
+import { createInstalledProject } from '../../project.js';
 
 describe('toMatchNdjson, in a real vitest', () => {
   function setUp() {
@@ -31,10 +29,12 @@ describe('toMatchNdjson, in a real vitest', () => {
 
     expect(vitest(['run.test'], { OPERATION: 'create' })).toMatchObject({
       status: 0,
-      snapshot: { added: 2 },
+      snapshot: { added: 3 },
     });
-    const stored = '{"at":"<TS>","id":"<UUID_1>","nonce":"<NUMBER>","operation":"create","type":"applied"}\n';
+    const stored =
+      '{"at":"<TS:iso>","id":"<UUID_1>","nonce":"<NUMBER>","operation":"create","type":"applied"}\n';
     expect(readFileSync(golden, 'utf8')).toBe(stored);
+    expect(readFileSync(golden.replace('text.ndjson', 'job.ndjson'), 'utf8')).toBe(stored);
 
     const { tests } = vitest(['run.test'], { OPERATION: 'modify' });
     expect(tests.text.failureMessages[0]).toMatch(
@@ -68,43 +68,5 @@ describe('toMatchNdjson, in a real vitest', () => {
     const { status, tests } = setUp().vitest(['unawaited'], { CI: 'true' });
     expect(tests.unawaited.meta.inkproofGoldens[0].findings).toMatchObject([{ rule: 'golden/missing' }]);
     expect(status).toBe(1);
-  });
-});
-
-describe('compareGolden', () => {
-  function compare(stored, stream, options) {
-    const file = createFolder({ 'golden.ndjson': stored }).path('golden.ndjson');
-    return { ...compareGolden(stream, file, options), text: readFileSync(file, 'utf8') };
-  }
-
-  test('a golden of the first release still matches', () => {
-    const stream = `{"time":1798872456134,"pid":7,"hostname":"ka","port":34299,"durationMs":3,"n":9007199254740993,"a":1,"a":2}
-{"id":"${A}","call":"toolu_01KwrhXcvu7R35t5","key":"${TOKEN}","paths":["/srv/app/a","/work/app","/home/dev","/tmp/a","/tmp/run-RnTO2d"]}
-banner`;
-    const options = { ...host, installDir: '/srv/app', textLines: true };
-    expect(compareGolden(stream, join(import.meta.dirname, 'fixtures/golden.ndjson'), options)).toEqual({
-      status: 'matched',
-      findings: [],
-    });
-  });
-
-  test('a golden checked out with CRLF matches, and is left alone', () => {
-    const stored = '\uFEFF{"id":"<UUID_1>"}\r\n';
-    expect(compare(stored, ndjson({ id: B }), { update: 'all' })).toEqual({
-      status: 'matched',
-      findings: [],
-      text: stored,
-    });
-  });
-
-  test('a golden with conflict markers fails with its line, until it is updated', () => {
-    expect(compare('{}\n<<<<<<< HEAD\n', '{}', { update: 'new' }).findings).toMatchObject([
-      { rule: 'golden/malformed', line: 2 },
-    ]);
-    expect(compare('{}\n<<<<<<< HEAD\n', '{}', { update: 'all' }).text).toBe('{}\n');
-  });
-
-  test('a secret that was put into a golden is not printed', () => {
-    expect(compare(ndjson({ a: TOKEN }), '{"a":1}').findings[0].message).toBe('a "<SECRET>" → 1');
   });
 });

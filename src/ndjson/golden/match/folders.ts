@@ -1,0 +1,69 @@
+import { append } from '../../../json/lists.js';
+import { listFolders, listSpellings, type PathOptions, windowsRestOf } from '../../redact/paths.js';
+
+/** The folders of one run, by the names that a golden has for them, such as `CWD`. */
+export class Folders {
+  readonly #options: PathOptions;
+  #plain: Map<string, string[]> | undefined;
+  /** Finding a folder's other spellings reads the file system, and most streams never need them. */
+  #spelled: Map<string, RegExp> | undefined;
+  #anyFolder: RegExp | undefined;
+
+  constructor(options: PathOptions) {
+    this.#options = options;
+  }
+
+  has(name: string): boolean {
+    return this.plainOf(name).length > 0;
+  }
+
+  /** The folders of this name, as a path with forward slashes starts with them, longest first. */
+  plainOf(name: string): string[] {
+    if (!this.#plain) {
+      this.#plain = new Map();
+      for (const [placeholder, folder] of listFolders(this.#options).sort(
+        (a, b) => b[1].length - a[1].length,
+      ))
+        append(this.#plain, placeholder.slice(1, -1), folder);
+    }
+    return this.#plain.get(name) ?? [];
+  }
+
+  /** Where a folder of this name ends if one starts at `start`, and otherwise `start`. */
+  endOf(name: string, text: string, start: number): number {
+    const plain = this.plainOf(name).find((folder) => text.startsWith(folder, start));
+    if (plain) return start + plain.length;
+    const spelled = this.has(name) ? this.#spellings().get(name) : undefined;
+    if (!spelled) return start;
+    spelled.lastIndex = start;
+    return spelled.test(text) ? spelled.lastIndex : start;
+  }
+
+  /** A golden has forward slashes after a folder, also where a run on Windows has backslashes. */
+  withForwardSlashes(text: string): string {
+    if (!text.includes('\\')) return text;
+    this.#anyFolder ??= new RegExp(
+      [...this.#spellings().values()].map(({ source }) => source).join('|') || '(?!)',
+      'g',
+    );
+    let [result, done] = ['', 0];
+    for (const { index, 0: folder } of text.matchAll(this.#anyFolder)) {
+      const end = index + folder.length;
+      const rest = index < done ? '' : windowsRestOf(folder, text, end);
+      if (rest === '') continue;
+      result += text.slice(done, end) + rest.replace(/\\+/g, '/');
+      done = end + rest.length;
+    }
+    return result + text.slice(done);
+  }
+
+  #spellings(): Map<string, RegExp> {
+    if (this.#spelled) return this.#spelled;
+    const sources = new Map<string, string[]>();
+    for (const { placeholder, source } of listSpellings(listFolders(this.#options)))
+      append(sources, placeholder.slice(1, -1), source);
+    return (this.#spelled = new Map(
+      Array.from(sources, ([name, own]) => [name, new RegExp(own.join('|'), 'y')]),
+    ));
+  }
+}
