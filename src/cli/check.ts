@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { checkStream } from '../contract/check/check.js';
 import { reportOf } from '../contract/check/verdict.js';
 import { contractFilePattern, findContracts } from '../contract/document/find.js';
@@ -7,6 +7,7 @@ import type { Report } from '../messages/finding.js';
 import { InputError } from '../messages/input-error.js';
 import { didYouMean } from '../messages/suggest.js';
 import type { Format } from '../report/findings/formats.js';
+import { parseCount } from './options/count.js';
 import { formatOption, printReports } from './options/format-option.js';
 import { readStream } from './options/stream-options.js';
 
@@ -108,9 +109,4 @@ async function runScenarios(
   }
   const { checkScenarios } = await import('../contract/run/scenarios.js');
   return checkScenarios(contracts, { update, only, maxFindings, jobs, runs });
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(text);
 }

@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import { InputError } from '../messages/input-error.js';
 import { counted } from '../messages/plural.js';
 import { diffEvents, summarizeDiff } from '../ndjson/diff/diff.js';
-import { createRedactingReader, type RedactOptions } from '../ndjson/redact/redact.js';
+import { redactLocated, type RedactOptions } from '../ndjson/redact/redact.js';
 import type { Located } from '../ndjson/redact/stream-rules.js';
 import type { Format } from '../report/findings/formats.js';
 import { formatOption, printReports } from './options/format-option.js';
 import {
   addStreamOptions,
   namesOf,
-  readStream,
+  readWhole,
   redactOptionsFrom,
   type StreamFlags,
 } from './options/stream-options.js';
@@ -56,9 +56,5 @@ Example:
 }
 
 async function readEvents(stream: string, options: RedactOptions): Promise<Located[]> {
-  const events: Located[] = [];
-  const reader = createRedactingReader(options, (event, line) => events.push({ event, line }));
-  for await (const chunk of readStream(stream)) reader.write(chunk);
-  reader.end();
-  return events;
+  return redactLocated(await readWhole(stream), options);
 }

@@ -19,6 +19,8 @@ export interface LineReaderOptions {
   onMalformed?: ((malformed: MalformedLine) => void) | undefined;
   /** Is offered each line that starts like an object, and returns true if it has dealt with it. */
   shortcut?: ((text: string, line: number) => boolean) | undefined;
+  /** Is told each line that is not blank, before anything else. */
+  onText?: ((text: string, line: number) => void) | undefined;
   /** Take an array of objects for an event even if it is the only line. Default: false. */
   allowLoneArray?: boolean | undefined;
   /** Names the input in errors. */
@@ -80,7 +82,9 @@ export function createLineReader(options: LineReaderOptions): LineReader {
       // Joined files have a byte order mark at the start of each part.
       if (text[0] === '\uFEFF') text = text.slice(1);
       if (text.trim() === '') return;
-    } else if (isValidUtf8 && shortcut?.(text, line)) return;
+    }
+    options.onText?.(text, line);
+    if (text[0] === '{' && isValidUtf8 && shortcut?.(text, line)) return;
     const wasFirst = isFirst;
     isFirst = false;
     if (heldArray) options.onLine(heldArray.value, heldArray.line, heldArray.text);

@@ -82,3 +82,21 @@ test('learn says so when no value rule explains the runs', () => {
     stderr: expect.stringContaining('New event: {"type":"ping"}'),
   });
 });
+
+test("learn runs a contract's scenario, and learns nothing from a run that fails", () => {
+  const run = shellWith({
+    'cli.mjs': "console.log(JSON.stringify({ type: 'a', cwd: process.cwd(), load: Math.random() }));",
+    'app.yaml': `inkproof: 1
+name: app
+version: 1.0.0
+discriminator: [type]
+events: { a: }
+volatile: { seq: number }
+scenarios: { good: { run: [node, cli.mjs] }, bad: { run: [node, -e, process.exit(3)] } }`,
+  });
+  expect(run('inkproof learn app.yaml -s good --runs 2').stdout).toMatch(
+    /^#.*\nseq: number\nload: number # .*\n$/,
+  );
+  expect(run('inkproof learn app.yaml -s bad')).toMatchObject({ status: 1, stdout: '' });
+  expect(run('inkproof learn app.yaml -s goud').stderr).toContain('Did you mean "good"?');
+});

@@ -69,6 +69,13 @@ export async function* readStream(file: string, showsProgress = isatty(2)): Asyn
   }
 }
 
+/** `readStream`, for a command that needs all of it at once. */
+export async function readWhole(file: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of readStream(file)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
 /** A command has nothing else to do meanwhile, and a read stream waits on another thread for each block. */
 function* readBlocks(file: string): Generator<Buffer, void> {
   const descriptor = openSync(file, 'r');

@@ -77,7 +77,18 @@ function describe(change: EventChange): Pick<Finding, 'rule' | 'message' | 'path
   }
   if (change.kind === 'moved') {
     const [expected, seen] = [`line ${change.expected.line}`, `line ${change.seen.line}`];
-    return { rule: 'diff/event-moved', message: `This event moved from ${expected}.`, expected, seen };
+    // When events around it moved too, an event may be out of order and still on its old line.
+    const message =
+      expected === seen
+        ? 'This event is out of order: in the expected stream, different events come before it.'
+        : `This event moved from ${expected} of the expected stream.`;
+    return { rule: 'diff/event-moved', message, expected, seen };
+  }
+  if (change.kind === 'form') {
+    const { placeholder, expected, seen } = change.form;
+    const path = formatPath(change.form.path) || undefined;
+    const message = `${path ?? 'The event'} changed the form of its ${placeholder}: ${expected} → ${seen}`;
+    return { rule: 'diff/form-changed', message, path, expected, seen };
   }
 
   const path = formatPath(change.field.path) || undefined;

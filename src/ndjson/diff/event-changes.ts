@@ -4,13 +4,15 @@ import { NUMBERED, withoutNumbers } from '../redact/numbering.js';
 import { formatRedactedNdjson } from '../redact/redact.js';
 import type { Located } from '../redact/stream-rules.js';
 import { align, byKey, byPosition, byScore, type Matcher, type Pair } from './align.js';
-import { type FieldChange, FieldComparer } from './field-changes.js';
+import { type FieldChange, FieldComparer, isOtherId } from './field-changes.js';
+import { findFormChanges, type FormChange } from './form-changes.js';
 
 /** How a stream differs from the expected one. `line` is a line of the actual stream. */
 export type EventChange = { line: number } & (
   | { kind: 'added'; seen: Located }
   | { kind: 'removed'; expected: Located }
   | { kind: 'moved'; expected: Located; seen: Located }
+  | { kind: 'form'; expected: Located; seen: Located; form: FormChange }
   | { kind: 'field'; expected: Located; seen: Located; field: FieldChange }
 );
 
@@ -29,7 +31,8 @@ export function findChanges(
       .split('\n')
       .slice(0, -1),
   );
-  if (aTexts!.length === bTexts!.length && aTexts!.every((text, at) => text === bTexts![at])) return [];
+  if (aTexts!.length === bTexts!.length && aTexts!.every((text, at) => text === bTexts![at]))
+    return expected.flatMap((one, at) => formChangesOf(one, seen[at]!));
   function toSide(events: readonly Located[], texts: string[]): Side {
     const names = events.map(({ event }) => withoutNumbers(nameOf(event)));
     return { events, texts, contents: texts.map(contentOf), names, leaves: new Map() };
@@ -46,7 +49,7 @@ export function findChanges(
 
   // Among events that look alike, the first pairing may have chosen the wrong ones.
   const alternatives: Matcher[][] = [];
-  const isShifted = best.some(({ kind }) => kind !== 'field');
+  const isShifted = best.some(({ kind }) => kind !== 'field' && kind !== 'form');
   if (isShifted && expected.length === seen.length && a.names.every((name, at) => name === b.names[at])) {
     alternatives.push([byPosition]);
   }
@@ -59,15 +62,8 @@ export function findChanges(
   return best;
 }
 
-/** Whether all that changed is which ID stands here. */
 export function isChangeOfId(change: EventChange): boolean {
-  if (change.kind !== 'field') return false;
-  const { expected, seen } = change.field;
-  return (
-    typeof expected === 'string' &&
-    typeof seen === 'string' &&
-    withoutNumbers(expected) === withoutNumbers(seen)
-  );
+  return change.kind === 'field' && isOtherId(change.field);
 }
 
 interface Side {
@@ -78,11 +74,22 @@ interface Side {
   leaves: Map<number, Set<string>>;
 }
 
+function formChangesOf(expected: Located, seen: Located): EventChange[] {
+  return findFormChanges(expected, seen).map((form) => ({
+    kind: 'form',
+    line: seen.line,
+    expected,
+    seen,
+    form,
+  }));
+}
+
 function changesFor(pairs: Pair[], a: Side, b: Side, comparer: FieldComparer): EventChange[] {
   const changes: EventChange[] = [];
   function compare(at: number, other: number): void {
-    if (comparer.agree(a.texts[at]!, b.texts[other]!)) return;
     const [expected, seen] = [a.events[at]!, b.events[other]!];
+    changes.push(...formChangesOf(expected, seen));
+    if (comparer.agree(a.texts[at]!, b.texts[other]!)) return;
     for (const field of comparer.compare(expected.event, seen.event)) {
       changes.push({ kind: 'field', line: seen.line, expected, seen, field });
     }

@@ -13,6 +13,15 @@ export interface FieldChange {
   seen: unknown;
 }
 
+/** Whether all that changed is which ID stands here. */
+export function isOtherId({ expected, seen }: FieldChange): boolean {
+  return (
+    typeof expected === 'string' &&
+    typeof seen === 'string' &&
+    withoutNumbers(expected) === withoutNumbers(seen)
+  );
+}
+
 /**
  * Compares redacted events field by field. An inserted event shifts the numbers of later IDs, so numbers need
  * not be equal: each ID of one stream has to stand for one ID of the other, throughout.

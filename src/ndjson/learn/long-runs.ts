@@ -10,6 +10,12 @@ import { withoutNoise } from './variations.js';
 export interface Run {
   file: string;
   input: NdjsonInput;
+  /** The options that name this run's own folders. Default: none. */
+  folders?: RedactOptions;
+}
+
+export function optionsFor({ file, folders }: Run, options: RedactOptions): RedactOptions {
+  return { ...options, ...folders, paths: { ...options.paths, ...folders?.paths }, file };
 }
 
 /** The first lines of long runs, and the last ones too if their lines correspond one to one. */
@@ -55,9 +61,11 @@ export function sampleDifferences(runs: readonly Run[], options: RedactOptions):
 }
 
 /** A hash of the run's stable form, which is never held whole. */
-export function digestOf({ file, input }: Run, options: RedactOptions): string {
+export function digestOf(run: Run, options: RedactOptions): string {
   const hash = createHash('sha256');
-  redactWhole(input, { ...options, file, asText: true }, (line) => hash.update(`${line as string}\n`));
+  redactWhole(run.input, { ...optionsFor(run, options), asText: true }, (line) =>
+    hash.update(`${line as string}\n`),
+  );
   return hash.digest('hex');
 }
 
@@ -71,9 +79,9 @@ interface Fingerprints {
   outlines: number[];
 }
 
-function fingerprintsOf({ file, input }: Run, options: RedactOptions): Fingerprints {
+function fingerprintsOf(run: Run, options: RedactOptions): Fingerprints {
   const prints: Fingerprints = { lines: [], contents: [], outlines: [] };
-  redactWhole(input, { ...options, file, asText: true }, (text, line) => {
+  redactWhole(run.input, { ...optionsFor(run, options), asText: true }, (text, line) => {
     prints.lines.push(line);
     prints.contents.push(crc32(withoutNumbers(text as string)) | 0);
     prints.outlines.push(crc32(withoutNoise(text as string)) | 0);
@@ -88,8 +96,8 @@ function countLines(bytes: Buffer): number {
 }
 
 /** The other lines are left blank, so that each line keeps its number. */
-function keepLines({ file, input }: Run, isKept: (line: number) => boolean): Run {
-  const bytes = input as Buffer;
+function keepLines(run: Run, isKept: (line: number) => boolean): Run {
+  const bytes = run.input as Buffer;
   const pieces: Buffer[] = [];
   let blanks = 0;
   for (let start = 0, line = 1; start < bytes.length; line++) {
@@ -100,5 +108,5 @@ function keepLines({ file, input }: Run, isKept: (line: number) => boolean): Run
     } else blanks++;
     start = end;
   }
-  return { file, input: Buffer.concat(pieces) };
+  return { ...run, input: Buffer.concat(pieces) };
 }

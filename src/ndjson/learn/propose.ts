@@ -11,7 +11,7 @@ import { selectorOf, type Variation } from './variations.js';
 
 export interface LearnedRule {
   selector: string;
-  rule: { as: Kind | 'sort'; regex?: string; where?: EventPattern };
+  rule: { as: Kind | 'sort'; regex?: string; where?: EventPattern | EventPattern[] };
   /** The kind to use if `id` turns out not to fit. */
   ifNoId?: Kind | undefined;
   /** The value in two runs. */
@@ -27,10 +27,10 @@ export function proposeRules(variations: Variation[], first: Located[]): Learned
 
 function proposeForField(selector: string, variations: Variation[], stable: Occurrence[]): LearnedRule[] {
   const whole = new Map<Kind | 'sort', Variation[]>();
-  const sightings: Sighting[] = [];
+  const partial: Variation[] = [];
   for (const variation of variations) {
     const own = sightingsOf(variation);
-    if (own.some(({ span }) => isPartOfText(span))) for (const one of own) sightings.push(one);
+    if (own.some(({ span }) => isPartOfText(span))) partial.push(variation);
     else append(whole, kindOfWhole(variation, own[0]?.span.kind), variation);
   }
 
@@ -41,21 +41,49 @@ function proposeForField(selector: string, variations: Variation[], stable: Occu
   }
 
   const rules: LearnedRule[] = [];
+  // A text that varied only in part is as much to be spared as one that did not vary.
+  const spared = stable.concat(
+    partial.map(({ source, path, expected }) => ({ source, path, value: expected })),
+  );
   for (const [as, own] of whole) {
     const { expected, seen } = own[0]!;
-    const scopes = narrowScope(selector, own, stable);
-    // Where stable text shares the field, the form of the value is all that tells it apart.
-    if (scopes[0]!.hidden > 0 && typeof expected === 'string' && (as === 'id' || as === 'string')) {
-      for (const one of own.flatMap(sightingsOf)) sightings.push(one);
-      continue;
-    }
+    const reached = spared.filter(
+      ({ value }) =>
+        (as !== 'sort' || (Array.isArray(value) && value.length > 1)) &&
+        (as !== 'number' || isNumeric(value)) &&
+        (as !== 'string' || typeof value === 'string'),
+    );
+    const scopes = narrowScope(selector, own, reached);
+    // Where stable text shares the field, the form of the value may be all that tells it apart.
+    if (!scopes && typeof expected === 'string' && (as === 'id' || as === 'string'))
+      for (const one of own) partial.push(one);
     const ifNoId = as !== 'id' ? undefined : isNumeric(expected) ? 'number' : 'string';
-    for (const { selector, where } of scopes) {
+    for (const { selector, where } of scopes ?? []) {
       rules.push({ selector, rule: { as, ...(where && { where }) }, ifNoId, sample: [expected, seen] });
     }
   }
-  const texts = new Set(stable.map(({ value }) => value).filter((value) => typeof value === 'string'));
-  return rules.concat(proposePatterns(sightings, [...texts]).map((pattern) => ({ selector, ...pattern })));
+  return rules.concat(proposeForTexts(selector, partial, stable));
+}
+
+function proposeForTexts(selector: string, variations: Variation[], stable: Occurrence[]): LearnedRule[] {
+  const texts = stable.filter(({ value }) => typeof value === 'string');
+  const patterns = proposePatterns(variations.flatMap(sightingsOf), [
+    ...new Set(texts.map(({ value }) => value as string)),
+  ]);
+  return patterns.flatMap((pattern) => {
+    const regex = new RegExp(pattern.rule.regex);
+    // A timing in the same words as one that varied is equal only by chance.
+    const reached =
+      pattern.rule.as === 'duration' ? [] : texts.filter(({ value }) => regex.test(value as string));
+    const own = variations.filter(
+      ({ expected, seen }) => regex.test(expected as string) || regex.test(seen as string),
+    );
+    return (narrowScope(selector, own, own.length > 0 ? reached : []) ?? []).map(({ selector, where }) => ({
+      ...pattern,
+      selector,
+      rule: { ...pattern.rule, ...(where && { where }) },
+    }));
+  });
 }
 
 function sightingsOf({ expected, seen }: Variation): Sighting[] {

@@ -5,6 +5,7 @@ import { USUAL_DISCRIMINATOR } from '../event-name.js';
 import type { EventPattern } from '../pattern.js';
 import { isPlaceholder } from '../redact/numbering.js';
 import type { Located } from '../redact/stream-rules.js';
+import { labelsOf } from '../runs/labels.js';
 import { generalise, type Variation } from './variations.js';
 
 /** A value in the first run. */
@@ -16,9 +17,7 @@ export interface Occurrence {
 
 export interface Scope {
   selector: string;
-  where?: EventPattern | undefined;
-  /** How many stable values it covers too. */
-  hidden: number;
+  where?: EventPattern | EventPattern[] | undefined;
 }
 
 /** Where the field of these variations had the same value in every run. A long run is sampled. */
@@ -38,9 +37,16 @@ export function findStable(variations: Variation[], first: Located[]): Occurrenc
   return stable;
 }
 
-/** Limits a rule to certain array items or to certain events, where that spares values which never varied. */
-export function narrowScope(selector: string, variations: Variation[], stable: Occurrence[]): Scope[] {
-  if (stable.length === 0) return [{ selector, hidden: 0 }];
+/**
+ * Limits a rule to the events or array items that varied, so that it spares the `stable` values. It gives
+ * `undefined` if nothing tells the two apart, and too few values varied for the rest to be equal by chance.
+ */
+export function narrowScope(
+  selector: string,
+  variations: Variation[],
+  stable: Occurrence[],
+): Scope[] | undefined {
+  if (stable.length === 0) return [{ selector }];
   const where = chooseEvents(variations, stable);
   const left = stable.filter(({ source }) =>
     Object.entries(where ?? {}).every(([field, values]) =>
@@ -52,8 +58,62 @@ export function narrowScope(selector: string, variations: Variation[], stable: O
   const isItem = typeof variations[0]!.path.at(-1) === 'number';
   const places = new Set(isItem ? variations.map(({ path }) => exact(path)) : []);
   const isSpared = left.length > 0 && left.every(({ path }) => !places.has(exact(path)));
-  if (!isItem || !isSpared || places.size > MAX_CHOICES) return [{ selector, where, hidden: left.length }];
-  return [...places].map((place) => ({ selector: place, where, hidden: 0 }));
+  if (isItem && isSpared && places.size <= MAX_CHOICES)
+    return [...places].map((place) => ({ selector: place, where }));
+
+  const distinct = [
+    ...new Map(variations.map((one) => [`${one.source.line} ${formatPath(one.path)}`, one])).values(),
+  ];
+  if (left.length === 0 || (distinct.length > 1 && distinct.length > left.length))
+    return [{ selector, where }];
+  const pinned = distinct.length <= MAX_CHOICES ? pinEach(selector, distinct, stable) : undefined;
+  if (pinned) return pinned;
+  if (distinct.length > 2 && left.length <= 10 * distinct.length) return [{ selector, where }];
+  // As a last resort, a number is chosen by the very values that were seen.
+  const values = [...new Set(variations.flatMap(({ expected, seen }) => [expected, seen]))];
+  const isApart =
+    values.every((value) => typeof value === 'number') &&
+    !left.some(({ value }) => values.includes(value as number));
+  if (!isApart || values.length > MAX_CHOICES || selector.includes('*')) return undefined;
+  return [{ selector, where: { ...where, [selector]: values } }];
+}
+
+/** Chooses each varying value by labels of its event, such as the `id` of a reply, and if need be by its index. */
+function pinEach(selector: string, variations: Variation[], stable: Occurrence[]): Scope[] | undefined {
+  const patterns = new Map<string, Map<string, EventPattern>>();
+  for (const { source, partner, path } of variations) {
+    const place = formatPath(path);
+    const isAmongStable = stable.some((one) => one.source === source);
+    if (isAmongStable && place.includes('<')) return undefined;
+    let rivals = stable
+      .filter((one) => !isAmongStable || formatPath(one.path) === place)
+      .map((one) => labelsOf(one.source.event));
+    const theirs = labelsOf(partner.event);
+    const labels = [...labelsOf(source.event)].filter(
+      ([field, label]) => theirs.get(field) === label && !String(label).includes('<'),
+    );
+    const pattern: EventPattern = {};
+    while (rivals.length > 0) {
+      const choices = labels.map(([field, label]) => ({
+        field,
+        label,
+        left: rivals.filter((rival) => rival.get(field) === label),
+      }));
+      const best = choices.sort((a, b) => a.left.length - b.left.length)[0];
+      if (!best || best.left.length === rivals.length) return undefined;
+      pattern[best.field] = best.label;
+      rivals = best.left;
+    }
+    const own = isAmongStable ? place : selector;
+    patterns.set(
+      own,
+      (patterns.get(own) ?? new Map<string, EventPattern>()).set(JSON.stringify(pattern), pattern),
+    );
+  }
+  return [...patterns].map(([own, choices]) => {
+    const where = [...choices.values()];
+    return { selector: own, where: choices.has('{}') ? undefined : where.length === 1 ? where[0] : where };
+  });
 }
 
 const MAX_CHOICES = 8;
@@ -63,7 +123,7 @@ function chooseEvents(variations: Variation[], stable: Occurrence[]): EventPatte
   const where: EventPattern = {};
   let left = stable;
   for (const field of new Set([...USUAL_DISCRIMINATOR, ...labelsNear(source.event, path)])) {
-    const values = labelsOf(variations, field);
+    const values = valuesOf(variations, field);
     if (!values || left.length === 0) continue;
     const kept = left.filter((one) => values.includes(valueAt(one.source.event, field) as string));
     // A value can be equal in two runs by chance, so a field that does not name events has to explain most.
@@ -76,7 +136,7 @@ function chooseEvents(variations: Variation[], stable: Occurrence[]): EventPatte
 }
 
 /** The few values that `field` has in the varying events, if it can choose them in raw streams too. */
-function labelsOf(variations: Variation[], field: string): string[] | undefined {
+function valuesOf(variations: Variation[], field: string): string[] | undefined {
   const steps = parseSelector(field) as Path;
   const values = new Set<string>();
   for (const { source, partner } of variations) {

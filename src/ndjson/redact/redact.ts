@@ -2,7 +2,13 @@ import stripAnsi from 'strip-ansi';
 import { createCanonicalWriter } from '../../json/canonical.js';
 import { InputError } from '../../messages/input-error.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
-import { type Chunk, createLineReader, type LineReader, type MalformedLine } from '../lines.js';
+import {
+  type Chunk,
+  createLineReader,
+  type LineReader,
+  type LineReaderOptions,
+  type MalformedLine,
+} from '../lines.js';
 import { Layouts } from './layouts.js';
 import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js';
 import type { CompiledRules } from './rules.js';
@@ -31,6 +37,7 @@ interface ReaderOptions extends RedactOptions {
   asText?: boolean;
   /** Apply only `$ignore` and `$join`. */
   isRaw?: boolean;
+  onText?: LineReaderOptions['onText'];
 }
 
 export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
@@ -96,7 +103,11 @@ export function redactToText(input: NdjsonInput, options: RedactOptions): string
 /** `redactNdjsonStream`, with the line that each event came from. */
 export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
   const events: Located[] = [];
-  redactWhole(input, options, (event, line) => events.push({ event, line }));
+  const texts: string[] = [];
+  const onText = (text: string, line: number): string => (texts[line] = text);
+  redactWhole(input, { ...options, onText }, (event, line) =>
+    events.push({ event, line, text: texts[line] }),
+  );
   return events;
 }
 
@@ -107,7 +118,7 @@ export function readEvents(input: NdjsonInput, options: RedactOptions): Located[
   return events;
 }
 
-export function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
+function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
   const { file, textLines, allowLoneArray, isRaw, asText = false } = options;
   const redactor = new Redactor(options);
   const write = createCanonicalWriter();
@@ -126,6 +137,7 @@ export function createRedactingReader(options: ReaderOptions, emit: EventSink['p
     file,
     allowLoneArray,
     exact: true,
+    onText: options.onText,
     shortcut(text, line) {
       if (!layouts || redactor.secrets.suspects(text)) return false;
       cleanLine = line;

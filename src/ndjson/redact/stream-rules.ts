@@ -29,6 +29,8 @@ export function ignoringAndJoining(redactor: Redactor, next: EventSink): EventSi
 export interface Located {
   event: unknown;
   line: number;
+  /** The raw line, by which a diff compares the forms behind placeholders. It may hold a secret. */
+  text?: string | undefined;
 }
 
 function ordering(redactor: Redactor, emit: EventSink['push']): EventSink {

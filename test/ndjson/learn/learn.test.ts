@@ -10,7 +10,7 @@ function learn(runs, options) {
     runs.map((input, at) => ({ file: `run${at}`, input })),
     { ...host, ...options },
   );
-  const yaml = formatLearnedRules(lesson.rules);
+  const yaml = formatLearnedRules(lesson.rules, lesson.streamRules);
   return {
     yaml,
     rules: parse(yaml),
@@ -24,7 +24,7 @@ describe.each(readdirSync(new URL('fixtures/pairs', import.meta.url)))('real run
   const meta = JSON.parse(read('meta.json'));
   const form = (run, rules) => stableForm(read(`${run}.ndjson`), { installDir: meta[run], rules });
 
-  if (['cargo', 'pino', 'rg'].includes(tool))
+  if (['cargo', 'mocha', 'pino', 'rg'].includes(tool))
     test('the defaults make two runs equal, and leave the real change', () => {
       expect(form('b')).toBe(form('a'));
       expect(form('c')).not.toBe(form('a'));
@@ -142,7 +142,10 @@ test('in long runs, noise that only the middle has is found too', () => {
     Buffer.from(
       Array.from({ length: 12_000 }, (_, at) => `{"a":${noise},"b":${at === 6000 ? noise : 0}}\n`).join(''),
     );
-  expect(learn([run(1), run(2)])).toMatchObject({ rules: { a: 'number', b: 'number' }, unexplained: [] });
+  expect(learn([run(1), run(2)])).toMatchObject({
+    rules: { a: 'number', b: { as: 'number', where: { b: [1, 2] } } },
+    unexplained: [],
+  });
 });
 
 describe('long runs of different lengths', () => {
@@ -157,13 +160,13 @@ describe('long runs of different lengths', () => {
 
   test('an extra event is reported at its line, and the noise after it is learned', () => {
     const { rules, findings } = learn([run(1), run(2), run(3, { 7000: '{"type":"retry"}\n' })]);
-    expect(rules).toEqual({ a: 'number', b: 'number' });
+    expect(rules).toEqual({ a: 'number', b: { as: 'number', where: { n: 9000 } } });
     expect(findings).toMatchObject([{ rule: 'diff/event-added', file: 'run2', line: 7001 }]);
   });
 
   test('an extra event near the start teaches no rule for a counter', () => {
     const { rules, findings } = learn([run(1), run(2, { 10: '{"type":"retry"}\n' })]);
-    expect(rules).toEqual({ a: 'number', b: 'number' });
+    expect(rules).toEqual({ a: 'number', b: { as: 'number', where: { n: 9000 } } });
     expect(findings).toMatchObject([{ rule: 'diff/event-added', line: 11 }]);
   });
 });
@@ -183,13 +186,6 @@ test('noise that repeats by chance is no ID', () => {
 
 test.each([
   ['an extra event', [{ type: 'a' }], [{ type: 'a' }, { type: 'b' }], ['diff/event-added']],
-  ['another order', [{ job: 'x' }, { job: 'y' }], [{ job: 'y' }, { job: 'x' }], ['diff/event-moved']],
-  [
-    'another order of numbered events',
-    [{ job: 1 }, { job: 2 }],
-    [{ job: 2 }, { job: 1 }],
-    ['diff/field-changed', 'diff/field-changed'],
-  ],
   ['another name', [{ type: 'pass', n: 1 }], [{ type: 'fail', n: 1 }], ['diff/field-changed']],
   [
     'other words among stable text',
@@ -202,4 +198,56 @@ test.each([
   ['a changed ID', [{ a: A, b: A }], [{ a: A, b: B }], ['diff/field-changed']],
 ])('no rule is offered for %s', (_, a, b, unexplained) => {
   expect(learn([a, b])).toMatchObject({ yaml: '{}\n', unexplained });
+});
+
+describe('one value that varied hides no other', () => {
+  const reply = (id, text) => ({ id, result: { content: [{ text }] } });
+  test.each([
+    [
+      'a reply is chosen by its ID',
+      (n) => [reply(3, `milk at ${n}`), reply(4, `${n}`)],
+      {
+        'result.content[*].text': [
+          { as: 'string', where: { id: 4 } },
+          { regex: expect.any(String), as: 'number' },
+        ],
+      },
+    ],
+    ['an item is chosen by its index', (n) => [{ sizes: [{ n: 5 }, { n }] }], { 'sizes[1].n': 'number' }],
+    [
+      'a pattern is limited to its event',
+      (n) => [
+        { n: 1, text: `${n} left` },
+        { n: 2, text: '7 left' },
+      ],
+      { text: { as: 'number', regex: expect.any(String), where: { n: 1 } } },
+    ],
+  ])('%s', (_, run, rules) => {
+    expect(learn([run(1), run(2)])).toMatchObject({ rules, unexplained: [] });
+  });
+
+  test('where nothing tells them apart, there is no rule', () => {
+    const run = (n) => [{ n: 1 }, { n }, { n: 1 }];
+    expect(learn([run(1), run(2)])).toMatchObject({ yaml: '{}\n', unexplained: ['diff/field-changed'] });
+  });
+});
+
+test('racing producers get a group, and their noise a rule', () => {
+  const run = (order, size) => [
+    { type: 'go' },
+    ...order.split(' ').map((step, at) => ({ type: 'step', bytes: size - at, job: step[0], step })),
+  ];
+  const { rules, unexplained } = learn([run('a1 a2 b1 b2', 100), run('b1 a1 b2 a2', 200)]);
+  expect([rules, unexplained]).toEqual([
+    { $unordered: { racing: { where: { type: 'step' }, by: 'job' } }, bytes: 'number' },
+    [],
+  ]);
+  expect(stableForm(run('a2 a1 b1 b2', 300), { rules })).not.toBe(
+    stableForm(run('a1 a2 b1 b2', 100), { rules }),
+  );
+});
+
+test('an event that every run has, but not equally often, is ignored', () => {
+  const run = (ticks) => [...Array.from({ length: ticks }, () => ({ type: 'tick' })), { type: 'done' }];
+  expect(learn([run(1), run(3)])).toMatchObject({ rules: { $ignore: { type: 'tick' } }, unexplained: [] });
 });
