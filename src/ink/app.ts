@@ -37,6 +37,12 @@ export class App implements ScopedApp {
   readonly stderr: NodeJS.WriteStream;
   readonly exitListeners: Set<unknown> = new Set();
   commits = 0;
+  /** How often the app has put something on the terminal that is not in its live area. */
+  writes = 0;
+  /** Called as the app exits, while its components are still mounted. */
+  beforeExit: (() => void) | undefined;
+  /** Gives the top of React's tree. */
+  readFiber!: () => unknown;
   exitCode: typeof process.exitCode;
   /** The app's first error. It is wrapped, since even `undefined` can be thrown. */
   failure: { error: unknown } | undefined;
@@ -58,14 +64,17 @@ export class App implements ScopedApp {
     this.#settings = settings;
     const reply = (answer: string): void => void (this.input.hasReader && this.input.push(answer));
     const canvas = (this.canvas = new Canvas(settings, (work) => this.#guarded(work), reply));
-    const write = (text: string): void => canvas.write(text);
+    const write = (text: string): void => {
+      this.writes++;
+      canvas.write(text);
+    };
     [this.stdout, this.stderr] = [createOutput(canvas, write), createOutput(canvas, write)];
 
     const origin = takeOriginOf(settings.store);
     const clock = origin?.clock ?? new Clock(0);
     clock.epoch = settings.now;
     const scope = (this.scope = openScope(clock, settings.clock, APP_SEED, settings.timeout));
-    scope.app = this;
+    [scope.app, scope.guard] = [this, settings.guard];
     if (origin) origin.heir = scope;
     if (watchesIo) new Activity(scope, origin);
     try {
@@ -77,7 +86,7 @@ export class App implements ScopedApp {
         screenReader: settings.screenReader,
         exitOnCtrlC: settings.exitOnCtrlC,
         onRoot: (root) => {
-          bindRoot(root, scope);
+          this.readFiber = bindRoot(root, scope);
           this.#reactFaults.watch(root);
         },
         beforeLayout: canvas.redaction && ((): void => canvas.redaction?.apply(this.#ink.textBlocks())),
@@ -143,11 +152,13 @@ export class App implements ScopedApp {
   }
 
   print(text: string): void {
+    this.writes++;
     this.canvas.print(text);
   }
 
   hearReact(args: unknown[]): boolean {
-    return this.#process === 'running' && this.#reactFaults.hear(args);
+    // The explorer mounts the app thousands of times, and reports each warning once.
+    return this.#process === 'running' && this.#reactFaults.hear(args) && !this.scope.guard;
   }
 
   crash(error: unknown): void {
@@ -161,6 +172,7 @@ export class App implements ScopedApp {
   terminate(exit: Omit<Exit, 'error'>): void {
     if (this.#process !== 'running') return;
     this.#process = 'ending';
+    this.beforeExit?.();
     this.canvas.release();
     this.#exit = { ...exit, error: this.#exit?.error };
     this.scope.clock.dropTimers();
@@ -239,12 +251,14 @@ export class App implements ScopedApp {
   }
 
   #exiting(error: Error | undefined): void {
+    this.beforeExit?.();
     this.#guarded(() => this.canvas.release());
     this.#exit ??= { exitCode: error ? 1 : 0, signal: null, error };
   }
 
   #committed(): void {
     this.commits++;
+    if (this.scope.guard && this.#ink.hasStaticRows) this.writes++;
     const { turn, isFlushing } = currentStretch();
     if (this.#stretch.turn !== turn) this.#stretch = { turn, commits: 0 };
     // Renders that promises cause can be many and still end, so those count as a loop only after the timeout.

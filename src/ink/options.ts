@@ -6,6 +6,7 @@ import { type Check, readAllow } from '../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../screen/driver/condition.js';
 import { checkSize } from '../screen/terminal/emulator.js';
 import { RealDate } from './scope/real-time.js';
+import type { EffectJudge } from './scope/scope.js';
 
 export interface RenderOptions<Store = unknown> {
   /** Default: 80. */
@@ -47,6 +48,8 @@ export interface Settings
   extends Omit<Given, 'now' | 'paths' | 'wrapper'>, Pick<RenderOptions, 'paths' | 'wrapper'> {
   now: number;
   store: object | undefined;
+  /** Set by the explorer. */
+  guard?: EffectJudge;
 }
 
 /** What follows the element: `(options?)` or `(store, options?)`. */

@@ -60,10 +60,11 @@ const origins = new WeakMap<object, Scope>();
 
 /** Creates a store under the fixed clock. The timers, promises and I/O that it starts pass to the screen that gets it. */
 export function createUnderClock<Store extends object>(
-  { now, clock: kind, timeout }: Settings,
+  { now, clock: kind, timeout, guard }: Settings,
   create: () => Store,
 ): Store {
   const scope = openScope(new Clock(now), kind, STORE_SEED, timeout);
+  scope.guard = guard;
   new Activity(scope);
   try {
     const store = runInScope(scope, create);

@@ -7,7 +7,7 @@ export type MarkedCells = Map<number, Set<number>>;
 
 /** The frame's last rows in a box, and the first few earlier ones that have marked cells. `mark` gives a row's margin note. */
 export function drawFrame(
-  picture: Picture,
+  picture: Pick<Picture, 'frame' | 'columns' | 'rows'>,
   mark: (row: number) => string | undefined = () => undefined,
   cells: MarkedCells = new Map(),
 ): string {

@@ -54,9 +54,10 @@ export function holdReactWork(): () => void {
 
 /**
  * Makes React render this root, and run its effects, in the app's scope, even for an update made by the test
- * or by another screen. React reads `current` at the start of each such piece of work.
+ * or by another screen. React reads `current` at the start of each such piece of work. The returned function
+ * reads it without entering the scope.
  */
-export function bindRoot(root: Root, scope: Scope): void {
+export function bindRoot(root: Root, scope: Scope): () => unknown {
   requireMembers("React's root", root, { object: ['current'], number: ['pendingLanes'] });
   for (const [other, { isOpen }] of roots) if (!isOpen) roots.delete(other);
   roots.set(root, scope);
@@ -73,6 +74,7 @@ export function bindRoot(root: Root, scope: Scope): void {
       current = fiber;
     },
   });
+  return () => current;
 }
 
 /** Renders and runs effects until React has nothing left. */

@@ -21,6 +21,8 @@ import { currentScope, outsideScope, promiseOwners, type Scope } from './scope.j
 
 /** The real work that one app has under way: files, the network, child processes. */
 export class Activity {
+  /** How often the app has begun work on a file, a connection or a process. */
+  started = 0;
   readonly #probes: Set<Probe>;
   /** A test file that opens a screen at its top level is still loading, and no step may wait for that. */
   readonly #loadingAtStart: ReadonlySet<string> = new Set(loadingModules());
@@ -142,7 +144,9 @@ const creations = createHook({
       const probe = twinChildTimer(resource as NodeJS.Timeout, scope.clock);
       activityOf(scope)?.track(probe);
     }
-    activityOf(scope)?.track(describeResource(type, resource));
+    const activity = activityOf(scope);
+    if (activity && /^(FS|TCP|PIPE|PROCESS|HTTP|WRITE)/.test(type)) activity.started++;
+    activity?.track(describeResource(type, resource));
   },
 });
 

@@ -19,7 +19,7 @@ export class ChildTerminal {
    * Where the children write. One file keeps stdout and stderr in order, which two pipes would not, and never
    * fills up while the app is blocked in `spawnSync`.
    */
-  readonly output: number = openScratchFile();
+  readonly output: number = outsideScope(openScratchFile);
   readonly #scope: Scope;
   readonly #app: ScopedApp;
   readonly #decoder = new StringDecoder();

@@ -79,6 +79,7 @@ async function revive(closed: Scope, work: (fire: (timer: Timer) => void) => unk
     throw exited;
   };
   const scope = (closed.heir = openScope(clock, 'virtual', 0, GRACE));
+  scope.guard = closed.guard;
   const app = (scope.app = {
     stdin,
     stdout,

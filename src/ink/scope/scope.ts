@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Overrides } from '../../host/overrides.js';
 import { releaseWithJestFile } from '../../host/runners/jest.js';
+import type { Effect } from '../internals/node-effects.js';
 import type { Clock } from './clock.js';
 
 /** What an app's code sees in place of the process's globals, through all of its promises and callbacks. */
@@ -19,6 +20,8 @@ export interface Scope {
     translate(stamp: number): number | undefined;
     translateChange(stamp: number, file: string, size: number): number | undefined;
   };
+  /** Set while the explorer runs the app. */
+  guard?: EffectJudge | undefined;
   /** What to do when the scope closes. */
   readonly releases: (() => void)[];
   /** Absent while a store is being created. */
@@ -28,6 +31,11 @@ export interface Scope {
    * store. A closed app has one while its leftover timers run.
    */
   heir?: Scope;
+}
+
+/** Gives an error for what the app must not do. */
+export interface EffectJudge {
+  judge(effect: Effect): Error | undefined;
 }
 
 export interface ScopedApp {

@@ -21,8 +21,10 @@ export interface Fault {
   cause?: unknown;
 }
 
+export const checkNames: readonly string[] = Object.keys(checks);
+
 export function readAllow(caller: string, allow: unknown = []): readonly Check[] {
-  const words = Object.keys(checks);
+  const words = checkNames;
   if (!Array.isArray(allow))
     throw new TypeError(
       `${caller}: allow must be a list, such as ['${words[0]}'], not ${JSON.stringify(allow)}.`,
