@@ -1,4 +1,8 @@
-export { createSnapshotKit, type KitOptions, type SnapshotKit } from './ink/kit.js';
+export type { ExplorerError, ExplorerMap } from './explore/exploration.js';
+export { explore } from './explore/explore.js';
+export type { ExploreOptions } from './explore/options.js';
+export type { ExplorerFinding } from './explore/results/findings.js';
+export { createSnapshotKit, type KitOptions, type SnapshotKit } from './kit.js';
 export type { RenderOptions } from './ink/options.js';
 export { type Hook, type HookOptions, renderHook } from './ink/render-hook.js';
 export { type InkScreen, renderScreen } from './ink/render-screen.js';

@@ -4,6 +4,7 @@ import 'inkproof/vitest';
 
 // Every screen test imports these, bound to the app's store and providers.
 export const {
+  explore,
   makeStoreForSnapshot,
   renderSnapshot,
   renderScreen,

@@ -26,15 +26,18 @@ export function planFirstTest(project: Project, runner: Runner): Part & { test: 
   const kit = `test/kit.${project.isTypeScript ? 'ts' : 'js'}`;
   const { imports, parameter, equals } = dialects[runner.name];
   const isBun = runner.name === 'bun';
+  const counter = hasJsx ? '<Counter />' : 'React.createElement(Counter)';
   const text = fillTemplate('first-test.txt', {
     PREAMBLE: preamble(project, runner),
     // Where Jest's globals have types, the package that exports them may be out of a type checker's reach.
     IMPORTS: runner.name === 'jest' && '@types/jest' in project.declared ? [] : imports,
     KIT: getsKit ? './kit.js' : 'inkproof',
     VIEW: hasJsx ? '<Text>Count: {count}</Text>' : 'React.createElement(Text, null, `Count: ${count}`)',
-    COUNTER: hasJsx ? '<Counter />' : 'React.createElement(Counter)',
+    COUNTER: counter,
     NOTE: isBun ? ["// Bun doesn't report an app's I/O, so a step can't wait for it."] : [],
     OPTIONS: isBun ? ', { waitForIo: false }' : '',
+    NAMES: `${isBun ? '' : 'explore, '}renderScreen, renderSnapshot`,
+    EXPLORER: isBun ? [] : explorerTest(counter, dialects[runner.name]),
     PARAMETER: parameter,
     FIRST: equals('frame', 'Count: 0'),
     SECOND: equals('screen.frame', 'Count: 2'),
@@ -44,6 +47,18 @@ export function planFirstTest(project: Project, runner: Runner): Part & { test: 
     files: { ...(getsKit ? { [kit]: fillTemplate('kit.ts') } : {}), [test]: text },
     advice: adviseOnTest(project, runner, test, true),
   };
+}
+
+function explorerTest(element: string, { parameter, equals }: Dialect): string[] {
+  return [
+    '',
+    '// Give the explorer your whole app. It fails on a crash, an overflow or a dead end,',
+    '// and a snapshot of `map.outline` guards every screen.',
+    `test('no key breaks the counter', async (${parameter}) => {`,
+    `  const map = await explore(() => ${element}, { steps: 300 });`,
+    `  ${equals("map.screens.join(', ')", 'Count: 0')};`,
+    '});',
+  ];
 }
 
 interface Dialect {

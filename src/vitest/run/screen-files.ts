@@ -88,7 +88,7 @@ function takesScreens(entry: string, code: string): boolean {
   const isForStreams =
     /[rR]edact(ed)?Ndjson/.test(code) &&
     !passesAllOn &&
-    !/render[A-Z]|Snapshot(Kit)?\b(?<!Match\w*)|normalizeFrame/.test(code);
+    !/render[A-Z]|Snapshot(Kit)?\b(?<!Match\w*)|normalizeFrame|explore/.test(code);
   return entry === 'inkproof/register' || (entry === 'inkproof' && !isForStreams);
 }
 

@@ -326,7 +326,7 @@ describe('with the real packages', () => {
       {},
       { 'tsconfig.json': '{}', 'vitest.config.ts': 'export default {};' },
     );
-    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2 passed (2)') });
+    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('3 passed (3)') });
     expect(await runCli(process.execPath, [inkproofBin, 'check'], { sandbox })).toMatchObject({
       exitCode: 0,
       stdout:
@@ -342,7 +342,7 @@ describe('with the real packages', () => {
     expect(sandbox.read('test/first.snap.test.js')).toContain('\n\tassert.equal(frame, "Count: 0");');
     expect(await runCli(process.execPath, ['--test', '--test-reporter=tap'], { sandbox })).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringContaining('# pass 2'),
+      stdout: expect.stringContaining('# pass 3'),
     });
   });
 
@@ -359,6 +359,6 @@ describe('with the real packages', () => {
         'dist/app.snap.test.js': 'throw new Error();',
       },
     );
-    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('3 passed (3)') });
+    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('4 passed (4)') });
   });
 });

@@ -1,5 +1,9 @@
 import type { ReactNode } from 'react';
-import { rejectUnknownOptions } from '../messages/suggest.js';
+import { startExploring } from './explore/explore.js';
+import type { ExplorerMap } from './explore/exploration.js';
+import type { ExploreOptions } from './explore/options.js';
+import type { Surroundings } from './explore/source.js';
+import { rejectUnknownOptions } from './messages/suggest.js';
 import {
   readSettings,
   type RenderArguments,
@@ -7,11 +11,11 @@ import {
   type RenderOptions,
   type Settings,
   splitArguments,
-} from './options.js';
-import { type Hook, type HookArguments, openHook } from './render-hook.js';
-import { type InkScreen, openScreen } from './render-screen.js';
-import { type Snapshot, takeAtWidths, takeSnapshot, type WidthsOptions } from './render-snapshot.js';
-import { createUnderClock, patchKnownStore, type StatePatch } from './store.js';
+} from './ink/options.js';
+import { type Hook, type HookArguments, openHook } from './ink/render-hook.js';
+import { type InkScreen, openScreen } from './ink/render-screen.js';
+import { type Snapshot, takeAtWidths, takeSnapshot, type WidthsOptions } from './ink/render-snapshot.js';
+import { createUnderClock, patchKnownStore, type StatePatch } from './ink/store.js';
 
 export interface KitOptions<Store, Patch, Captured> extends RenderOptions<Store> {
   /** Returns a new store on each call. Default: the app has none. */
@@ -31,6 +35,11 @@ export interface SnapshotKit<Store, Patch, Captured> {
     ...args: HookArguments<Store, Props>
   ) => Promise<Hook<Result, Props, Captured>>;
   renderAtWidths: (element: ReactNode, ...args: RenderArguments<Store, WidthsOptions<Store>>) => string;
+  /** Each of the explorer's mounts gets a fresh store. */
+  explore: (
+    create: (store: Store, surroundings: Surroundings) => ReactNode,
+    options?: ExploreOptions<Store>,
+  ) => Promise<ExplorerMap>;
 }
 
 type KnownPatch<Store> = Store extends { getState(): infer State }
@@ -59,8 +68,12 @@ export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store
   const made = new WeakSet<Store>();
 
   function makeStoreForSnapshot(patch?: Patch): Store {
+    return makeStore(kitSettings, patch);
+  }
+
+  function makeStore(settings: Settings, patch?: Patch): Store {
     if (!createStore) throw new TypeError('makeStoreForSnapshot needs a createStore in createSnapshotKit.');
-    return createUnderClock(kitSettings, () => {
+    return createUnderClock(settings, () => {
       const store = createStore();
       if (made.has(store))
         throw new Error(
@@ -82,7 +95,15 @@ export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store
 
   const settingsFor = (caller: string, args: readonly unknown[]): Settings =>
     readSettings(caller, withStore(args), base);
+  const explore: SnapshotKit<Store, Patch, Captured>['explore'] = (create, own = {}) =>
+    startExploring(explore, create, own as ExploreOptions, {
+      base: base as RenderOptions,
+      createStore: createStore && makeStore,
+      create: (store, surroundings) => create(store as Store, surroundings),
+      capture,
+    });
   return {
+    explore,
     makeStoreForSnapshot,
     renderSnapshot: (element, ...args) => takeSnapshot(element, settingsFor('renderSnapshot', args), capture),
     renderScreen: async (element, ...args) => openScreen(element, settingsFor('renderScreen', args), capture),

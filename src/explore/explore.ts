@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { rememberCaller } from '../messages/caller.js';
+import type { ExplorerMap } from './exploration.js';
+import type { ExploreOptions } from './options.js';
+import type { Source, Surroundings } from './source.js';
+
+/**
+ * Walks through an app with keys, texts and time, and resolves to its map. With findings it rejects, and the error has
+ * `map` and `findings`. `create` is called for each of many mounts.
+ */
+export function explore(
+  create: (surroundings: Surroundings) => ReactNode,
+  options: ExploreOptions = {},
+): Promise<ExplorerMap> {
+  return startExploring(explore, create, options, {
+    base: {},
+    create: (_, surroundings) => create(surroundings),
+    capture: () => undefined,
+  });
+}
+
+export async function startExploring(
+  caller: (...args: never[]) => unknown,
+  create: unknown,
+  options: ExploreOptions,
+  source: Source,
+): Promise<ExplorerMap> {
+  const locate = rememberCaller(caller);
+  if (typeof create !== 'function')
+    throw new TypeError(
+      'explore() mounts the app many times, so pass a function, as in explore(() => <App />).',
+    );
+  // Every test file loads this module, and few of them explore.
+  const { runExploration } = await import('./exploration.js');
+  return runExploration(source, options, locate);
+}

@@ -1,0 +1,129 @@
+import { type RenderOptions, renderOptionNames } from '../ink/options.js';
+import type { InkScreen } from '../ink/render-screen.js';
+import { didYouMean, rejectUnknownOptions } from '../messages/suggest.js';
+import { type Check, checkNames } from '../screen/driver/checks.js';
+import { checkSize } from '../screen/terminal/emulator.js';
+import { type EffectKind, effectKinds } from './app/guard.js';
+import { type FindingKind, ownKinds } from './app/problems.js';
+import type { Size } from './app/session.js';
+
+/** Those of `renderScreen` that the explorer sets itself, or that would make two runs differ. */
+const ownRenderOptions = [
+  'columns',
+  'rows',
+  'allow',
+  'clock',
+  'storyboard',
+  'waitForIo',
+  'allowEmpty',
+] as const;
+
+export interface ExploreOptions<Store = unknown> extends Omit<
+  RenderOptions<Store>,
+  (typeof ownRenderOptions)[number]
+> {
+  /**
+   * The terminal sizes to explore, each as `[columns, rows]`. They share the budget.
+   * @default [[80, 24]]
+   */
+  sizes?: readonly Size[] | undefined;
+  /**
+   * Keys to try on every screen, on top of those that the explorer finds itself.
+   * @default []
+   */
+  keys?: readonly string[] | undefined;
+  /**
+   * Texts to try in every field, such as one that passes its validation.
+   * @default []
+   */
+  texts?: readonly string[] | undefined;
+  /**
+   * The budget. Each key, paste, timer and mount is one step, so a run is the same on every host.
+   * @default 20000
+   */
+  steps?: number | undefined;
+  /**
+   * Decides the random walks that follow once every known state has been tried.
+   * @default 1
+   */
+  seed?: number | undefined;
+  /** Your own check, which is called in each new state. An error that it throws is a finding. */
+  invariant?: ((screen: InkScreen) => unknown) | undefined;
+  /**
+   * The kinds of finding and the checks that are no fault in this app, and the effects that the guard lets happen.
+   * @default []
+   */
+  allow?: readonly (FindingKind | Check | EffectKind)[] | undefined;
+  /**
+   * Stops at the first crash or broken screen.
+   * @default false
+   */
+  bail?: boolean | undefined;
+}
+
+type Own = 'sizes' | 'keys' | 'texts' | 'steps' | 'seed' | 'allow' | 'bail';
+
+/** The options with their defaults filled in. `render` has those that go on to each screen. */
+export type Plan = { [Name in Own]-?: NonNullable<ExploreOptions[Name]> } & Pick<
+  ExploreOptions,
+  'invariant'
+> & { render: RenderOptions };
+
+export function readPlan(options: ExploreOptions, kitAllows: readonly Check[] = []): Plan {
+  const passed = renderOptionNames.filter((name) => !(ownRenderOptions as readonly string[]).includes(name));
+  rejectUnknownOptions('explore', options, [
+    'sizes',
+    'keys',
+    'texts',
+    'steps',
+    'seed',
+    'invariant',
+    'allow',
+    'bail',
+    ...passed,
+  ]);
+  const {
+    sizes = [[80, 24]],
+    keys = [],
+    texts = [],
+    steps = 20_000,
+    seed = 1,
+    allow = [],
+    bail = false,
+    invariant,
+    ...render
+  } = options;
+  const refuse = (rule: string, value: unknown): never => {
+    throw new TypeError(`explore: ${rule}, not ${JSON.stringify(value)}.`);
+  };
+  const isList = (value: unknown, holds: (item: unknown) => boolean): boolean =>
+    Array.isArray(value) && value.every(holds);
+  if (!isList(sizes, Array.isArray) || sizes.length === 0)
+    refuse('sizes must be a list such as [[80, 24]]', sizes);
+  for (const [columns, rows] of sizes) checkSize(columns, rows);
+  for (const [name, list] of Object.entries({ keys, texts, allow }))
+    if (!isList(list, (item) => typeof item === 'string')) refuse(`${name} must be a list of strings`, list);
+  if (!Number.isInteger(steps) || steps < 1) refuse('steps must be a whole number, 1 or more', steps);
+  if (!Number.isInteger(seed)) refuse('seed must be a whole number', seed);
+  if (invariant !== undefined && typeof invariant !== 'function')
+    refuse('invariant must be a function', invariant);
+  const words: readonly string[] = [...ownKinds, ...checkNames, ...effectKinds];
+  for (const word of allow) {
+    if (!words.includes(word))
+      throw new TypeError(
+        `explore: allow has the unknown word ${JSON.stringify(word)}.${didYouMean(word, words)} The words are ${words.join(', ')}.`,
+      );
+  }
+  const checks = allow.filter((word): word is Check => checkNames.includes(word));
+  return {
+    sizes,
+    keys,
+    texts: texts.filter(Boolean),
+    steps,
+    seed,
+    allow: [...allow, ...kitAllows],
+    bail,
+    invariant,
+    render: { ...render, allow: checks },
+  };
+}
