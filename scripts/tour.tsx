@@ -1,7 +1,7 @@
 // What `npm start` shows: both faces of examples/wizard, as its tests see them.
 import 'inkproof/register';
 import { join } from 'node:path';
-import { formatRedactedNdjson, redactNdjsonStream, renderScreen, type Screen } from 'inkproof';
+import { explore, formatRedactedNdjson, redactNdjsonStream, renderScreen, type Screen } from 'inkproof';
 import { createSandbox, runCli } from 'inkproof/process';
 import { createWizardStore } from '../examples/wizard/src/store.js';
 import { Wizard } from '../examples/wizard/src/Wizard.js';
@@ -9,6 +9,7 @@ import { Wizard } from '../examples/wizard/src/Wizard.js';
 const root = join(import.meta.dirname, '..');
 
 await showScreens();
+await showMap();
 await showStream();
 await showCheck();
 
@@ -33,8 +34,17 @@ async function showScreens(): Promise<void> {
   sandbox.close();
 }
 
+async function showMap(): Promise<void> {
+  heading('2. The explorer: one call walks the whole wizard');
+  const map = await explore(({ folder }) => <Wizard store={createWizardStore({ cwd: folder })} />, {
+    sizes: [[72, 24]],
+    steps: 1500,
+  });
+  console.log(`${map.outline}\n\n${map.summary}`);
+}
+
 async function showStream(): Promise<void> {
-  heading('2. The stream: wizard --agent, with times, IDs and paths made stable');
+  heading('3. The stream: wizard --agent, with times, IDs and paths made stable');
   const sandbox = createSandbox();
   const wizard = join(root, 'examples/wizard/dist/cli.js');
   const run = await runCli(process.execPath, [wizard, '--agent', '--install-dir', sandbox.cwd], { sandbox });
@@ -44,7 +54,7 @@ async function showStream(): Promise<void> {
 }
 
 async function showCheck(): Promise<void> {
-  heading('3. The contract: inkproof check');
+  heading('4. The contract: inkproof check');
   const run = await runCli(process.execPath, [join(root, 'dist/cli/main.js'), 'check'], { cwd: root });
   process.stdout.write(run.stdout + run.stderr);
   process.exitCode = run.exitCode ?? 2;

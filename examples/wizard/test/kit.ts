@@ -1,6 +1,6 @@
 import { createSnapshotKit } from 'inkproof';
 import { createWizardStore } from '../src/store.js';
 
-export const { makeStoreForSnapshot, renderSnapshot, renderScreen } = createSnapshotKit({
+export const { explore, makeStoreForSnapshot, renderSnapshot, renderScreen } = createSnapshotKit({
   createStore: () => createWizardStore(),
 });
