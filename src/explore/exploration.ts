@@ -3,6 +3,8 @@ import { reportsIo } from '../ink/internals/node-members.js';
 import { readSettings, type Settings } from '../ink/options.js';
 import { checkRuntime } from '../ink/scope/activity.js';
 import { finishLeftovers } from '../ink/scope/leftovers.js';
+import { Clock } from '../ink/scope/clock.js';
+import { closeScope, openScope } from '../ink/scope/open-scope.js';
 import { realNow } from '../ink/scope/real-time.js';
 import { outsideScope, seededRandom } from '../ink/scope/scope.js';
 import { counted } from '../messages/plural.js';
@@ -74,6 +76,8 @@ export async function runExploration(
     throw new Error('explore() needs Node, where it can wait for I/O and keep the app from changing files.');
   checkRuntime(true);
   const exploration = new Exploration(source, plan);
+  // While any scope is open, the process's globals are not put back and replaced again for each mount.
+  const scope = openScope(new Clock(0), 'virtual', 0, Infinity);
   try {
     const { map, findings } = await exploration.run();
     if (findings.length === 0) return map;
@@ -87,6 +91,7 @@ export async function runExploration(
     );
   } finally {
     await finishLeftovers();
+    closeScope(scope);
     exploration.guard.close();
   }
 }

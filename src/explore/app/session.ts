@@ -148,6 +148,7 @@ export class Session {
 
   /** What the app does as it is torn down here is no finding: a user never ends it that way. */
   async close(): Promise<void> {
+    this.#lane.app.canvas.abandon();
     await this.screen.close().catch(() => {});
   }
 
@@ -165,8 +166,15 @@ export class Session {
     if (dirt) this.#problems.push({ kind: 'dirty-terminal', cause: dirt, describe: () => dirt });
   }
 
+  /** A screen notes the stack of each call, for a failure's message. Here that would be the explorer's, and it is slow. */
   #call(step: Step): Promise<void> {
-    return step[0] === 'advance' ? this.screen.advance(step[1]) : this.screen[step[0]](step[1]);
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      return step[0] === 'advance' ? this.screen.advance(step[1]) : this.screen[step[0]](step[1]);
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
   }
 
   async #run(step: () => Promise<void>): Promise<void> {
