@@ -37,7 +37,7 @@ export function instantOf(value: unknown): number | undefined {
     text,
   );
   const offset =
-    form === 'file' ? null : /\d\d:\d\d[\d:.,]*(?: \d{4})? ?(?:GMT)?([+-])(\d\d):?(\d\d)?/.exec(text);
+    form === 'file' ? null : /\d:\d\d[\d:.,]*(?: \d{4}|\s[AP]M)? ?(?:GMT)?([+-])(\d\d?):?(\d\d)?/.exec(text);
   const minutes = offset ? Number(`${offset[1]}1`) * (Number(offset[2]) * 60 + Number(offset[3] ?? 0)) : 0;
   let utc: number;
   if (numeric) {
@@ -91,7 +91,7 @@ const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)';
 const TIME = String.raw`(?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)`;
 const OFFSET = String.raw`[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?`;
 const DATE = String.raw`\d{4}[-/](?:0[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])`;
-const HALF_OF_DAY = String.raw`(?:\s[AaPp][Mm])?`;
+const HALF_OF_DAY = String.raw`(?:\s(?:[AaPp][Mm]|[ap]\.m\.))?`;
 const CLOCK = String.raw`\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?${HALF_OF_DAY}`;
 
 /** Regex source for ISO 8601 and its close relatives, such as the times of SQL and Go. */
@@ -111,8 +111,8 @@ const MACHINE_TIMES = {
 
 /** The notations for people, which may as well be data. */
 const HUMAN_TIMES = {
-  long: String.raw`(?:${DAY}[a-z]{0,6},? )?(?:\d\d? ${MONTH}[a-z]{0,6}|${MONTH}[a-z]{0,6} \d\d?),? \d{4}(?:,| at)? \d\d?:[0-5]\d(?::[0-5]\d)?${HALF_OF_DAY}(?: (?:UTC|GMT|[A-Z]{1,2}[SD]T)\b)?`,
-  locale: String.raw`(?<!\d)(?:\d\d?[./-]\d\d?[./-]\d{4}|\d{4}/\d\d?/\d\d?),? ${CLOCK}`,
+  long: String.raw`(?:${DAY}[a-z]{0,6},? )?(?:\d\d? ${MONTH}[a-z]{0,6}|${MONTH}[a-z]{0,6} \d\d?),? \d{4}(?:,| at)? \d\d?:[0-5]\d(?::[0-5]\d)?${HALF_OF_DAY}(?: (?:UTC|GMT(?:[+-]\d\d?(?::\d\d)?)?|[A-Z]{1,2}[SD]T)\b)?`,
+  locale: String.raw`(?<!\d)(?:\d\d?[./-]\d\d?[./-]\d{4}|\d\d?[./]\d\d?[./]\d\d|\d{4}/\d\d?/\d\d?|${DATE},),? \d\d?:[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?${HALF_OF_DAY}`,
   syslog: String.raw`${MONTH} [ \d]?\d ${CLOCK}`,
   date: String.raw`(?<!\d)${DATE}(?!\d)`,
   clock: String.raw`(?<![\d:])${CLOCK}(?![\d:])`,

@@ -3,8 +3,21 @@ export function readsAsWords(token: string): boolean {
   return isSpelledLikeWords(token) || isJargon(token);
 }
 
+/** Looser than `readsAsWords`: it also takes `typecheck`, `aarch64`, `fetchV2` and `sentOK`, and so more random tokens. */
+export function mayBeName(token: string): boolean {
+  if (readsAsWords(token) || /^[a-z]{2,20}(?:[A-Z][a-z]{2,20}){1,9}V\d$/.test(token)) return true;
+  const letters = /^([a-z]{3,}(?:[A-Z][a-z]+)*)(?:V\d\d?|[A-Z]{2,4}|\d\d?[a-z]?)?$/.exec(token)?.[1];
+  if (!letters || token.length > 200 || /^[\da-f]+$/.test(token)) return false;
+  const words = letters.split(/(?=[A-Z])/).map((word) => word.toLowerCase());
+  const oddPairs = words.reduce((sum, word) => sum + countOddPairs(word), 0);
+  return (
+    oddPairs <= Math.floor((letters.length - 2) / 3) &&
+    words.some((word) => word.length >= 4 && START_OF_WORD.test(word))
+  );
+}
+
 /** Whether it is a name that holds a term of the trade, as `utf8ToBase64` and `getUserById` do. */
-export function isJargon(token: string): boolean {
+function isJargon(token: string): boolean {
   if (token.length > 200 || token.search(JARGON) === -1) return false;
   return isSpelledLikeWords(token.replace(JARGON, (term) => (/^[a-z]/.test(term) ? 'term' : 'Term')));
 }

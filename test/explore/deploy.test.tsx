@@ -31,9 +31,8 @@ test.for(Object.entries(faults))(
 
 test('the message has the cause, the frame and a test to paste', async () => {
   const { message } = await found(() => <App fault="long-tag" />, { bail: true });
-  expect(
-    message.replace(/\(.*deploy\.tsx.*\)/, '(deploy.tsx)').replace(/Reached .* steps/, 'Reached …'),
-  ).toMatchInlineSnapshot(`
+  expect(message.replace(/\(.*deploy\.tsx.*\)/, '(deploy.tsx)').replace(/Reached .* steps/, 'Reached …'))
+    .toMatchInlineSnapshot(`
     "explore() has 1 finding.
 
     1. crash at 80×24: Invalid count value: -1

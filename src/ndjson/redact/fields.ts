@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { ExactNumber } from '../../json/value.js';
-import { looksGenerated, readsAsWords } from '../../secrets/randomness.js';
+import { formOfDuration, formOfTime, isZeroTime, numberIn } from '../forms.js';
+import { isGeneratedId } from './ids.js';
 import type { Kind } from './rules.js';
 import { isEphemeralPort } from './text.js';
 
@@ -39,7 +40,7 @@ export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: 
   if (parent === 'duration' && (subject === '' || PART_OF_DURATION.test(subject))) return 'duration';
   if (DURATION.test(subject) || (hasUnit && /\b(?:duration|elapsed|latency)\b/.test(subject)))
     return 'duration';
-  if (MEASURED_TIME.test(subject) || (hasUnit && /^(?:total )?time$/.test(subject)))
+  if (MEASURED_TIME.test(subject) || (/\btime$/.test(subject) && hasUnit && !CHOSEN_TIME.test(subject)))
     return 'time-or-duration';
   if (/\b(?:start|end|begin|stop|finish)$/.test(subject))
     return parent === 'time' ? 'time' : 'time-or-offset';
@@ -53,20 +54,20 @@ export function kindOfField(role: Role, value: string | number | ExactNumber): K
   const text = typeof value === 'string' ? value : '';
   switch (role) {
     case 'time':
-      return isEpoch(toNumber(value)) || TIME_OF_DAY.test(text) ? 'timestamp' : undefined;
+      return isTime(value) ? 'timestamp' : undefined;
     case 'time-or-offset': {
-      const number = toNumber(value);
+      const number = numberIn(value);
       // An offset may be as large as an epoch in seconds, but it has no fraction.
-      return isEpoch(number) && (number >= 1e12 || !Number.isInteger(number)) ? 'timestamp' : undefined;
+      return formOfTime(number) && (number >= 1e12 || !Number.isInteger(number)) ? 'timestamp' : undefined;
     }
     case 'time-or-duration':
       return kindOfField('time', value) ?? kindOfField('duration', value);
     case 'duration':
-      return toNumber(value) >= 0 || (text.length < 50 && DURATION_TEXT.test(text)) ? 'duration' : undefined;
+      return formOfDuration(value) ? 'duration' : undefined;
     case 'pid':
-      return Number.isInteger(toNumber(value)) && toNumber(value) > 0 ? 'pid' : undefined;
+      return Number.isInteger(numberIn(value)) && numberIn(value) > 0 ? 'pid' : undefined;
     case 'port':
-      return isEphemeralPort(toNumber(value)) ? 'port' : undefined;
+      return isEphemeralPort(numberIn(value)) ? 'port' : undefined;
     case 'id':
     case 'run-id':
       return isGeneratedId(text, role === 'run-id') ? 'id' : undefined;
@@ -90,38 +91,14 @@ const MEASURED_TIME =
 const TIME =
   /\b(?:[amc]?time|birthtime|timestamps?|ts|t|at|date|datetime|now|when|since|created|updated|modified|started|ended|finished|completed|expires|expiry|exp|iat|nbf|reset|seen|deadline)$/;
 
-// A time of day, alone or after a date as syslog or `toLocaleString` writes it.
-const TIME_OF_DAY =
-  /^(?:[A-Z][a-z]{2} [ \d]?\d |\d\d?[./]\d\d?[./]20\d\d,? )?\d\d?:[0-5]\d:[0-5]\d(?:[.,]\d{1,9})?(?:\s[AaPp][Mm])?$/;
-const DURATION_TEXT =
-  /^(?:(?:\d+(?:\.\d+)? ?(?:[nuµμm]?s|m|h|(?:milli)?sec(?:ond)?s?|min(?:ute)?s?) ?){1,4}|PT[\d.HM]+[HMS]|\d+:\d\d(?::\d\d)?(?:\.\d+)?)$/;
+// An offset or a setting, though its name ends in `time` and a unit.
+const CHOSEN_TIME =
+  /\b(?:start|end|begin|stop|finish|current|seek|position|cache|stale|expiry|expiration|life|alive|lead|hold|sleep|delay|retry|backoff|debounce|cooldown|poll|lock|lockout|grace) time$/;
 
-function toNumber(value: string | number | ExactNumber): number {
-  if (typeof value === 'number') return value;
-  return typeof value === 'string' && !/^\d+(?:\.\d+)?$/.test(value) ? NaN : Number(value.toString());
-}
-
-/** From 2001 to 2100, in seconds, milliseconds, microseconds or nanoseconds. */
-function isEpoch(value: number): boolean {
-  const seconds = value / (value >= 1e18 ? 1e9 : value >= 1e15 ? 1e6 : value >= 1e12 ? 1e3 : 1);
-  return seconds >= 1e9 && seconds < 4_102_444_800;
-}
-
-/** The ID of a request or a session is expected to vary, so less evidence is enough for it. */
-function isGeneratedId(id: string, isPerRun: boolean): boolean {
-  if (!/^[\w-]{6,200}$/.test(id) || /^(?:[\da-f]{40}|[\da-f]{64}|[0-]+)$/.test(id)) return false;
-  // A UUID inside it is numbered as text, which keeps its identity with the bare one.
-  if (/[\da-f]{8}(?:-[\da-f]{4}){4}/.test(id)) return false;
-  if (/^(?:[\da-f]{16}|[\da-f]{32})$/.test(id) && (isPerRun || /[a-f]/.test(id))) return true;
-  const pieces = id.split(/[-_]/);
-  if (pieces.some(looksGenerated)) return true;
-  // A nanoid is 21 characters, with separators anywhere.
-  if (id.length === 21 && /[A-Z]/.test(id) && looksGenerated(pieces.join(''))) return true;
-  const isRandom = (piece: string): boolean =>
-    /^\d+$/.test(piece)
-      ? piece.length === 13 && isEpoch(Number(piece))
-      : piece.length >= (/^[a-z]+$/.test(piece) ? 8 : 6) && !readsAsWords(piece);
-  return isPerRun && (/^\d{8}(?:\d{4})?$/.test(id) || pieces.some(isRandom));
+/** A date alone is data, and a time in 1970 is the sign of a bug. */
+function isTime(value: string | number | ExactNumber): boolean {
+  const form = formOfTime(value);
+  return form !== undefined && form !== 'date' && (form.startsWith('epoch') || !isZeroTime(value as string));
 }
 
 /** The name of the machine that ran, and not that of a server which it talked to. */
@@ -129,6 +106,25 @@ function isMachineName(name: string, role: Role): boolean {
   if (!/^[\w.-]{1,253}$/.test(name)) return false;
   if (role === 'logger-hostname') return true;
   if (/^(?:localhost|[\d.]+)$/.test(name)) return false;
-  if (name.endsWith('.local') || name === hostname()) return true;
-  return role === 'hostname' && /^[^.]+$|\.(?:lan|home|internal|localdomain)$/.test(name);
+  const own = hostname();
+  if (name.endsWith('.local') || name === own) return true;
+  return role === 'hostname' && (name.startsWith(`${own}.`) || PRIVATE_NAME.test(name));
+}
+
+// A name with no domain, one in a private domain, or a numbered build machine in any.
+const PRIVATE_NAME =
+  /^[^.]+$|\.(?:lan|home|internal|localdomain)$|\.(?:corp|intra|intranet|lan|office)\.|^(?:build|builder|runner|ci|agent|worker|ip|ec2)-?\d/;
+
+/** What a field's string is for, where that makes the defaults leave more of it alone. */
+export type Purpose = 'name' | 'route';
+
+export function purposeOfKey(key: string, siblings: readonly string[]): Purpose | undefined {
+  if (
+    /^(?:type|subtype|event|kind|action|status|state|reason|method|tool|tool_?name|event_?(?:name|type))$/i.test(
+      key,
+    )
+  )
+    return 'name';
+  const isRoute = /^(?:q|query)$|(?:url|route|href|endpoint|pathname|xpath|selector|pointer)s?$/i.test(key);
+  return isRoute || (key === 'path' && siblings.includes('method')) ? 'route' : undefined;
 }

@@ -19,8 +19,8 @@ export class Numbering {
   /** Changes whenever a text that was redacted before might now come out differently. */
   epoch = 0;
   #counts: Record<NumberedKind, number> = { UUID: 0, ID: 0, TMP: 0 };
-  /** For each original that was given to `pool`, the placeholders of its group that are still free. */
-  readonly #pools = new Map<string, string[]>();
+  /** The originals that were given to `pool`. */
+  readonly #pools = new Map<string, Pooled>();
   #trial: { fresh: Map<string, string>; undo: (() => void)[] } | undefined;
 
   /** During a trial, the placeholders that it has handed out, with their originals. */
@@ -31,7 +31,17 @@ export class Numbering {
   placeholderFor(kind: NumberedKind, value: string): string {
     // A piece of a string is a view that keeps the whole alive, so the table gets a copy.
     const original = ` ${value}`.slice(1);
-    return this.table.get(original) ?? this.#add(original, this.#takePooled(original) ?? this.#next(kind));
+    return this.table.get(original) ?? this.#takePooled(original) ?? this.#add(original, this.#next(kind));
+  }
+
+  /** Whether this original has been seen before. */
+  has(original: string): boolean {
+    return this.table.has(original) || this.#pools.has(original);
+  }
+
+  /** A name for the originals that this one could not yet be told apart from, or nothing for a new one. */
+  poolOf(original: string): string {
+    return this.#pools.get(original)?.name ?? '';
   }
 
   /** The placeholder of an original that has been seen before. */
@@ -73,15 +83,24 @@ export class Numbering {
   }
 
   /**
-   * For originals that nothing has told apart yet, such as the keys of `{ [a]: 1, [b]: 1 }`: whichever
-   * appears next takes the first of their placeholders, so the result does not depend on their random order.
+   * For twins that nothing has told apart yet, such as the members of `{ [a]: 1, [b]: 1 }`: whichever appears next
+   * takes the placeholders of the first, so the result does not depend on their random order. A twin is its originals.
    */
-  pool(originals: readonly string[]): void {
+  pool(twins: readonly string[][]): void {
+    const whole = twins.map((twin) => [
+      ...new Set(twin.flatMap((one) => this.#pools.get(one)?.twin ?? [one])),
+    ]);
+    // One that is waiting in another pool cannot be in this one too.
+    if (!whole.every((twin) => twin.length === whole[0]!.length && twin.every((one) => this.table.has(one))))
+      return;
+    if (new Set(whole.flat()).size < whole.length * whole[0]!.length) return;
     this.epoch++;
-    const free = originals.map((original) => this.table.get(original)!).reverse();
-    for (const original of originals) {
-      this.table.delete(original);
-      this.#pools.set(original, free);
+    const free = whole.map((twin) => twin.map((original) => this.table.get(original)!)).reverse();
+    for (const twin of whole) {
+      twin.forEach((original, at) => {
+        this.table.delete(original);
+        this.#pools.set(original, { name: free.at(-1)![at]!, twin, free });
+      });
     }
   }
 
@@ -97,9 +116,19 @@ export class Numbering {
   }
 
   #takePooled(original: string): string | undefined {
-    const free = this.#pools.size > 0 ? this.#pools.get(original) : undefined;
-    const placeholder = free?.pop();
-    if (placeholder) this.#trial?.undo.push(() => free!.push(placeholder));
-    return placeholder;
+    const pooled = this.#pools.size > 0 ? this.#pools.get(original) : undefined;
+    const placeholders = pooled?.free.pop();
+    if (!pooled || !placeholders) return undefined;
+    this.#trial?.undo.push(() => pooled.free.push(placeholders));
+    pooled.twin.forEach((one, at) => this.#add(one, placeholders[at]!));
+    return this.table.get(original);
   }
+}
+
+interface Pooled {
+  name: string;
+  /** The originals that take their placeholders together. */
+  twin: string[];
+  /** The placeholders of each twin that has not appeared yet, last first. */
+  free: string[][];
 }

@@ -25,32 +25,35 @@ export interface PathOptions {
 export interface PathRedactor {
   /** Placeholder to folder. */
   folders: ReadonlyMap<string, string>;
-  /** The source of a pattern that is found in every text that `redact` would change. */
-  hint: string;
-  redact(text: string): string;
+  /** Is found in every text that `redact` would change. */
+  hint: RegExp;
+  /** With `isRoute`, the text stands where a path on a server or in a document is usual. */
+  redact(text: string, isRoute?: boolean): string;
 }
 
 export function createPathRedactor(options: PathOptions, numbering: Numbering): PathRedactor {
   const listed = listFolders(options);
   const folders = new Map(listed.toReversed());
   const candidates = listSpellings(listed);
-  if (candidates.length === 0) return { folders, hint: '(?!)', redact: (text) => text };
+  if (candidates.length === 0) return { folders, hint: /(?!)/, redact: (text) => text };
 
   const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
 
-  function redact(text: string): string {
+  function redact(text: string, isRoute = false): string {
     let result = '';
     let done = 0;
     pattern.lastIndex = 0;
     for (let match; (match = pattern.exec(text));) {
-      if (!isAtStartOfPath(text, match.index)) {
+      const candidate = candidates[match.indexOf(match[0], 1) - 1]!;
+      let { placeholder } = candidate;
+      let end = pattern.lastIndex;
+      const isCoincidence = candidate.depth === 1 && isOtherPath(text, match.index, placeholder, isRoute);
+      if (isCoincidence || !isAtStartOfPath(text, match.index)) {
         pattern.lastIndex = match.index + 1;
         continue;
       }
-      let { placeholder } = candidates[match.indexOf(match[0], 1) - 1]!;
-      let end = pattern.lastIndex;
       const child = placeholder === '<TMP>' ? matchAt(CHILD, text, end) : null;
-      const name = child?.[2]!.replace(/(?:\.[a-z][a-z\d]{0,4}|\.ndjson)*\.*$/, '');
+      const name = child && withoutExtensions(child[2]!);
       if (name && isRandomTempName(name)) {
         placeholder = numbering.placeholderFor('TMP', `${folders.get('<TMP>')}/${name}`);
         end += child![1]!.length + name.length;
@@ -63,13 +66,13 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
   }
 
   const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
-  return { folders, hint: String.raw`[/\\]${names}|%[25][FfCc]${names}`, redact };
+  return { folders, hint: new RegExp(String.raw`[/\\]${names}|%[25][FfCc]${names}`), redact };
 }
 
 /** For each folder and each of its aliases, regex source for all the ways to spell it. */
 export function listSpellings(
   listed: [placeholder: string, folder: string][],
-): { placeholder: string; source: string; hint: string }[] {
+): { placeholder: string; source: string; hint: string; depth: number }[] {
   // Deepest first. The sort is stable, so of two names for one folder the first listed wins.
   return listed
     .flatMap(([placeholder, folder]) => aliasesOf(folder).map((alias) => ({ placeholder, alias })))
@@ -103,6 +106,12 @@ const WINDOWS_REST = new RegExp(
   'y',
 );
 
+// The slash of a URI's path, as in `/c:/work`, and the prefix of a long path, as in `\\?\C:\work`.
+const BEFORE_DRIVE = String.raw`(?:(?<!:/)/|(?:\\{2,4}|//)[?.](?:\\{1,2}|/))?`;
+// The end of a part of a glob or a template, but not of a log's `[INFO]`.
+const AFTER_PATTERN = /(?<=[})?]|(?<!\[[A-Z]{3,8})\])/y;
+const AFTER_METHOD = /(?<=\b(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) )/y;
+
 // A stream may come from another system than the one that reads it.
 const MACOS_TEMP = {
   placeholder: '<TMP>',
@@ -112,7 +121,7 @@ const MACOS_TEMP = {
 };
 const WINDOWS_TEMP = {
   placeholder: '<TMP>',
-  source: ['(?:(?<=//)/)?[A-Za-z](?::|%3A)', 'Users', '[^\\\\/:]{1,64}?', 'AppData', 'Local', 'Temp'].join(
+  source: [`${BEFORE_DRIVE}[A-Za-z](?::|%3A)`, 'Users', '[^\\\\/:]{1,64}?', 'AppData', 'Local', 'Temp'].join(
     SEPARATOR,
   ),
   hint: 'Users',
@@ -174,7 +183,7 @@ function aliasesOf(folder: string): string[] {
 
 function spellingsOf(folder: string): string {
   const [, drive, rest] = /^(?:([A-Za-z])(?=:))?(.*)$/s.exec(folder)!;
-  const start = drive ? `(?:(?<=//)/)?[${drive.toLowerCase()}${drive.toUpperCase()}]` : '';
+  const start = drive ? `${BEFORE_DRIVE}[${drive.toLowerCase()}${drive.toUpperCase()}]` : '';
   const spelled = rest!.replace(/\W/gu, (character) => {
     if (character === '/') return SEPARATOR;
     if (character === '-' || character === '.') return escapeRegExp(character);
@@ -187,6 +196,21 @@ function spellingsOf(folder: string): string {
 /** The start of the folder's first name, such as `home`, which is the same in every spelling of the path. */
 function hintFor(folder: string): string {
   return /\/+([\w-]*)/.exec(folder)![1]!;
+}
+
+/** A folder right below the root, such as a container's `/app`, also begins routes and parts of globs. */
+function isOtherPath(text: string, at: number, placeholder: string, isRoute: boolean): boolean {
+  if (matchAt(AFTER_PATTERN, text, at)) return true;
+  if (placeholder !== '<CWD>' && placeholder !== '<HOME>') return false;
+  return matchAt(AFTER_METHOD, text, at) !== null || (isRoute && at === 0 && !/^[^?#]*\.\w+$/.test(text));
+}
+
+/** A file's name up to its extensions. A long or upper-case one has to leave a name that still looks random. */
+function withoutExtensions(file: string): string {
+  const name = file.replace(/(?:\.[a-z][a-z\d]{0,4}|\.ndjson)*\.*$/, '');
+  const stem = name.replace(/\.(?:[a-z]{2,12}\d?(?:-[a-z]{3,8})?|[A-Z]{2,4}\d?|\d[a-z]{1,2})$/, '');
+  const rest = stem === name ? name : withoutExtensions(stem);
+  return rest !== name && isRandomTempName(rest) ? rest : name;
 }
 
 function isAtStartOfPath(text: string, at: number): boolean {

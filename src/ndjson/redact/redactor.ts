@@ -118,7 +118,10 @@ export class Redactor {
 
   #byDefault(value: unknown, slot: Slot): unknown {
     if (typeof value === 'string') {
-      return slot.role && this.#defaults ? this.#stringInRole(value, slot.role) : this.#string(value);
+      if (!this.#defaults) return this.#paths.redact(value);
+      if (slot.role) return this.#stringInRole(value, slot.role);
+      const isName = slot.purpose === 'name' && SHORT_NAME.test(value) && !this.numbering.has(value);
+      return isName ? value : this.#text.redact(value, slot.purpose === 'route');
     }
     if (isNumeric(value)) {
       const kind = slot.role && this.#defaults && kindOfField(slot.role, value);
@@ -243,6 +246,9 @@ export class Redactor {
     return text;
   }
 }
+
+// Such as `call_s3Put`, which would pass for an ID in any other field.
+const SHORT_NAME = /^[a-z]{2,12}_(?:[a-z]{2,8}_)?[A-Za-z\d]{1,15}$/;
 
 /** What the most specific of the rules for a whole value does with it. */
 export function actionFor(

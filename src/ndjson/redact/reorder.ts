@@ -13,14 +13,14 @@ export function redactUnordered<T, R>(
   numbering: Numbering,
 ): R[] {
   if (items.length < 2) return items.map(redact);
-  const rank = (): Ranked<T, R>[] => rankItems(items, redact, numbering.fresh!);
+  const rank = (): Ranked<T, R>[] => rankItems(items, redact, numbering);
   // Inside another trial, the numbers will be discarded, so one pass is enough.
   if (numbering.fresh) return rank().map(({ result }) => result);
 
   const ranked = numbering.trial(rank);
   const results = ranked.map(({ item, result, ids }) => (ids.size > 0 ? redact(item) : result));
-  const twins = new Map<string, string[]>();
-  for (const { key, ownId } of ranked) if (ownId) append(twins, key, ownId);
+  const twins = new Map<string, string[][]>();
+  for (const { key, own, shared } of ranked) if (own.length > 0) append(twins, `${key}\0${shared}`, own);
   for (const originals of twins.values()) if (originals.length > 1) numbering.pool(originals);
   return results;
 }
@@ -31,15 +31,13 @@ interface Ranked<T, R> {
   key: string;
   /** The placeholders in it that the trial handed out. */
   ids: Set<string>;
-  /** The original of its only new ID, if no other item has that ID. */
-  ownId?: string | undefined;
+  /** The originals of those that no other item has, and the other placeholders. */
+  own: string[];
+  shared: string;
 }
 
-function rankItems<T, R>(
-  items: readonly T[],
-  redact: (item: T) => R,
-  fresh: ReadonlyMap<string, string>,
-): Ranked<T, R>[] {
+function rankItems<T, R>(items: readonly T[], redact: (item: T) => R, numbering: Numbering): Ranked<T, R>[] {
+  const fresh = numbering.fresh!;
   const holders = new Map<string, string[]>();
   const ranked = items.map((item): Ranked<T, R> => {
     const result = redact(item);
@@ -48,7 +46,7 @@ function rankItems<T, R>(
       text.replace(NUMBERED, (id) => (fresh.has(id) ? (ids.add(id), withoutNumbers(id)) : id)),
     );
     for (const id of ids) append(holders, id, key);
-    return { item, result, key, ids };
+    return { item, result, key, ids, own: [], shared: '' };
   });
 
   // Items that differ only in their IDs are told apart by where else those IDs appear.
@@ -60,9 +58,12 @@ function rankItems<T, R>(
   for (const entry of ranked) {
     const ids = [...entry.ids];
     const digests = ids.flatMap((id) => company.get(id) ?? []);
-    entry.key += `\0${digests.sort().join()}`;
-    const original = ids.length === 1 && !company.has(ids[0]!) ? fresh.get(ids[0]!) : undefined;
-    if (original !== ids[0]) entry.ownId = original;
+    // An ID that an earlier event had is not like a new one, even if it has no number yet.
+    const pools = ids.map((id) => numbering.poolOf(fresh.get(id)!));
+    entry.key += `\0${digests.sort().join()}\0${pools.join()}`;
+    const isOwn = (id: string): boolean => !company.has(id) && fresh.get(id) !== id;
+    entry.own = ids.filter(isOwn).map((id) => fresh.get(id)!);
+    entry.shared = ids.filter((id) => !isOwn(id)).join();
   }
   return ranked.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
 }

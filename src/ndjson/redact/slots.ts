@@ -2,7 +2,7 @@ import { withoutDuplicateMark } from '../../json/exact.js';
 import { advance } from '../../json/selector.js';
 import { MAX_CACHED_KEYS, ShapeCache } from '../../json/shapes.js';
 import type { JsonObject } from '../../json/value.js';
-import { type Role, roleOfKey } from './fields.js';
+import { type Purpose, purposeOfKey, type Role, roleOfKey } from './fields.js';
 import type { FieldRule } from './rules.js';
 
 /** An object's keys in sorted order, each with its slot. */
@@ -37,6 +37,7 @@ export class Slot {
     inherited: FieldRule[],
     readonly role: Role | undefined,
     readonly depth: number,
+    readonly purpose?: Purpose,
   ) {
     this.#tree = tree;
     this.#positions = positions;
@@ -52,15 +53,17 @@ export class Slot {
 
   item(index: number): Slot {
     if (this.#tree.indexes.size === 0 || !this.#tree.indexes.has(index)) {
-      return (this.#anyItem ??= this.#descend(-1, this.role));
+      return (this.#anyItem ??= this.#descend(-1, this.role, this.purpose));
     }
-    return this.#child(index, () => this.role);
+    return this.#child(index, () => this.#descend(index, this.role, this.purpose));
   }
 
-  member(key: string, hasPidSibling = false): Slot {
+  member(key: string, siblings: readonly string[] = []): Slot {
     const name = withoutDuplicateMark(key);
-    const role = (): Role | undefined => roleOfKey(name, this.role, hasPidSibling);
-    return hasPidSibling && /name$/i.test(name) ? this.#descend(name, role()) : this.#child(name, role);
+    const create = (): Slot =>
+      this.#descend(name, roleOfKey(name, this.role, siblings.includes('pid')), purposeOfKey(name, siblings));
+    // The meaning of these keys depends on those beside them, so their slots are not shared.
+    return siblings.length > 0 && /name$|^path$/i.test(name) ? create() : this.#child(name, create);
   }
 
   /** `undefined` when a key may itself be volatile, since such keys have no order or slot to reuse. */
@@ -68,21 +71,21 @@ export class Slot {
     const entry = (this.#shapes ??= new ShapeCache(this.#tree)).entryFor(object, mayBeVolatile);
     if (!entry || entry.value) return entry?.value;
     const keys = Object.keys(object).sort();
-    const hasPid = keys.includes('pid');
-    return (entry.value = { keys, slots: keys.map((key) => this.member(key, hasPid)) });
+    const siblings = keys.filter((key) => key === 'pid' || key === 'method');
+    return (entry.value = { keys, slots: keys.map((key) => this.member(key, siblings)) });
   }
 
-  #child(key: string | number, role: () => Role | undefined): Slot {
+  #child(key: string | number, create: () => Slot): Slot {
     let child = (this.#children ??= new Map()).get(key);
-    if (!child) this.#children.set(key, (child = this.#descend(key, role())));
+    if (!child) this.#children.set(key, (child = create()));
     return child;
   }
 
-  #descend(key: string | number, role: Role | undefined): Slot {
+  #descend(key: string | number, role: Role | undefined, purpose: Purpose | undefined): Slot {
     const tree = this.#tree;
     const positions = tree.rules.map(({ steps }, index) => advance(steps, this.#positions[index]!, key));
     const inherited = this.rules.filter(({ action }) => action !== 'sort' && typeof action !== 'function');
-    return new Slot(tree, positions, inherited, role, this.depth + 1);
+    return new Slot(tree, positions, inherited, role, this.depth + 1, purpose);
   }
 }
 

@@ -28,6 +28,12 @@ describe('by shape, inside any string', () => {
     ['10.0.0.4:54321 to localhost%3A54321', '10.0.0.4:<PORT> to localhost%3A<PORT>'],
     ['call_xQzkPwvnRtHbjLmcYdFgsKwq', '<ID_1>'],
     ['listening on port 41234', 'listening on port <PORT>'],
+    ['got req_V1StGXR8_Z5jdHi6B-myT, user_-1StG_R8xZ5jdHi6BqmyT', 'got <ID_1>, <ID_2>'],
+    ['toolu_01KwrhXcvu7R35t56X4MXncd-result run_acab8462_0', '<ID_1>-result <ID_2>_0'],
+    [
+      '    at f (node:fs:573:18)\n    at node:internal/main/run:1:2',
+      '    at f (node:fs:<NUMBER>:<NUMBER>)\n    at node:internal/main/run:<NUMBER>:<NUMBER>',
+    ],
     ['(node:4312) Warning, pid=88', '(node:<PID>) Warning, pid=<PID>'],
   ])('%j becomes %j', (text, expected) => {
     expect(redactText(text)).toBe(expected);
@@ -49,6 +55,10 @@ describe('by shape, inside any string', () => {
     'handle_incomingRequestMessage',
     'msg_length, run_switch and call_toolName',
     '1970-01-01T00:00:00.000Z',
+    '1970-01-21T12:19:19.200Z, 1970-01-01T01:00:00+01:00 and 1969-12-31T16:00:00-08:00',
+    'Thu Jan 01 1970 00:00:00 GMT+0000 (Coordinated Universal Time)',
+    'Wed Dec 31 16:00:00 PST 1969',
+    'call_fetchV2, call_isFileV2, msg_sentOK, run_failed2x and test_parse_HTTP_response_2',
     '0001-01-01T00:00:00Z',
     '2026-13-45T14:15:16Z',
     '00000000-0000-0000-0000-000000000000',
@@ -71,6 +81,14 @@ describe('by key and value together', () => {
     ['timestamp', '1/2/2027, 3:04:05\u202fPM', '<TS>'],
     ['DEPLOY_TOKEN', 'q8Zr2LmX0vKd7TbN4wYs', '<SECRET>'],
     ['token', A, '<UUID_1>'],
+    ['createdAt', '7 March 2026 09:12:44', '<TS>'],
+    ['date', 'Saturday, March 7, 2026 at 9:12 AM GMT+1', '<TS>'],
+    ['time', '12/29/25, 9:20 AM', '<TS>'],
+    ['time', '2025-12-29, 9:20:00 a.m.', '<TS>'],
+    ['inference_time_ms', 14, '<DURATION>'],
+    ['toolTimeSeconds', 1.5, '<DURATION>'],
+    ['duration', '1.5e-7', '<DURATION>'],
+    ['hostname', 'build7.corp.example.com', '<HOST>'],
     ['dur', 12, '<DURATION>'],
     ['duration_api_ms', 4857, '<DURATION>'],
     ['Elapsed', 0, '<DURATION>'],
@@ -94,6 +112,13 @@ describe('by key and value together', () => {
   test.each([
     ['@timestamp', 'Invalid Date'],
     ['timestamp', 0],
+    ['time', '1/1/1970, 12:00:00 AM'],
+    ['date', '2026-03-07'],
+    ['start_time_ms', 1500],
+    ['cacheTimeMs', 5000],
+    ['type', 'call_s3Put9x'],
+    ['jobId', 'typecheck'],
+    ['jobId', 'build-aarch64-linux'],
     ['timestamp', null],
     ['sessionId', ''],
     ['durationMs', -3],
@@ -171,6 +196,38 @@ describe('identity', () => {
       { '<UUID_1>': 'queued', '<UUID_2>': 'queued' },
       { done: '<UUID_1>' },
       { done: '<UUID_2>' },
+    ]);
+  });
+
+  test('an ID with a prefix and separators is found whole in later text', () => {
+    const id = 'req_x7Kq2Z-a_b';
+    expect(redactAll([{ requestId: id }, { text: `did ${id}` }])[1]).toEqual({ text: 'did <ID_1>' });
+  });
+
+  test.each([
+    [A, B, C],
+    [A, C, B],
+    [B, A, C],
+    [B, C, A],
+    [C, A, B],
+    [C, B, A],
+  ])('a key that an earlier map had keeps its identity', (a, b, c) => {
+    const maps = [
+      { [a]: 1, [b]: 1 },
+      { [b]: 1, [c]: 1 },
+    ];
+    expect(redactAll([...maps, { done: b }])[2]).toEqual({ done: '<UUID_1>' });
+    expect(redactAll([...maps, { done: c }])[2]).toEqual({ done: '<UUID_3>' });
+  });
+
+  test.each([
+    [A, B],
+    [B, A],
+  ])('members that are alike keep their own IDs together', (a, b) => {
+    const [x, y] = [C, C.replace('e', 'f')];
+    expect(redactAll([{ [a]: { by: x }, [b]: { by: y } }, { done: b }, [x, y]]).slice(1)).toEqual([
+      { done: '<UUID_1>' },
+      ['<UUID_4>', '<UUID_2>'],
     ]);
   });
 

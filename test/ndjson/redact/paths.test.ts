@@ -30,6 +30,11 @@ test.each([
     '{"p":"<INSTALL_DIR>/a"} file://<INSTALL_DIR>',
   ],
   ['/work/app/out', '/work/app/out/a /work/app/b /work/app/tmp/c', '<INSTALL_DIR>/a <CWD>/b <CWD>/tmp/c'],
+  [
+    'C:\\dev\\app',
+    '/c:/dev/app/a /c%3A/dev/app \\\\?\\C:\\dev\\app\\a',
+    '<INSTALL_DIR>/a <INSTALL_DIR> <INSTALL_DIR>/a',
+  ],
   ['/work/app', '/work/app', '<INSTALL_DIR>'],
 ])('with installDir %j, %j becomes %j', (installDir, text, expected) => {
   expect(redactText(text, { installDir })).toBe(expected);
@@ -51,6 +56,11 @@ test.each([
     '/tmp/graphql /tmp/sqlite3 /tmp/nodejs /tmp/tmpfiles',
     '<TMP>/graphql <TMP>/sqlite3 <TMP>/nodejs <TMP>/tmpfiles',
   ],
+  [
+    '/tmp/a-Ab3xYz.sqlite3 /tmp/b-Ab3xYz.PDF /tmp/c-Ab3xYz.tar.7z /tmp/d-Ab3xYz.db-wal',
+    '<TMP_1>.sqlite3 <TMP_2>.PDF <TMP_3>.tar.7z <TMP_4>.db-wal',
+  ],
+  ['{a,b}/tmp/x [ab]/tmp/x $(pwd)/tmp [INFO]/tmp/x', '{a,b}/tmp/x [ab]/tmp/x $(pwd)/tmp [INFO]<TMP>/x'],
   ['/tmp/run-madHic', '<TMP_1>'],
   ['C:\\Users\\dev\\AppData\\Local\\Temp\\my app\\a.ts is new', '<TMP>/my app/a.ts is new'],
   ['https://example.com/tmp/a /var/tmp/a', 'https://example.com/tmp/a /var/tmp/a'],
@@ -110,4 +120,17 @@ test('a folder matches with its accents composed or decomposed', () => {
   expect(redactText('/Users/jose\u0301/a /Users/jos\xe9/b', { home: '/Users/jos\xe9' })).toBe(
     '<HOME>/a <HOME>/b',
   );
+});
+
+test('in a container, a route that starts like the working folder is no file', () => {
+  const routes = {
+    url: '/app/login',
+    q: '/root/item',
+    request: { method: 'GET', path: '/app' },
+    log: 'GET /app/a',
+  };
+  const files = { path: '/app/src', url: '/app/a.ts', log: 'cd /root/a' };
+  const options = { cwd: '/app', home: '/root' };
+  expect(redactOne(routes, options)).toEqual(routes);
+  expect(redactOne(files, options)).toEqual({ path: '<CWD>/src', url: '<CWD>/a.ts', log: 'cd <HOME>/a' });
 });
