@@ -5,6 +5,7 @@ import { copyData } from '../json/copy.js';
 import { isObject } from '../json/value.js';
 import { InputError, type Place } from '../messages/input-error.js';
 import { didYouMean } from '../messages/suggest.js';
+import { maskText } from '../secrets/secrets.js';
 import { type Call, liveView } from './call-log.js';
 import { isCommandResult, isFault, isRecording, isValidFault } from './replies.js';
 
@@ -61,7 +62,7 @@ export class Script {
       names.length > 0
         ? `The steps are ${listed.join(', ')}${names[20] ? ', …' : '.'}`
         : 'There are no steps.';
-    return this.miss(`No mock for "${step}".${didYouMean(step, names)} ${known}`);
+    return this.miss(`No mock for "${maskText(step)}".${didYouMean(step, names)} ${known}`);
   }
 
   /** Throws the misses so far, once. */

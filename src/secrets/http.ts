@@ -1,6 +1,6 @@
 import { kindOfHeader, kindOfParameter } from './names.js';
 import type { Secrets } from './secrets.js';
-import { isPlain, SECRET } from './values.js';
+import { isPlain } from './values.js';
 
 type Fields = Record<string, string | string[] | undefined>;
 
@@ -19,15 +19,14 @@ export function maskHeaders<T extends Fields>(headers: T, secrets: Secrets): T {
   return Object.fromEntries(entries) as T;
 }
 
-export function maskQuery<T extends Fields>(query: T, secrets: Secrets): T {
+export function maskQuery<T extends Fields>(
+  query: T,
+  secrets: Secrets,
+  isSpared: (name: string, value: unknown) => boolean,
+): T {
   const entries = Object.entries(query).map(([name, value]) => [
-    secrets.copies(name),
-    secrets.value(value, kindOfParameter(name)),
+    name,
+    isSpared(name, value) ? value : secrets.value(value, kindOfParameter(name)),
   ]);
   return Object.fromEntries(entries) as T;
-}
-
-/** An app that was replayed a masked token may send it back inside a URL. */
-export function maskPath(path: string, secrets: Secrets): string {
-  return secrets.text(path).replaceAll(encodeURIComponent(SECRET), SECRET);
 }

@@ -12,6 +12,8 @@ interface SecretsOptions {
   numbersUuids?: boolean;
   /** A plain word stays masked after the event that gave it away, which suits messages. Default: false. */
   keepsWords?: boolean;
+  /** Whether the value at this place is left to the caller. Default: none is. */
+  isSpared?: (path: Path, value: unknown) => boolean;
 }
 
 /** Masks one text that stands alone, such as a line that is no JSON. */
@@ -29,7 +31,6 @@ export class Secrets {
   /** The values of the latest secrets, however short. */
   readonly #latest = new Set<string>();
   readonly #path: (string | number)[] = [];
-  #isSpared: ((path: Path, value: unknown) => boolean) | undefined;
 
   constructor(private readonly options: SecretsOptions = {}) {}
 
@@ -39,10 +40,9 @@ export class Secrets {
     return this.known.spellings.size > 0 && (line.includes('\\u') || this.known.mask(line) !== line);
   }
 
-  /** `value` for one event of a stream. It leaves to the caller each value of which `isSpared` is true. */
-  event<T>(event: T, isSpared?: (path: Path, value: unknown) => boolean): T {
+  /** `value` for one event of a stream. */
+  event<T>(event: T): T {
     this.forgetWords();
-    this.#isSpared = isSpared;
     return this.value(event);
   }
 
@@ -79,6 +79,11 @@ export class Secrets {
     return this.#words.mask(this.known.mask(text));
   }
 
+  /** Every text that `copies` masks now. */
+  spellings(): string[] {
+    return [...this.known.spellings, ...this.#words.spellings];
+  }
+
   forgetWords(): void {
     if (!this.options.keepsWords) this.#words.clear();
     if (this.#latest.size > 0) this.#latest.clear();
@@ -102,7 +107,7 @@ export class Secrets {
       if (!kind && this.#latest.size === 0) return value;
       const text = value.toString();
       const isSecret = (kind && maskValue(kind, text, () => '') === '') || this.#words.spellings.has(text);
-      return isSecret && !this.#isSpared?.(this.#path, value) ? this.#hide(text) : value;
+      return isSecret && !this.options.isSpared?.(this.#path, value) ? this.#hide(text) : value;
     }
     if (typeof value !== 'object' || value === null || this.#path.length > MAX_DEPTH) return value;
     return Array.isArray(value)
@@ -115,7 +120,7 @@ export class Secrets {
   #string(text: string, kind: NameKind | undefined): string {
     const mayName = text.length > 4 && NAME_HINT.test(text);
     if (!kind && !mayName && !SECRET_HINT.test(text) && this.copies(text) === text) return text;
-    if (this.#isSpared?.(this.#path, text)) return text;
+    if (this.options.isSpared?.(this.#path, text)) return text;
     // A UUID under `token` is as often an ID, and is numbered like any other.
     const isId = kind === 'token' && this.options.numbersUuids && UUID.test(text);
     let masked = kind && !isId ? maskValue(kind, text, this.#hide) : text;

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { createRedactor } from '../../src/ndjson/redact/redactor.js';
 import { KnownSecrets } from '../../src/secrets/known.js';
 import { contractOf } from '../contract/streams.js';
+import { createJob } from '../contract/run/project.js';
 import { ndjson } from '../ndjson/redacted.js';
 
 // In each case, § stands for a made-up secret.
@@ -157,7 +158,7 @@ test('a later copy is masked, also in a long stream and in text, but a plain wor
   expect(redactNdjsonStream(lines).at(-1)).toEqual({ say: '<SECRET> sunflower' });
   const redactor = createRedactor({});
   redactor.event(lines[0]);
-  expect(redactor.text('bad Tr0ub4dor/3x')).toBe('bad <SECRET>');
+  expect(redactor.output('bad Tr0ub4dor/3x')).toBe('bad <SECRET>');
 });
 
 test('only a rule for the very field keeps what its name would mask', () => {
@@ -181,6 +182,18 @@ test.each([
 test('a line that is cut short is quoted without its password', () => {
   const { findings } = checkStream(contractOf({ events: { a: {} } }), '{"type":"a","password":"sunflow');
   expect(findings[0]!.message).toContain('password\\":\\"<SECRET>"');
+});
+
+test('a screen shows a password, so that a test can catch that', () => {
+  expect(createRedactor({}).text('Password: hunter22')).toBe('Password: hunter22');
+});
+
+test('the end of stderr has no secret, whether the text, the stream or the scenario names it', async () => {
+  const script = `emit({ type: 'done', password: 'sunflower' });
+console.error('API_KEY=k9f8a7s6 sunflower', process.env.DB_PASSWORD);
+process.exitCode = 1;`;
+  const { findings } = await createJob(script, { env: { DB_PASSWORD: 'Tr0ub4dor-3x' } }).check();
+  expect(findings[0].message).toContain('API_KEY=<SECRET> <SECRET> <SECRET>');
 });
 
 test('no known secret outlasts masking, however many there are', () => {

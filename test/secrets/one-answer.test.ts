@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { checkStream } from 'inkproof/contract';
-import { createSandbox } from 'inkproof/process';
-import { startMockServer } from 'inkproof/scenario';
 import { expect, test } from 'vitest';
 import { contractOf } from '../contract/streams.js';
 import { ndjson, redactOne } from '../ndjson/redacted.js';
-import { startUpstream } from '../scenario/upstream.js';
+import { echo, post, record } from '../scenario/cassette/recording.js';
 
 // Tokens are put together here, so that scanners for leaked keys do not flag this file.
 const tail = 'Zx81'.repeat(9);
@@ -45,12 +42,8 @@ function inFinding(key: string, value: string): unknown {
 }
 
 async function inCassette(key: string, value: string): Promise<unknown> {
-  const cassette = createSandbox().path('api.json');
-  const upstream = await startUpstream((response, body) => response.end(body));
-  const server = await startMockServer({ cassette, upstream: upstream.url, mode: 'record' });
-  await (await fetch(server.url, { method: 'POST', body: JSON.stringify({ [key]: value }) })).text();
-  await server.close();
-  const [{ request, reply }] = JSON.parse(readFileSync(cassette, 'utf8')).entries;
+  const { text } = await record(echo, (url) => post(url, { [key]: value }));
+  const [{ request, reply }] = JSON.parse(text).entries;
   return [request.body[key], reply.body[key]];
 }
 

@@ -86,6 +86,11 @@ export class SecretGuard {
     return findings;
   }
 
+  /** Notes the secrets in what a command is given, since its stderr may quote one with no name beside it. */
+  learn(input: unknown): void {
+    this.#secrets.value(input);
+  }
+
   readonly show: Show = (value, path) => {
     if (value === undefined) return 'missing';
     if (path.some((step) => this.#forbids(step))) return SECRET;

@@ -1,6 +1,5 @@
 import { parsePattern, spellCondition } from '../../ndjson/pattern.js';
-import { isSecretKey } from '../../secrets/names.js';
-import { SECRET } from '../../secrets/values.js';
+import { Secrets } from '../../secrets/secrets.js';
 import { SecretGuard } from '../check/forbid.js';
 import type { Contract, KnownViolation, Scenario, ScenarioStep } from '../document/document.js';
 import { code, prose } from './markup.js';
@@ -33,8 +32,7 @@ function spellStep({ when, whenEvent, send, signal, close }: ScenarioStep, quote
   const parts = [
     when !== undefined && `wait for the text ${quote(JSON.stringify(when))}`,
     whenEvent && `wait for an event${fields ? ` with ${fields}` : ''}`,
-    send !== undefined &&
-      `send ${quote(JSON.stringify(send, (key, value: unknown) => (isSecretKey(key) ? SECRET : value)))}`,
+    send !== undefined && `send ${quote(JSON.stringify(new Secrets().value(send)))}`,
     signal && `send ${signal}`,
     close && `close ${close}`,
   ];

@@ -55,6 +55,7 @@ async function runIn(
   const options = { file: title, maxFindings: maxFindings + known.length, textLines };
   const checker = new Checker(contract, options, limits.see);
   const { guard } = checker;
+  guard.learn([scenario.env, scenario.run, scenario.stdin, scenario.steps]);
   // The stream waits in a file, so that memory stays flat for a run that turns out to be of no use.
   const spool = join(sandbox.root, 'stream');
   let size = 0;

@@ -3,7 +3,7 @@ import { ExactNumber, isNumeric, type JsonObject, setMember } from '../../json/v
 import { InputError } from '../../messages/input-error.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { Secrets } from '../../secrets/secrets.js';
-import { maskSecretsIn } from '../../secrets/shapes.js';
+import { maskSecrets, maskSecretsIn } from '../../secrets/shapes.js';
 import { MAX_DEPTH } from '../lines.js';
 import { kindOfField, type Role } from './fields.js';
 import { isPlaceholder, Numbering, PLACEHOLDER } from './numbering.js';
@@ -39,7 +39,10 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
 export class Redactor {
   readonly rules: CompiledRules;
   readonly numbering = new Numbering();
-  readonly secrets: Secrets = new Secrets({ numbersUuids: true });
+  readonly secrets: Secrets = new Secrets({
+    numbersUuids: true,
+    isSpared: (path, value) => this.isRuled(path, value),
+  });
   root: Slot;
   readonly #defaults: boolean;
   readonly #paths: PathRedactor;
@@ -57,7 +60,7 @@ export class Redactor {
   /** A redacted copy of a JSON value, with its keys in sorted order. */
   event(event: unknown): unknown {
     this.#event = event;
-    return this.maskedEvent(this.#defaults ? this.secrets.event(event, this.#isRuled) : event);
+    return this.maskedEvent(this.#defaults ? this.secrets.event(event) : event);
   }
 
   /** `event` for a value that is known to hold no secret. */
@@ -66,14 +69,22 @@ export class Redactor {
     return this.asEvent(this.#fromRoot, event);
   }
 
-  /** Plain text, such as a screen or stderr. Of the rules, only the regexes under `**` apply. */
+  /** `text` for what a command printed, where a value after a secret's name is masked too. */
+  output(text: string): string {
+    return this.text(this.#defaults ? this.secrets.event(text) : text);
+  }
+
+  /**
+   * Plain text, such as a screen. Of the rules, only the regexes under `**` apply. Of secrets, only well-known shapes
+   * go, since a test has to see a password that a form shows by mistake.
+   */
   text(text: string): string {
     this.#text.startEvent();
     const rules = this.rules.fields.filter(
       ({ steps, applies }) =>
         !applies && steps.every((step) => typeof step === 'object' && step.wildcard === '**'),
     );
-    return this.#applyRegexes(this.#string(this.#defaults ? this.secrets.event(text) : text), rules);
+    return this.#applyRegexes(this.#string(this.#defaults ? maskSecrets(text) : text), rules);
   }
 
   /** Each path's and each numbered placeholder so far, with what it stands for. */
@@ -106,7 +117,7 @@ export class Redactor {
   readonly #fromRoot = (event: unknown): unknown => this.value(event, this.root);
 
   /** A rule for this very place overrules what its name says. One that reaches it from above lets no secret through. */
-  readonly #isRuled = (path: Path, value: unknown): boolean => {
+  readonly isRuled = (path: Path, value: unknown): boolean => {
     if (this.rules.fields.length === 0) return false;
     let [above, slot] = [this.root, this.root];
     for (const step of path)

@@ -55,7 +55,7 @@ export class RunResult {
   }
 
   #redactText(text: string): string {
-    return createRedactor(this.#run.redaction).text(text);
+    return createRedactor(this.#run.redaction).output(text);
   }
 
   #redactedNdjson(): string | undefined {

@@ -1,19 +1,22 @@
 import { append } from '../../json/lists.js';
-import type { ServerEvent } from '../replies.js';
+
+/** The values that must not be cut, given the text that the pieces of one field add up to. */
+export type ValuesIn = (joined: string) => Iterable<string>;
 
 /**
  * A model streams its text in pieces, which may cut a path, an ID or a key in two. This moves each such
  * value whole into the piece where it starts, so that it can be replaced. The joined text stays the same.
  */
-export function joinSplitValues(events: ServerEvent[], values: string[]): ServerEvent[] {
+export function joinSplitValues(events: string[], valuesIn: ValuesIn): string[] {
   const fields = new Map<string, Piece[]>();
-  const parsed = events.map(({ data }, event) => {
-    const holder = { data: parseOr(data as string | undefined) };
+  const parsed = events.map((data, event) => {
+    const holder = { data: parseOr(data) };
     (function collect(parent: Record<string, unknown>, path: string): void {
       for (const [key, value] of Object.entries(parent)) {
         const field = `${path}.${key}`;
         if (typeof value === 'object' && value !== null) collect(value as Record<string, unknown>, field);
-        if (typeof value === 'string') append(fields, field, { event, parent, key, text: value });
+        if (typeof value === 'string' && value !== '')
+          append(fields, field, { event, parent, key, text: value });
       }
     })(holder, '');
     return holder;
@@ -21,9 +24,10 @@ export function joinSplitValues(events: ServerEvent[], values: string[]): Server
 
   const changed = new Set<number>();
   for (const pieces of fields.values()) {
+    if (pieces.length === 1) continue;
     const joined = pieces.map(({ text }) => text).join('');
     const inside = new Uint8Array(joined.length + 1);
-    for (const value of values) {
+    for (const value of valuesIn(joined)) {
       for (let at = joined.indexOf(value); at !== -1; at = joined.indexOf(value, at + value.length)) {
         inside.fill(1, at + 1, at + value.length);
       }
@@ -39,9 +43,7 @@ export function joinSplitValues(events: ServerEvent[], values: string[]): Server
   }
   return events.map((event, index) => {
     const { data } = parsed[index]!;
-    return changed.has(index)
-      ? { ...event, data: typeof data === 'string' ? data : JSON.stringify(data) }
-      : event;
+    return !changed.has(index) ? event : typeof data === 'string' ? data : JSON.stringify(data);
   });
 }
 
@@ -52,9 +54,9 @@ interface Piece {
   text: string;
 }
 
-function parseOr(text: string | undefined): unknown {
+function parseOr(text: string): unknown {
   try {
-    return text?.startsWith('{') ? JSON.parse(text) : text;
+    return text.startsWith('{') ? JSON.parse(text) : text;
   } catch {
     return text;
   }

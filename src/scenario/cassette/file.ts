@@ -1,33 +1,53 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { writeFileSync } from 'atomically';
 import { isObject } from '../../json/value.js';
 import { parseYaml } from '../../json/yaml.js';
 import { InputError } from '../../messages/input-error.js';
-import { type HttpReply, isHttpReply } from '../replies.js';
+import type { HttpCall } from '../call-log.js';
+import { type HttpReply, isHttpReply, type ServerEvent } from '../replies.js';
+
+export interface Cassette {
+  format: number;
+  entries: Entry[];
+}
 
 /** One exchange, as a cassette stores it. */
 export interface Entry {
-  request: StableRequest;
+  /** A pattern, with the placeholders of a golden. */
+  request: StoredRequest;
   /** A digest of the IDs that the request's placeholders stood for. */
-  ids?: string;
+  ids?: string | undefined;
   reply: StoredReply;
   /** The placeholders in the reply that take their values from the request. */
   restore?: string[];
+  /** Where the reply has `<SECRET>` in place of what the upstream sent. It is there for the reader. */
+  masked?: string[];
 }
 
-export interface StableRequest {
+export interface StoredRequest {
   method: string;
   path: string;
-  query?: unknown;
+  query?: HttpCall['query'];
+  headers?: Record<string, string>;
   body?: unknown;
 }
 
-export interface StoredReply extends HttpReply {
+export interface StoredReply extends Omit<HttpReply, 'events'> {
+  /** An event is stored as its text if writing its fields again would give other bytes. */
+  events?: (ServerEvent | string)[];
   /** A body that is not text. */
   base64?: string;
+  /** The app left before the reply ended, or, with no status, before it began. Replay leaves it open too. */
+  unfinished?: true;
 }
 
-export function readCassette(file: string): Entry[] {
+/** Format 2 added the request's headers, forms and escapes in placeholders, events as text and `unfinished`. */
+export const FORMAT = 2;
+
+export function readText(file: string): string | undefined {
+  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+}
+
+export function readCassette(file: string): Cassette {
   if (!existsSync(file)) {
     throw new InputError("this cassette does not exist. Record it with mode: 'record' and an upstream.", {
       file,
@@ -53,7 +73,7 @@ export function readCassette(file: string): Entry[] {
       'cassette',
     );
   }
-  if (cassette !== FORMAT || !Array.isArray(entries)) {
+  if ((cassette !== 1 && cassette !== FORMAT) || !Array.isArray(entries)) {
     throw refuse(`this is no cassette, which has "cassette": ${FORMAT} and a list of "entries".`);
   }
   const broken = entries.findIndex((entry) => !isEntry(entry));
@@ -64,19 +84,21 @@ export function readCassette(file: string): Entry[] {
       broken,
     );
   }
-  return entries as Entry[];
+  return { format: cassette, entries: entries as Entry[] };
 }
 
-export function writeCassette(file: string, entries: Entry[]): void {
-  writeFileSync(file, `${JSON.stringify({ cassette: FORMAT, entries }, null, 2)}\n`);
+export function formatCassette(entries: Entry[]): string {
+  return `${JSON.stringify({ cassette: FORMAT, entries }, null, 2)}\n`;
 }
-
-const FORMAT = 1;
 
 function isEntry(entry: unknown): boolean {
   if (!isObject(entry) || !isObject(entry['request']) || !isObject(entry['reply'])) return false;
   const { method, path } = entry['request'];
-  const { base64 = '', ...reply } = entry['reply'];
+  const { base64 = '', unfinished, events = [], ...reply } = entry['reply'];
+  const fields = Array.isArray(events) ? events.filter((event) => typeof event !== 'string') : events;
+  const isBroken = Object.keys(entry['reply']).length === 0 || (unfinished ?? true) !== true;
   const hasText = [method, path, base64].every((value) => typeof value === 'string');
-  return hasText && isHttpReply(reply) && Array.isArray(entry['restore'] ?? []);
+  return (
+    hasText && !isBroken && isHttpReply({ ...reply, events: fields }) && Array.isArray(entry['restore'] ?? [])
+  );
 }

@@ -1,60 +1,101 @@
 import { append } from '../../json/lists.js';
-import { diffEvents } from '../../ndjson/diff/diff.js';
-import type { HttpCall } from '../call-log.js';
-import type { HttpReply } from '../replies.js';
-import { type Entry, readCassette, type StableRequest } from './file.js';
-import { keyOf, SERVER, type Stabilizer } from './stable-request.js';
-import { restoreReply } from './stored-reply.js';
+import { type Cassette, type Entry, readCassette, type StoredReply, type StoredRequest } from './file.js';
+import { distance, type Group, Lookup } from './lookup.js';
+import type { Match, Patterns } from './patterns.js';
+import { comparedParts, type Received } from './request.js';
+import { restoreReply, SERVER } from './stored-reply.js';
 
 /** Answers requests from a cassette. */
 export class Player {
-  readonly #entries: Entry[];
-  /** Each entry is queued under its request's key, and also under that key plus the digest of its IDs. */
-  readonly #queues = new Map<string, Entry[]>();
+  readonly #cassette: Cassette;
+  readonly #lookup: Lookup;
+  readonly #turns = new Map<Group, Turns>();
   readonly #played = new Set<Entry>();
 
   constructor(
     private readonly file: string,
-    private readonly stabilizer: Stabilizer,
+    private readonly patterns: Patterns,
   ) {
-    this.#entries = readCassette(file);
-    for (const entry of this.#entries) {
-      const key = keyOf(entry.request);
-      append(this.#queues, key, entry);
-      if (entry.ids) append(this.#queues, key + entry.ids, entry);
-    }
+    this.#cassette = readCassette(file);
+    this.#lookup = new Lookup(this.#cassette.entries, patterns.mayReorder);
   }
 
   /** Requests that differ only in IDs get their own replies if the IDs are the recorded ones, and else take turns. */
-  play(call: HttpCall, url: string): { reply: HttpReply } | { miss: string } {
-    const { request, key, ids, originals } = this.stabilizer.stabilize(call);
-    const queue = (ids && this.#queues.get(key + ids)) || this.#queues.get(key);
-    if (!queue) return { miss: this.#explain(request) };
-    while (queue.length > 1 && this.#played.has(queue[0]!)) queue.shift();
-    const entry = queue[0]!;
+  play(received: Received, url: string): { reply: StoredReply } | { miss: string } {
+    const { format } = this.#cassette;
+    const request = comparedParts(received, format);
+    const ruled = this.patterns.applyRules(request);
+    const offers = this.#lookup.candidates(ruled).flatMap((group) => this.#offer(group, ruled) ?? []);
+    if (offers.length === 0) return { miss: this.#explain(request, ruled, received) };
+    const isPlayed = ({ entry }: Offer): number => +this.#played.has(entry);
+    const { entry, match } = offers.reduce((a, b) =>
+      (a.openCount - b.openCount || isPlayed(a) - isPlayed(b)) <= 0 ? a : b,
+    );
     this.#played.add(entry);
-    return { reply: restoreReply(entry, originals.set(SERVER, url)) };
+    const reply = restoreReply(entry, match.originals.set(SERVER, url));
+    if (format === 1 || reply.body === undefined || reply.body instanceof Uint8Array) return { reply };
+    // As bytes, it gets no content type that the upstream did not send.
+    return {
+      reply: {
+        ...reply,
+        body: Buffer.from(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body)),
+      },
+    };
   }
 
-  #explain(request: StableRequest): string {
-    const title = `No recording for ${request.method} ${request.path} in ${this.file}.`;
-    const advice = "If the change is meant, record the cassette again with mode: 'record'.";
-    const sameRoute = this.#entries.filter(
-      ({ request: { method, path } }) => method === request.method && path === request.path,
-    );
-    const [nearest] = (sameRoute.length > 0 ? sameRoute : this.#entries)
-      .map((entry) => {
-        const [expected, seen] = [entry.request, request].map((event) => [{ event, line: 1 }]);
-        return { entry, changes: diffEvents(expected!, seen!, { discriminator: [] }) };
-      })
+  #offer(group: Group, ruled: unknown): Offer | undefined {
+    let turns = this.#turns.get(group);
+    if (!turns) this.#turns.set(group, (turns = turnsOf(group)));
+    const match = this.patterns.match(group.pattern, ruled, group.names, turns.wanted);
+    if (!match) return undefined;
+    const queue = turns.byIds.get(match.ids) ?? turns.all;
+    while (queue.length > 1 && this.#played.has(queue.at(-1)!)) queue.pop();
+    return { entry: queue.at(-1)!, match, openCount: group.openCount };
+  }
+
+  #explain(request: StoredRequest, ruled: unknown, { call }: Received): string {
+    const { method, path } = this.patterns.mask(request, call.headers);
+    const title = `No recording for ${method} ${path} in ${this.file}.`;
+    const advice =
+      "If the change is meant, record the cassette again with mode: 'record'. If a value differs in every run, give it one of the `rules` first.";
+    const ranked = this.#lookup.groups.map((group) => ({ group, distance: distance(group, ruled) }));
+    const [nearest] = ranked
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, 5)
+      .filter((one) => one.distance < ranked[0]!.distance + 1e5)
+      .map(({ group: { pattern, entries } }) => ({
+        entry: entries.find((entry) => !this.#played.has(entry)) ?? entries[0]!,
+        changes: this.patterns.differences(pattern, request, call.headers),
+      }))
       .sort(
         (a, b) =>
           a.changes.length - b.changes.length || +this.#played.has(a.entry) - +this.#played.has(b.entry),
       );
     if (!nearest) return `${title} It has no entries.\n\n${advice}`;
-    const lines = nearest.changes.slice(0, 10).map(({ message }) => `  ${message}`);
+    const lines = nearest.changes.slice(0, 10).map((change) => `  ${change}`);
     if (nearest.changes.length > 10) lines.push(`  … and ${nearest.changes.length - 10} more`);
-    const number = this.#entries.indexOf(nearest.entry) + 1;
+    const number = this.#cassette.entries.indexOf(nearest.entry) + 1;
     return `${title}\nIt differs from the nearest one, entry ${number}, in this:\n\n${lines.join('\n')}\n\n${advice}`;
   }
+}
+
+interface Offer {
+  entry: Entry;
+  match: Match;
+  openCount: number;
+}
+
+/** The entries of a group that are still to play, with the next one last. */
+interface Turns {
+  all: Entry[];
+  byIds: Map<string | undefined, Entry[]>;
+  /** The placeholders that their replies need. */
+  wanted: Set<string>;
+}
+
+function turnsOf({ entries }: Group): Turns {
+  const all = entries.toReversed();
+  const byIds = new Map<string | undefined, Entry[]>();
+  for (const entry of all) if (entry.ids) append(byIds, entry.ids, entry);
+  return { all, byIds, wanted: new Set(entries.flatMap(({ restore = [] }) => restore)) };
 }

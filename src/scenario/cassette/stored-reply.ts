@@ -1,99 +1,142 @@
 import { isUtf8 } from 'node:buffer';
-import { createParser } from 'eventsource-parser';
+import { canonicalJson } from '../../json/canonical.js';
+import { restoreExact } from '../../json/exact.js';
 import { mapStrings } from '../../json/map-strings.js';
 import { escapeRegExp } from '../../json/regex.js';
-import { kindOfHeader } from '../../secrets/names.js';
+import { formatPath, type Path } from '../../json/selector.js';
+import type { JsonObject } from '../../json/value.js';
+import { maskHeaders } from '../../secrets/http.js';
 import type { Secrets } from '../../secrets/secrets.js';
-import type { HttpReply, ServerEvent } from '../replies.js';
 import { joinSplitValues } from './deltas.js';
 import type { Entry, StoredReply } from './file.js';
+import { readable, readableEvent, splitEvents } from './pieces.js';
+import type { RawReply } from './upstream.js';
 
-/** An upstream's answer, after decompression. */
-export interface RawReply {
-  status: number;
-  headers: Record<string, string | string[]>;
-  bytes: Buffer;
-}
-
-export function isEventStream(headers: RawReply['headers']): boolean {
-  return /^text\/event-stream/i.test(String(headers['content-type']));
-}
+/** Stands for the mock server's URL, where the upstream gave its own. */
+export const SERVER = '<SERVER>';
 
 /** The reply without credentials, and with placeholders for what it repeats of `originals`. */
 export function storeReply(
   raw: RawReply,
   originals: Map<string, string>,
-  credentials: Secrets,
-): Pick<Entry, 'reply' | 'restore'> {
-  const headers = Object.entries(raw.headers).filter(([name]) => name !== 'date' && !kindOfHeader(name));
-  const head = { status: raw.status, headers: Object.fromEntries(headers) };
-  const isBinary = !isEventStream(raw.headers) && !isUtf8(raw.bytes);
-  const text = isBinary ? '' : raw.bytes.toString();
-  // If the reply has a placeholder's text already, replay could not tell the two apart.
-  const usable = [...originals].filter(([placeholder]) => !text.includes(placeholder));
-  const placeholders = new Map(usable.map(([placeholder, original]) => [original, placeholder]));
+  secrets: Secrets,
+): Pick<Entry, 'reply' | 'restore' | 'masked'> {
+  const { status, headers, bytes } = raw;
+  const type = String(headers['content-type']);
+  const ending = raw.isUnfinished && { unfinished: true as const };
+  if (status === undefined) return { reply: { ...ending } };
+  const valuesIn = (joined: string): string[] => (
+    secrets.text(joined),
+    [...originals.values(), ...secrets.spellings()]
+  );
+  const mask = (value: unknown): unknown =>
+    typeof value === 'string' ? maskBody(value, secrets) : secrets.value(value);
 
-  let reply: StoredReply = head;
-  if (isEventStream(raw.headers)) {
-    const replaced = [...placeholders.keys(), ...credentials.known.spellings];
-    const events = joinSplitValues(parseEvents(text), replaced);
-    reply = { ...head, events: events.map((event) => ({ ...event, data: readable(event.data as string) })) };
-  } else if (text !== '') reply = { ...head, body: readable(text) };
+  // Until it is written, `base64` holds one character for each byte.
+  const plain: StoredReply = { status, headers };
+  const safe: StoredReply = { status, headers: maskHeaders(headers, secrets) };
+  if (!isUtf8(bytes)) {
+    plain.base64 = bytes.toString('latin1');
+    safe.base64 = /^text\/|json|xml/.test(type)
+      ? secrets.text(plain.base64)
+      : secrets.known.mask(plain.base64);
+  } else if (/^text\/event-stream/i.test(type)) {
+    plain.events = splitEvents(bytes.toString(), valuesIn).map(readableEvent);
+    safe.events = plain.events.map((event) =>
+      typeof event === 'string'
+        ? secrets.copies(
+            event.replace(
+              /^(data: ?)?(.+)/gm,
+              (_line, label = '', rest) => `${label}${maskBody(rest, secrets)}`,
+            ),
+          )
+        : Object.fromEntries(Object.entries(event).map(([name, value]) => [name, mask(value)])),
+    );
+  } else if (bytes.length > 0) {
+    const text = bytes.toString();
+    plain.body = readable(
+      /ndjson|jsonl/.test(type) ? joinSplitValues(text.split('\n'), valuesIn).join('\n') : text,
+    );
+    safe.body = mask(plain.body);
+  }
 
-  const restore = new Set<string>();
-  const pattern = new RegExp(anyOf(placeholders.keys()), 'g');
-  reply = mapStrings(credentials.value(reply), (string) =>
-    string.replace(pattern, (original) => {
-      restore.add(placeholders.get(original)!);
-      return placeholders.get(original)!;
+  const masked = [...new Set(changedPaths(plain, safe, []))];
+  const { reply, restore } = withPlaceholders(safe, originals);
+  if (reply.base64 !== undefined) reply.base64 = Buffer.from(reply.base64, 'latin1').toString('base64');
+  return {
+    reply: { ...reply, ...ending },
+    ...(restore.length > 0 && { restore }),
+    ...(masked.length > 0 && { masked }),
+  };
+}
+
+/** The reply with this run's paths and IDs in it, and a body that is ready to send. */
+export function restoreReply({ reply, restore }: Entry, originals: Map<string, string>): StoredReply {
+  const put = (found: string): string =>
+    found === ESCAPE ? '<' : (restore!.includes(found) && originals.get(found)) || found;
+  const fill = (text: string): string =>
+    restore && text.includes('<') ? text.replace(/<LITERAL:|<\w+>/g, put) : text;
+  const { base64, ...rest } = reply;
+  const restored = restore ? mapStrings(rest, fill) : rest;
+  if (base64 === undefined) return restored;
+  return { ...restored, body: Buffer.from(fill(Buffer.from(base64, 'base64').toString('latin1')), 'latin1') };
+}
+
+const ESCAPE = '<LITERAL:';
+
+/** JSON stays JSON, and keeps its spelling where it can. */
+function maskBody(text: string, secrets: Secrets): string {
+  const parsed = parseJson(text);
+  if (parsed === undefined) return secrets.text(text);
+  const masked = secrets.value(parsed);
+  if (masked === parsed) return text;
+  const [inPlace, rewritten] = [secrets.text(text), canonicalJson(masked)];
+  return canonicalJson(parseJson(inPlace) ?? null) === rewritten ? inPlace : rewritten;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return restoreExact(text, JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+function withPlaceholders(
+  plain: StoredReply,
+  originals: Map<string, string>,
+): { reply: StoredReply; restore: string[] } {
+  const placeholders = new Map(Array.from(originals, ([placeholder, original]) => [original, placeholder]));
+  // The reply's own `<UUID_1>` is escaped, so that replay can tell it from a placeholder.
+  const pattern = new RegExp([ESCAPE, ...originals.keys(), ...sourcesOf(placeholders.keys())].join('|'), 'g');
+  const used = new Set<string>();
+  const reply = mapStrings(plain, (text) =>
+    text.replace(pattern, (found) => {
+      const placeholder = placeholders.get(found);
+      if (placeholder) used.add(placeholder);
+      return placeholder ?? ESCAPE + found.slice(1);
     }),
   );
-  if (isBinary) {
-    const masked = credentials.known.mask(raw.bytes.toString('latin1'));
-    reply.base64 = Buffer.from(masked, 'latin1').toString('base64');
-  }
-  return { reply, ...(restore.size > 0 && { restore: [...restore].sort() }) };
-}
-
-/** The reply with this run's paths and IDs in it. */
-export function restoreReply({ reply, restore }: Entry, originals: Map<string, string>): HttpReply {
-  const { base64, ...rest } = reply;
-  const put = (placeholder: string): string =>
-    (restore!.includes(placeholder) && originals.get(placeholder)) || placeholder;
-  const restored = restore
-    ? mapStrings(rest, (text) => (text.includes('<') ? text.replace(/<\w+>/g, put) : text))
-    : rest;
-  return base64 === undefined ? restored : { ...restored, body: Buffer.from(base64, 'base64') };
-}
-
-function parseEvents(text: string): ServerEvent[] {
-  const events: ServerEvent[] = [];
-  createParser({
-    onEvent: ({ event, id, data }) => void events.push({ event, id, data }),
-    onComment: (comment) => void events.push({ comment }),
-    onRetry: (retry) => void events.push({ retry }),
-  }).feed(text);
-  return events;
-}
-
-/** JSON is stored as JSON only if writing it again gives the same bytes. */
-function readable(text: string | undefined): unknown {
-  try {
-    const value: unknown = JSON.parse(text ?? '');
-    return typeof value === 'object' && JSON.stringify(value) === text ? value : text;
-  } catch {
-    return text;
-  }
+  return { reply: used.size > 0 ? reply : plain, restore: [...used].sort() };
 }
 
 /** Matches whole paths and IDs: /tmp/app leaves /srv/tmp/app and /tmp/app-backup alone. */
-function anyOf(originals: Iterable<string>): string {
-  const sources = [...originals]
+function sourcesOf(originals: Iterable<string>): string[] {
+  return [...originals]
     .sort((a, b) => b.length - a.length)
     .map((text) =>
       text.includes('/')
         ? String.raw`(?<=^|[^\w.-]|\\[nt])${escapeRegExp(text)}(?![\w-]|\.\w)`
-        : String.raw`${escapeRegExp(text)}(?![A-Za-z\d])`,
+        : String.raw`${text.length < 8 ? String.raw`(?<![A-Za-z\d])` : ''}${escapeRegExp(text)}(?![A-Za-z\d])`,
     );
-  return sources.join('|') || '(?!)';
+}
+
+/** A path names no index, so that a long list gives one line, and no key that was itself masked. */
+function changedPaths(plain: unknown, safe: unknown, path: Path): string[] {
+  if (plain === safe) return [];
+  if (typeof plain !== 'object' || typeof safe !== 'object')
+    return [formatPath(path).replace(/\[\d+\]/g, '[*]')];
+  return Object.entries(safe!).flatMap(([key, member]) =>
+    changedPaths((plain as JsonObject)[key], member, [...path, Array.isArray(safe) ? Number(key) : key]),
+  );
 }

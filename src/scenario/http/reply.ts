@@ -15,7 +15,7 @@ export function sendMock(response: ServerResponse, reply: unknown): void | Promi
   if (isFault(reply)) {
     const { fault: status, headers } = reply;
     if (typeof status === 'number')
-      return send(response, { status, headers, body: { message: describeFault(reply) } });
+      return send(response, { status, headers, body: errorBody(describeFault(reply)) });
     if (status !== 'timeout') response.socket?.resetAndDestroy();
     return;
   }
@@ -27,7 +27,16 @@ export function sendMock(response: ServerResponse, reply: unknown): void | Promi
   });
 }
 
-export function send(response: ServerResponse, reply: HttpReply): void | Promise<void> {
+/** GitHub's client reads `message`, and OpenAI's reads `error.message`. */
+export function errorBody(message: string): object {
+  return { message, error: { message } };
+}
+
+/** An event that is a string goes as it is. An unfinished reply stays open until the client leaves. */
+type Reply = Omit<HttpReply, 'events'> & { events?: (ServerEvent | string)[]; unfinished?: true };
+
+export function send(response: ServerResponse, reply: Reply): void | Promise<void> {
+  if (reply.unfinished && reply.status === undefined) return;
   const { status = 200, headers = {}, body, events } = reply;
   const isRaw = typeof body === 'string' || body instanceof Uint8Array;
   response.statusCode = status;
@@ -35,26 +44,36 @@ export function send(response: ServerResponse, reply: HttpReply): void | Promise
   else if (typeof body === 'string') response.setHeader('content-type', 'text/plain; charset=utf-8');
   else if (!isRaw && body !== undefined) response.setHeader('content-type', 'application/json');
   for (const name in headers) response.setHeader(name, headers[name]!);
-  if (events) return sendEvents(response, events);
-  response.end(isRaw ? body : JSON.stringify(body));
+  if (reply.unfinished) response.flushHeaders();
+  if (events) return sendEvents(response, events, !reply.unfinished);
+  const bytes = isRaw ? body : (JSON.stringify(body) ?? '');
+  if (reply.unfinished) response.write(bytes);
+  else response.end(bytes);
 }
 
-async function sendEvents(response: ServerResponse, events: ServerEvent[]): Promise<void> {
-  for (const { comment, event, id, retry, data } of events) {
-    const lines =
-      data === undefined ? [] : (typeof data === 'string' ? data : JSON.stringify(data)).split(/\r\n?|\n/);
-    const fields = [
-      ['', comment],
-      ['event', event],
-      ['id', id],
-      ['retry', retry],
-      ...lines.map((line) => ['data', line]),
-    ];
-    const text = fields.map(([name, value]) => (value === undefined ? '' : `${name}: ${value}\n`)).join('');
+export function formatEvent({ comment, event, id, retry, data }: ServerEvent): string {
+  const lines =
+    data === undefined ? [] : (typeof data === 'string' ? data : JSON.stringify(data)).split(/\r\n?|\n/);
+  const fields = [
+    ['', comment],
+    ['event', event],
+    ['id', id],
+    ['retry', retry],
+    ...lines.map((line) => ['data', line]),
+  ];
+  return `${fields.map(([name, value]) => (value === undefined ? '' : `${name}: ${value}\n`)).join('')}\n`;
+}
+
+async function sendEvents(
+  response: ServerResponse,
+  events: (ServerEvent | string)[],
+  ends: boolean,
+): Promise<void> {
+  for (const event of events) {
     if (response.destroyed) return;
-    response.write(`${text}\n`);
+    response.write(typeof event === 'string' ? event : formatEvent(event));
     // Writes in one turn of the event loop would leave as one packet.
     await setImmediate();
   }
-  response.end();
+  if (ends) response.end();
 }

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'node:querystring';
-import { brotliDecompressSync, unzipSync } from 'node:zlib';
 import { restoreExact } from '../../json/exact.js';
 import type { HttpCall } from '../call-log.js';
+import { CODINGS } from './codings.js';
 
 /** A request as the log shows it. */
 export function describeRequest(
@@ -16,17 +16,12 @@ export function describeRequest(
   const body =
     raw.length === 0
       ? undefined
-      : parseBody(decompress(raw, headers['content-encoding']), headers['content-type']);
+      : parseBody(CODINGS.get(headers['content-encoding'] ?? '')?.whole(raw) ?? raw, headers['content-type']);
   return { step: `${method} ${path}`, method, path, query, headers, body };
 }
 
 export function parseQuery(text: string): HttpCall['query'] {
   return { ...parse(text, '&', '=', { maxKeys: 0 }) } as HttpCall['query'];
-}
-
-function decompress(bytes: Buffer, encoding: string | undefined): Buffer {
-  if (encoding === 'gzip' || encoding === 'deflate') return unzipSync(bytes);
-  return encoding === 'br' ? brotliDecompressSync(bytes) : bytes;
 }
 
 function parseBody(bytes: Buffer, type: string = ''): unknown {

@@ -6,11 +6,11 @@ import { closeAfterTest } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import type { RedactorOptions } from '../../ndjson/redact/redactor.js';
 import type { HttpCall } from '../call-log.js';
+import { Patterns } from '../cassette/patterns.js';
 import { Player } from '../cassette/player.js';
 import { Recorder } from '../cassette/recorder.js';
-import { Stabilizer } from '../cassette/stable-request.js';
 import { type Mocks, scriptOf, type Steps } from '../mocks.js';
-import { send, sendMock } from './reply.js';
+import { errorBody, send, sendMock } from './reply.js';
 import { describeRequest } from './request.js';
 import { createRouter } from './routes.js';
 
@@ -49,9 +49,9 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
   }
   const script = scriptOf(mocks);
   const route = createRouter(script.steps.keys());
-  const stabilizer = new Stabilizer(redaction, secrets);
-  const recorder = mode === 'record' ? new Recorder(file!, upstream!, stabilizer) : undefined;
-  const player = file && !recorder ? new Player(file, stabilizer) : undefined;
+  const patterns = new Patterns(redaction, secrets);
+  const recorder = mode === 'record' ? new Recorder(file!, upstream!, patterns) : undefined;
+  const player = file && !recorder ? new Player(file, patterns) : undefined;
   const calls: HttpCall[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
@@ -61,9 +61,9 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
     calls.push(call);
     script.log(call);
     if (step !== undefined) return sendMock(response, script.next(step));
-    if (recorder) return recorder.forward(call, body, response, url);
-    if (!player) return refuse(response, script.missStep(call.step));
-    const found = player.play(call, url);
+    if (recorder) return recorder.forward({ call, bytes: body }, response, url);
+    if (!player) return refuse(response, script.missStep(patterns.secrets.text(call.step)));
+    const found = player.play({ call, bytes: body }, url);
     return 'reply' in found ? send(response, found.reply) : refuse(response, script.miss(found.miss));
   }
 
@@ -72,7 +72,7 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
     request.on('data', (chunk: Buffer) => chunks.push(chunk));
     request.on('end', () => {
       answer(request, response, Buffer.concat(chunks)).catch((error: Error) => {
-        const what = stabilizer.credentials.text(`${request.method} ${request.url}`);
+        const what = patterns.secrets.text(`${request.method} ${request.url}`);
         const why = error.cause instanceof Error ? error.cause.message : error.message;
         const kept = recorder ? ' The cassette was not written.' : '';
         return refuse(response, script.miss(`The mock server could not answer ${what}: ${why}.${kept}`));
@@ -88,7 +88,7 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
     await once(server, 'close');
     const isComplete = await recorder?.settle();
     script.verify();
-    if (keep && isComplete) await recorder!.save();
+    if (keep && isComplete) await recorder!.save(url);
   }
   const close = (): Promise<void> => (closing ??= shutDown(true));
   closeAfterTest(({ failed }) => {
@@ -102,5 +102,5 @@ export async function startMockServer(options: MockServerOptions): Promise<MockS
 /** A 400, because clients retry a 5xx after a pause, and take a 404 for an answer. */
 function refuse(response: ServerResponse, message: string): void | Promise<void> {
   if (response.headersSent) return void response.destroy();
-  return send(response, { status: 400, body: { message: `inkproof: ${message}` } });
+  return send(response, { status: 400, body: errorBody(`inkproof: ${message}`) });
 }

@@ -4,47 +4,20 @@ import { get } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { createSandbox } from 'inkproof/process';
-import { type MockServerOptions, startMockServer } from 'inkproof/scenario';
+import { startMockServer } from 'inkproof/scenario';
 import { describe, expect, test } from 'vitest';
 import { joinSplitValues } from '../../../src/scenario/cassette/deltas.js';
 import { type Handler, startUpstream } from '../upstream.js';
-
-/** Records what `use` sends, then stops the upstream. */
-async function record(
-  handle: Handler,
-  use: (url: string) => Promise<unknown>,
-  options: MockServerOptions = {},
-) {
-  const cassette = createSandbox().path('cassettes/api.json');
-  const upstream = await startUpstream(handle);
-  const server = await startMockServer({ cassette, upstream: upstream.url, mode: 'record', ...options });
-  const live = await use(server.url);
-  await server.close();
-  upstream.stop();
-  const replay = (more: MockServerOptions = {}) => startMockServer({ cassette, ...more });
-  return { cassette, live, replay, text: readFileSync(cassette, 'utf8') };
-}
-
-const read = async (url: string, init?: RequestInit) => (await fetch(url, init)).text();
-const post = (url: string, body: unknown, headers = {}) =>
-  read(url, { method: 'POST', headers, body: JSON.stringify(body) });
-const echo: Handler = (response, body) => response.end(body);
-const sse = { 'content-type': 'text/event-stream' };
-
-function counter(): Handler {
-  let count = 0;
-  return (response) => response.end(String(++count));
-}
+import { counter, echo, post, read, record, sse } from './recording.js';
 
 describe('matching', () => {
   test('a new temp folder, UUID and time still match, and come back in the reply', async () => {
     const ask = (dir: string, id: string, at: string) => ({ id, at, prompt: `edit ${dir}/a.ts` });
-    const { replay } = await record(echo, (url) =>
-      post(url, ask(createSandbox().cwd, randomUUID(), '2024-01-01T10:00:00Z')),
-    );
+    const [first, later] = [0, 3_600_000].map((ahead) => new Date(Date.now() + ahead).toISOString());
+    const { replay } = await record(echo, (url) => post(url, ask(createSandbox().cwd, randomUUID(), first)));
     const [dir, id] = [createSandbox().cwd, randomUUID()];
-    const reply = await post((await replay()).url, ask(dir, id, '2025-02-02T11:00:00Z'));
-    expect(JSON.parse(reply)).toEqual(ask(dir, id, '2024-01-01T10:00:00Z'));
+    const reply = await post((await replay()).url, ask(dir, id, later));
+    expect(JSON.parse(reply)).toEqual(ask(dir, id, first));
   });
 
   test('a changed prompt is a miss that names the difference and never reaches the upstream', async () => {
@@ -196,17 +169,17 @@ describe('bodies', () => {
     await new Promise((resolve) =>
       get(url, (reply) => reply.on('data', (chunk) => chunks.push(String(chunk))).on('end', resolve)),
     );
-    expect(chunks).toEqual([': hi\n\n', 'event: a\nid: 1\ndata: { "n": 1 }\n\n', 'data: [DONE]\n\n']);
+    expect(chunks).toEqual([': hi\n\n', 'event: a\r\nid: 1\r\ndata: { "n": 1 }\r\n\r\n', 'data: [DONE]\n\n']);
   });
 
   test('moving values out of the cuts between deltas keeps the text', () => {
     const pieces = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '/'), maxLength: 4 }));
     const property = fc.property(pieces, (texts) => {
       const events = joinSplitValues(
-        texts.map((text) => ({ data: JSON.stringify({ text }) })),
-        ['/ab'],
+        texts.map((text) => JSON.stringify({ text })),
+        () => ['/ab'],
       );
-      const moved: string[] = events.map(({ data }) => JSON.parse(data as string).text);
+      const moved: string[] = events.map((data) => JSON.parse(data).text);
       expect(moved.join('')).toBe(texts.join(''));
       expect(moved.join('|').split('/ab').length).toBe(texts.join('').split('/ab').length);
     });
@@ -245,7 +218,7 @@ describe('credentials', () => {
       (url) => use(url, 'REAL'),
       { secrets: ['REAL-listed'] },
     );
-    expect(text.match(/.{0,30}REAL.{0,20}|set-cookie|authorization/gi)).toBeNull();
+    expect(text.match(/.{0,30}REAL.{0,20}|authorization/gi)).toBeNull();
     const { url, close } = await replay({ secrets: ['fake-listed'] });
     expect(JSON.parse(await use(url, 'fake')).access_token).toBe('<SECRET>');
     await close();
@@ -322,7 +295,7 @@ describe('the file', () => {
   });
 
   test.each([
-    ['{\n"cassette": 2, "entries": [] }', 'c.json:2:1: this cassette has format 2'],
+    ['{\n"cassette": 3, "entries": [] }', 'c.json:2:1: this cassette has format 3'],
     ['{ "cassette": 1, "entries": [\n{ "request": {} }] }', 'c.json:2:1: an entry needs a request'],
     ['{ "cassette": 1,\n"entries": [', 'c.json, line 2: this cassette is not JSON'],
     ['{ "cassette": 1,\n\n}', 'c.json, line 3: this cassette is not JSON'],
