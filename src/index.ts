@@ -3,6 +3,7 @@ export { explore } from './explore/explore.js';
 export type { ExploreOptions } from './explore/options.js';
 export type { ExplorerFinding } from './explore/results/findings.js';
 export { createSnapshotKit, type KitOptions, type SnapshotKit } from './kit.js';
+export type { InkOptions } from './ink/ink-options.js';
 export type { RenderOptions } from './ink/options.js';
 export { type Hook, type HookOptions, renderHook } from './ink/render-hook.js';
 export { type InkScreen, renderScreen } from './ink/render-screen.js';

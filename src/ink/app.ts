@@ -6,13 +6,14 @@ import type { Aftermath } from '../screen/driver/lane.js';
 import type { Exit, TerminalState } from '../screen/screen.js';
 import { terminalState } from '../screen/terminal/modes.js';
 import { Boundary } from './boundary.js';
-import { InkAdapter } from './internals/adapter.js';
-import { renderCanary } from './internals/canary.js';
+import { frameIntervalOf } from './ink-options.js';
+import { InkAdapter, type InkHost } from './internals/adapter.js';
 import { forgetWarnings, ReactFaults } from './internals/react-faults.js';
 import { bindRoot, currentStretch, flushReactWork, takeUncaughtErrors } from './internals/react-work.js';
 import { refuseOldVersions } from './internals/versions.js';
 import type { Settings } from './options.js';
 import { Canvas } from './paint/canvas.js';
+import { needsRealRenderer } from './paint/real-painter.js';
 import { createOutput, Input } from './paint/streams.js';
 import { Activity } from './scope/activity.js';
 import { Clock } from './scope/clock.js';
@@ -62,14 +63,6 @@ export class App implements ScopedApp {
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
     refuseOldVersions();
     this.#settings = settings;
-    const reply = (answer: string): void => void (this.input.hasReader && this.input.push(answer));
-    const canvas = (this.canvas = new Canvas(settings, (work) => this.#guarded(work), reply));
-    const write = (text: string): void => {
-      this.writes++;
-      canvas.write(text);
-    };
-    [this.stdout, this.stderr] = [createOutput(canvas, write), createOutput(canvas, write)];
-
     const origin = takeOriginOf(settings.store);
     const clock = origin?.clock ?? new Clock(0);
     clock.epoch = settings.now;
@@ -78,24 +71,43 @@ export class App implements ScopedApp {
     if (origin) origin.heir = scope;
     if (watchesIo) new Activity(scope, origin);
     try {
-      renderCanary();
-      this.#ink = canvas.ink = new InkAdapter({
+      const isReal = needsRealRenderer(settings.ink);
+      const canvas = (this.canvas = new Canvas(
+        settings,
+        isReal,
+        (work) => this.#guarded(work),
+        (answer) => this.input.answer(answer),
+      ));
+      const write = (text: string): void => {
+        if (!canvas.isInkWriting) this.writes++;
+        canvas.write(text);
+      };
+      [this.stdout, this.stderr] = [createOutput(canvas, write), createOutput(canvas, write)];
+      const host: InkHost = {
         stdin: this.stdin,
         stdout: this.stdout,
         stderr: this.stderr,
-        screenReader: settings.screenReader,
-        exitOnCtrlC: settings.exitOnCtrlC,
+        options: {
+          ...settings.ink,
+          isScreenReaderEnabled: settings.screenReader,
+          exitOnCtrlC: settings.exitOnCtrlC,
+        },
+        isReal,
+        frameInterval: frameIntervalOf({ ink: settings.ink, screenReader: isReal && settings.screenReader }),
         onRoot: (root) => {
           this.readFiber = bindRoot(root, scope);
           this.#reactFaults.watch(root);
         },
         beforeLayout: canvas.redaction && ((): void => canvas.redaction?.apply(this.#ink.textBlocks())),
-        onCommit: () => this.#committed(),
-        onExit: (result) =>
-          this.#exiting(isNativeError(result) || result instanceof Error ? result : undefined),
-        print: (text) => this.print(text),
+        onCommit: (isUrgent) => this.#committed(isUrgent),
+        flush: () => canvas.pacer.flush(),
+        onExit: (result) => this.#exiting(result),
+        print: (text) => this.print(text, false),
         erase: () => canvas.erase(),
-      });
+      };
+      // Ink may set a timer as it starts, to wait for the terminal's answer about the kitty protocol.
+      const start = (): InkAdapter => new InkAdapter(host);
+      this.#ink = canvas.ink = settings.ink?.kittyKeyboard ? runInScope(scope, start) : start();
     } catch (error) {
       closeScope(scope);
       throw error;
@@ -151,9 +163,9 @@ export class App implements ScopedApp {
     });
   }
 
-  print(text: string): void {
+  print(text: string, isFromConsole = true): void {
     this.writes++;
-    this.canvas.print(text);
+    this.canvas.print(text, isFromConsole);
   }
 
   hearReact(args: unknown[]): boolean {
@@ -174,7 +186,7 @@ export class App implements ScopedApp {
     this.#process = 'ending';
     this.beforeExit?.();
     this.canvas.release();
-    this.#exit = { ...exit, error: this.#exit?.error };
+    this.#exit = { error: undefined, ...this.#exit, ...exit };
     this.scope.clock.dropTimers();
     this.#guarded(() => this.#ink.unmount());
     for (const error of takeUncaughtErrors()) this.crash(error);
@@ -250,13 +262,15 @@ export class App implements ScopedApp {
     }
   }
 
-  #exiting(error: Error | undefined): void {
+  #exiting(result: unknown): void {
     this.beforeExit?.();
     this.#guarded(() => this.canvas.release());
-    this.#exit ??= { exitCode: error ? 1 : 0, signal: null, error };
+    const error = isNativeError(result) || result instanceof Error ? result : undefined;
+    const value = error || result === undefined ? {} : { value: result };
+    this.#exit ??= { exitCode: error ? 1 : 0, signal: null, error, ...value };
   }
 
-  #committed(): void {
+  #committed(isUrgent: boolean): void {
     this.commits++;
     if (this.scope.guard && this.#ink.hasStaticRows) this.writes++;
     const { turn, isFlushing } = currentStretch();
@@ -266,7 +280,7 @@ export class App implements ScopedApp {
     if (isLong && (isFlushing || (this.#stretch.limit ??= new WorkLimit(this.#settings.timeout)).hasPassed()))
       return this.crash(endlessLoop());
     try {
-      this.canvas.committed();
+      this.canvas.committed(this.scope.clock.elapsed, isUrgent);
     } catch (error) {
       this.crash(error);
     }

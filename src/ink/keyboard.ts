@@ -25,6 +25,11 @@ export class Keyboard {
   /** Hands the next key over, if there is one and the app can take it. */
   deliver(): boolean {
     const app = this.#app;
+    const answers = app.input.takeAnswers();
+    if (answers) {
+      app.act(() => app.input.deliver(answers));
+      return true;
+    }
     const child = this.#waiting.length > 0 ? app.input.waitingBorrower : undefined;
     const key = child || app.input.hasReader ? this.#waiting.shift() : undefined;
     if (!key) return false;

@@ -118,6 +118,7 @@ export class InProcessLane implements Lane {
     this.app.act(() => {});
     this.app.throwIfCrashed();
     if (this.exit) throw inputLost(this.exit);
+    this.app.canvas.pacer.reopen();
     work();
     await this.settle();
   }

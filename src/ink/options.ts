@@ -5,6 +5,7 @@ import { readTheme, type Theme } from '../screen/color/palettes.js';
 import { type Check, readAllow } from '../screen/driver/checks.js';
 import { checkTimeout, DEFAULT_TIMEOUT } from '../screen/driver/condition.js';
 import { checkSize } from '../screen/terminal/emulator.js';
+import { type InkOptions, readInkOptions } from './ink-options.js';
 import { RealDate } from './scope/real-time.js';
 import type { EffectJudge } from './scope/scope.js';
 
@@ -31,6 +32,8 @@ export interface RenderOptions<Store = unknown> {
   storyboard?: boolean | 'styled' | undefined;
   /** As Ink's option of that name. Default: true. */
   exitOnCtrlC?: boolean | undefined;
+  /** What the app passes to Ink's `render`. With it, even empty, Ink's real renderer paints the screen. Default: none. */
+  ink?: InkOptions | undefined;
   /** With `false`, steps don't wait for files, the network or child processes. Default: true. */
   waitForIo?: boolean | undefined;
   /** Real milliseconds that a step may take. Default: 4000. */
@@ -45,8 +48,9 @@ type Given = { [Name in keyof RenderOptions]-?: NonNullable<RenderOptions[Name]>
 
 /** The options with their defaults filled in, and the store. */
 export interface Settings
-  extends Omit<Given, 'now' | 'paths' | 'wrapper'>, Pick<RenderOptions, 'paths' | 'wrapper'> {
+  extends Omit<Given, 'now' | 'paths' | 'wrapper' | 'ink'>, Pick<RenderOptions, 'paths' | 'wrapper'> {
   now: number;
+  ink: InkOptions | undefined;
   store: object | undefined;
   /** Set by the explorer. */
   guard?: EffectJudge;
@@ -69,6 +73,7 @@ const defaults: Omit<Settings, 'store'> = {
   screenReader: false,
   storyboard: false,
   exitOnCtrlC: true,
+  ink: undefined,
   waitForIo: true,
   timeout: DEFAULT_TIMEOUT,
   allowEmpty: false,
@@ -92,6 +97,15 @@ export function readSettings(caller: string, args: readonly unknown[], base: obj
   const settings: Settings = { ...defaults, ...Object.fromEntries(given), store };
   if (settings.paths) settings.paths = { ...(base as RenderOptions).paths, ...settings.paths };
   settings.allow = [base, options].flatMap((each: RenderOptions) => readAllow(caller, each.allow));
+  settings.ink = readInkOptions(
+    caller,
+    [base, options].map((each: RenderOptions) => each.ink),
+  );
+  // These two have a second name in `ink`. Under either name, the call's value comes before the kit's.
+  for (const { ink, exitOnCtrlC, screenReader } of settings.ink ? ([base, options] as RenderOptions[]) : []) {
+    settings.exitOnCtrlC = exitOnCtrlC ?? ink?.exitOnCtrlC ?? settings.exitOnCtrlC;
+    settings.screenReader = screenReader ?? ink?.isScreenReaderEnabled ?? settings.screenReader;
+  }
 
   checkSize(settings.columns, settings.rows);
   readTheme(caller, settings.theme);

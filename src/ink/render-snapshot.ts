@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { checkAfterTest } from '../host/lifetime.js';
 import { drawFrame } from '../screen/draw-frame.js';
 import { describeFault, howToAllow, isFailure } from '../screen/driver/checks.js';
+import { describeDirt } from '../screen/driver/dirty-terminal.js';
 import { describeExit } from '../screen/driver/lane.js';
 import { formatStoryboard } from '../screen/formats/storyboard.js';
 import { inspection } from '../screen/inspection.js';
@@ -61,6 +62,8 @@ export function takeSnapshot<Captured>(
   const { frame, viewport, overflow, columns, rows } = canvas;
   const [fault] = app.faults;
   if (fault) throw failure(describeFault(fault), canvas, fault.cause);
+  const dirt = exit && !settings.allow.includes('dirty-terminal') && describeDirt(app.aftermath);
+  if (dirt) throw failure(dirt, canvas, undefined);
   if (frame === '' && !settings.allowEmpty) {
     throw (
       exit?.error ??

@@ -35,8 +35,10 @@ export class Runner {
     return this.#settle(new WorkLimit(timeout));
   }
 
-  async #settle(limit: WorkLimit): Promise<boolean> {
+  /** A frame that Ink's throttle holds back is drawn too, unless the step goes on to a timer that is due before it. */
+  async #settle(limit: WorkLimit, nextStop = (): number | undefined => undefined): Promise<boolean> {
     const app = this.#app;
+    const { pacer } = app.canvas;
     for (let renders = 0, quietTurns = 0; ;) {
       await nextTurn();
       app.canvas.verify();
@@ -55,6 +57,8 @@ export class Runner {
         else await pause(limit, pending);
       } else if (this.#keyboard.deliver()) quietTurns = 0;
       else if (next && next.due <= elapsed) this.#fire(next);
+      else if (pacer.isHolding && nextStop() === undefined) app.act(() => pacer.flush());
+      else if (pacer.due <= (nextStop() ?? -1)) app.act(() => pacer.expire());
       // What the test has just written to an open socket arrives within two turns.
       else if (pending.length === 0 || ++quietTurns > 2) return true;
       if (limit.hasPassed() && !app.failure) return false;
@@ -64,8 +68,10 @@ export class Runner {
   async advance(milliseconds: number, timeout: number): Promise<boolean> {
     const { clock } = this.#app.scope;
     const end = clock.elapsed + milliseconds;
+    const nextStop = (): number | undefined =>
+      clock.next && clock.next.due <= end ? clock.next.due : undefined;
     for (;;) {
-      if (!(await this.settle(timeout))) return false;
+      if (!(await this.#settle(new WorkLimit(timeout), nextStop))) return false;
       if (!this.#app.scope.isOpen) return true;
       if (!clock.next || clock.next.due > end) break;
       this.#fire(clock.next);

@@ -165,7 +165,7 @@ function modifierLost(key: string, modifier: string): GaveUp {
   return new GaveUp(
     `failed: a terminal has no code for "${key}", and would lose the ${modifier}. ` +
       'Only the kitty keyboard protocol can send it, and the app has not turned that on. ' +
-      "Ink 6.7 and later do with the option kittyKeyboard: { mode: 'enabled' }.",
+      "From version 6.7, Ink does with kittyKeyboard: { mode: 'enabled' }, which renderScreen takes in its ink option.",
   );
 }
 

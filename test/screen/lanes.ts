@@ -11,7 +11,7 @@ export function openers(fixture: string) {
   return {
     inProcess: async (options?, props = {}, ink?) => {
       const { default: App } = await import(file);
-      return renderScreen(createElement(App, props), { ...ink, ...options });
+      return renderScreen(createElement(App, props), { ink, ...options });
     },
     onTerminal: (options?, props = {}, ink = {}) => {
       const args = ['test/process/fixtures/show-case.mjs', file, JSON.stringify(props), JSON.stringify(ink)];

@@ -1,7 +1,8 @@
-import { renderScreen } from 'inkproof';
+import { useApp } from 'ink';
+import { renderScreen, renderSnapshot } from 'inkproof';
 import { spawnScreen } from 'inkproof/process';
 import { describePty } from 'inkproof/vitest';
-import { createElement } from 'react';
+import { createElement, useEffect } from 'react';
 import { expect, test } from 'vitest';
 import Wire from './fixtures/wire.mjs';
 import { describeBothLanes } from './lanes.js';
@@ -164,6 +165,16 @@ test('a storyboard has a panel for each write, click and turn of the wheel', asy
     'click "Save"',
     'wheel up',
   ]);
+});
+
+test('a snapshot fails if its app exits as it mounts, and leaves a mode on', () => {
+  function Brief() {
+    const { exit } = useApp();
+    useEffect(() => exit(), [exit]);
+    return createElement(Wire, { on: '\x1b[?1004h', label: 'bye' });
+  }
+  expect(() => renderSnapshot(createElement(Brief))).toThrow('left focus events on.');
+  expect(renderSnapshot(createElement(Brief), { allow: ['dirty-terminal'] }).frame).toContain('bye');
 });
 
 describePty('a program that is not Node', () => {

@@ -1,25 +1,33 @@
-import { render } from 'ink';
+import { render, type RenderOptions } from 'ink';
 import type { ReactNode } from 'react';
 import { type CursorRequest, Differences } from './differences.js';
-import { catchInstance, type InkInstance, type InkNode, someNode } from './instance.js';
+import { catchInstance, type InkInstance, type InkNode, muted, someNode } from './instance.js';
 import { type Placed, readLayout } from './layout.js';
+import { Rehearsal } from './rehearsal.js';
 import type { Root } from './react-work.js';
 
 /*
- * Ink runs in debug mode, the one mode that paints the same in and out of CI. Left alone it would paint on every
- * commit and on unmount, so its instance is caught before the first render and told to paint only when asked.
+ * Ink's instance is caught before its first render, and from then on paints only when asked. It runs in debug mode,
+ * which paints the same in and out of CI, unless the host wants its real renderer.
  */
 
 export interface InkHost {
   stdin: NodeJS.ReadStream;
   stdout: NodeJS.WriteStream;
   stderr: NodeJS.WriteStream;
-  screenReader: boolean;
-  exitOnCtrlC: boolean;
+  /** The rest of what goes to Ink's `render`. */
+  options: { isScreenReaderEnabled: boolean; exitOnCtrlC: boolean; debug?: boolean | undefined };
+  /** Whether Ink writes to stdout itself, as it does to a terminal. */
+  isReal: boolean;
+  /** Milliseconds between frames, which `useAnimation` keeps to. */
+  frameInterval: number;
   /** Gets React's root before anything renders. */
   onRoot(root: Root): void;
   beforeLayout: (() => void) | undefined;
-  onCommit(): void;
+  /** `isUrgent` says that Ink would not throttle this frame. */
+  onCommit(isUrgent: boolean): void;
+  /** Ink wants the frame that has been held back, now. */
+  flush(): void;
   /** The app is about to unmount itself. */
   onExit(result: unknown): void;
   /** Text from `useStdout().write` or `useStderr().write`. */
@@ -53,30 +61,36 @@ export interface TextBlock {
 }
 
 export class InkAdapter {
+  readonly rehearsal: Rehearsal;
+  /** Before version 7, an Ink that was loaded in CI writes no frame until it exits, whatever it is told. */
+  readonly isInCi: boolean;
+  /** Whether what reaches stdout just now is Ink's own. */
+  isWriting = false;
   readonly #ink: InkInstance;
+  readonly #isReal: boolean;
   readonly #differences: Differences;
-  readonly #paint: InkInstance['onRender'];
-  readonly #unmount: InkInstance['unmount'];
+  readonly #own: Pick<InkInstance, 'onRender' | 'unmount' | 'writeToStdout'>;
   #isUnmounting = false;
 
   constructor(host: InkHost) {
-    const { stdin, stdout, stderr, exitOnCtrlC } = host;
-    const options = {
-      stdin,
-      stdout,
-      stderr,
-      exitOnCtrlC,
-      debug: true,
-      interactive: true,
-      patchConsole: false,
-      isScreenReaderEnabled: host.screenReader,
-    };
-    const ink = (this.#ink = catchInstance(stdout, () => render(null, options)));
-    const { calculateLayout, rootNode } = ink;
-    [this.#paint, this.#unmount] = [ink.onRender, ink.unmount];
+    const { stdin, stdout, stderr, isReal } = host;
+    const debug = !isReal || (host.options.debug ?? false);
+    const options = { interactive: true, ...host.options, stdin, stdout, stderr, debug, patchConsole: false };
+    const ink = (this.#ink = catchInstance(stdout, () => render(null, options as RenderOptions)));
+    const { calculateLayout, rootNode, onRender, unmount, writeToStdout } = ink;
+    [this.#own, this.#isReal] = [{ onRender, unmount, writeToStdout }, isReal];
     const isShowing = (): boolean => !this.#isUnmounting && !this.#differences.isSuspended;
-    const committed = (): void => void (isShowing() && host.onCommit());
+    const committed = (isUrgent: boolean): void => {
+      if (isShowing()) host.onCommit(isUrgent);
+      // Ink draws its last frame as it unmounts. While it is suspended it draws nothing, but may be waiting to.
+      else if (isReal && isUrgent) this.draw();
+    };
+    const throttled = (): void => {
+      if (!this.#isUnmounting) this.#differences.noteThrottledCommit();
+      committed(false);
+    };
 
+    this.isInCi = !stdout.listeners('resize').includes(ink.resized);
     // We tell Ink of a resize ourselves, since Ink in CI doesn't listen.
     stdout.off('resize', ink.resized);
     ink.calculateLayout = rootNode.onComputeLayout = (): void => {
@@ -84,16 +98,24 @@ export class InkAdapter {
       host.beforeLayout?.();
       calculateLayout();
     };
-    ink.onRender = rootNode.onRender = rootNode.onImmediateRender = committed;
+    rootNode.onRender = throttled;
+    ink.onRender = rootNode.onImmediateRender = (): void => committed(true);
     ink.writeToStdout = ink.writeToStderr = (text): void => void (isShowing() && host.print(text));
-    ink.log.clear = (): void => void (this.#differences.isSuspended && host.erase());
+    if (!isReal) ink.log.clear = (): void => void (this.#differences.isSuspended && host.erase());
     ink.unmount = (result): void => {
       if (this.#isUnmounting) return;
-      host.onExit(result);
+      host.onExit(this.#differences.exitResult(result));
       this.unmount();
     };
     try {
-      this.#differences = new Differences(ink, host.screenReader, committed);
+      this.#differences = new Differences(
+        ink,
+        host.options.isScreenReaderEnabled,
+        host.frameInterval,
+        throttled,
+      );
+      this.#differences.replaceThrottle(() => host.flush());
+      this.rehearsal = new Rehearsal(ink);
       host.onRoot(ink.container);
     } catch (error) {
       // Left mounted, Ink would write a last frame when the process ends.
@@ -126,18 +148,44 @@ export class InkAdapter {
     return someNode(this.#ink.rootNode, canThrow);
   }
 
-  /** `undefined` once Ink has unmounted, or while it is suspended. */
-  paint(): Paint | undefined {
-    this.#ink.fullStaticOutput = '';
+  /** Has the real renderer write a frame to stdout. */
+  draw(): void {
+    this.#differences.throwIfPaintFailed(this.#writing(this.#own.onRender));
+  }
+
+  /** Has the real renderer put text above the live area. */
+  print(text: string): void {
+    this.#writing(() => this.#own.writeToStdout(text));
+  }
+
+  /**
+   * Paints in debug mode, and leaves the real renderer's state as it was. With `keepsStatic`, the new `<Static>` rows
+   * are added to Ink's record of them. The result is `undefined` once Ink has unmounted, or while it is suspended.
+   */
+  paint(keepsStatic: boolean): Paint | undefined {
+    const ink = this.#ink;
+    const { options } = ink;
+    const { debug, onRender } = options;
+    const state = rendererState.filter((name) => name in ink).map((name) => [name, Reflect.get(ink, name)]);
     let result: unknown;
-    const written = this.#muted(() => void (result = this.#paint()));
-    const scrolled = this.#ink.fullStaticOutput;
+    let written: string | undefined;
+    let scrolled: string;
+    ink.fullStaticOutput = '';
+    Object.assign(options, { debug: true, onRender: this.#isReal ? undefined : onRender });
+    try {
+      written = muted(ink, () => void (result = this.#own.onRender())).at(-1);
+    } finally {
+      scrolled = ink.fullStaticOutput;
+      Object.assign(ink, Object.fromEntries(state));
+      Object.assign(options, { debug, onRender });
+    }
     if (written === undefined) return void this.#differences.throwIfPaintFailed(result);
+    if (keepsStatic) ink.fullStaticOutput += scrolled;
     // Before version 8, Ink lays a tab out as one cell and then sends it as it is, which would move the row's border.
     const [above, live] = [scrolled, written.slice(scrolled.length)].map((text) =>
       text.replaceAll('\t', ' '),
     ) as [string, string];
-    return { scrolled: above, live, cursor: this.#differences.cursor };
+    return { scrolled: above, live, cursor: this.rehearsal.cursor ?? this.#differences.forksCursor };
   }
 
   layout(part: 'live' | 'static'): Placed | undefined {
@@ -159,24 +207,14 @@ export class InkAdapter {
   unmount(): void {
     if (this.#isUnmounting) return;
     this.#isUnmounting = true;
-    this.#muted(() => this.#unmount());
-  }
-
-  /** Call it once React has finished unmounting. Before version 8, Ink never frees its root's WebAssembly memory. */
-  free(): void {
-    this.#ink.rootNode.yogaNode?.free();
-    this.#ink.rootNode.yogaNode = undefined;
-  }
-
-  /** Runs Ink with its own writes kept from the terminal, and gives the last of them. */
-  #muted(work: () => void): string | undefined {
+    if (this.#isReal) return void this.#own.unmount();
     const { options } = this.#ink;
     const { stdout } = options;
-    let written: string | undefined;
     const write = (text: string, done?: () => void): void => {
-      written = text;
+      if (text === kittyOff) (stdout['write'] as (text: string) => void)(text);
       done?.();
     };
+    // For good, since an exit from an effect finishes unmounting later, and Ink in CI then writes its last frame again.
     options.stdout = {
       columns: stdout.columns,
       rows: stdout.rows,
@@ -185,15 +223,37 @@ export class InkAdapter {
       write,
       off() {},
     };
+    this.#own.unmount();
+  }
+
+  /** Call it once React has finished unmounting. Before version 8, Ink never frees its root's WebAssembly memory. */
+  free(): void {
+    this.#ink.rootNode.yogaNode?.free();
+    this.#ink.rootNode.yogaNode = undefined;
+  }
+
+  #writing(work: () => unknown): unknown {
+    const { isWriting } = this;
+    this.isWriting = true;
     try {
-      work();
+      return work();
     } finally {
-      // An exit from an effect finishes unmounting later, and Ink in CI then writes its last frame again.
-      if (!this.#isUnmounting) options.stdout = stdout;
+      this.isWriting = isWriting;
     }
-    return written;
   }
 }
+
+const kittyOff = '\x1b[<u';
+
+/** What a paint in debug mode changes, in one version of Ink or another. */
+const rendererState = [
+  'fullStaticOutput',
+  'hasRenderedStaticOutput',
+  'hasPendingThrottledRender',
+  'lastOutput',
+  'lastOutputToRender',
+  'lastOutputHeight',
+];
 
 const pieces = new WeakMap<InkNode, TextPiece>();
 

@@ -12,6 +12,8 @@ import { unknownInk } from './versions.js';
 interface Canary {
   /** Whether Ink's chalk writes full colour. It decides that once, at import, from the environment. */
   hasColor: boolean;
+  /** Whether Ink's real renderer is out of reach, because this Ink was loaded in CI. */
+  isInCi: boolean;
 }
 
 let canary: Canary | undefined;
@@ -44,14 +46,16 @@ function check(): Canary {
     stdin: new Input() as unknown as NodeJS.ReadStream,
     stdout,
     stderr: stdout,
-    screenReader: false,
-    exitOnCtrlC: false,
+    options: { isScreenReaderEnabled: false, exitOnCtrlC: false },
+    isReal: false,
+    frameInterval: 0,
     beforeLayout: undefined,
     onRoot() {},
     erase() {},
+    flush() {},
     onCommit() {
       seen.commits++;
-      if (adapter.hasStaticRows) seen.scrolled += adapter.paint()?.scrolled ?? '';
+      if (adapter.hasStaticRows) seen.scrolled += adapter.paint(false)?.scrolled ?? '';
     },
     onExit: (result) => (seen.hasExited = result === exitError),
     print: (text) => (seen.printed += text),
@@ -84,7 +88,9 @@ function check(): Canary {
         createElement(ink.Transform, { transform: (text) => text.toUpperCase() }, 'transform'),
       ),
     );
-    const { live = '', cursor } = adapter.paint() ?? {};
+    const { live = '' } = adapter.paint(false) ?? {};
+    adapter.rehearsal.draw(adapter.height, useCursor && live, false);
+    const { cursor } = adapter.rehearsal;
     const pieces = adapter.textBlocks().flatMap((block) => block.pieces);
     insist(seen.commits > 0, 'a commit was not reported through "rootNode.onRender"');
     insist(
@@ -107,7 +113,7 @@ function check(): Canary {
     end();
     insist(seen.printed === 'printed', 'text from useStdout did not reach "writeToStdout"');
     insist(seen.hasExited, 'an exit did not reach "unmount"');
-    return { hasColor: live.includes('38;2;255;136;0') };
+    return { hasColor: live.includes('38;2;255;136;0'), isInCi: adapter.isInCi };
   } finally {
     adapter.unmount();
     flushReactWork();

@@ -19,8 +19,11 @@ export interface CursorRequest {
 interface Extras {
   /** From Ink 6.2. */
   isScreenReaderEnabled?: boolean;
-  /** From Ink 6.7, for `useCursor`. */
-  cursorPosition?: { x: number; y: number } | undefined;
+  /** From Ink 6.7. Ink flushes its throttle as it unmounts, suspends, or is asked to. */
+  throttledOnRender?: { flush(): void; cancel(): void } | undefined;
+  hasPendingThrottledRender?: boolean;
+  /** From Ink 6.8. */
+  exitResult?: unknown;
   /** From Ink 7, for `useAnimation`. */
   renderThrottleMs?: number;
   /** From Ink 7.1. */
@@ -44,14 +47,14 @@ export class Differences {
   #forksCursor: CursorRequest | undefined;
 
   /** `repaint` takes the place of Ink's own painting. */
-  constructor(instance: InkInstance, screenReader: boolean, repaint: () => void) {
+  constructor(instance: InkInstance, screenReader: boolean, frameInterval: number, repaint: () => void) {
     const ink: InkInstance & Extras = (this.#ink = instance);
     if (screenReader && ink.isScreenReaderEnabled !== true)
       throw inkLacks('The screenReader option needs screen reader support, which came with Ink 6.2');
     if ('useAnimation' in inkExports) {
       requireInkMembers(ink, { number: ['renderThrottleMs'] });
       // Debug mode turns off the pace that `useAnimation` keeps in a real terminal.
-      ink.renderThrottleMs = Math.ceil(1000 / 30);
+      ink.renderThrottleMs = frameInterval;
     }
     if (ink.suspendTerminal) requireInkMembers(ink, { boolean: ['isSuspended'] });
     if ('Selection' in inkExports) {
@@ -75,10 +78,25 @@ export class Differences {
     return this.#ink.isSuspended ?? false;
   }
 
-  /** The cursor of the last paint, or the error to give whoever asks for it. */
-  get cursor(): CursorRequest | Error | undefined {
+  /** What the app passed to `exit()`. Older Inks hand it to `unmount`, whatever it is. */
+  exitResult(given: unknown): unknown {
+    return given === undefined ? this.#ink.exitResult : given;
+  }
+
+  /** Makes `flush` the end of Ink's throttle, whose place the caller has taken. */
+  replaceThrottle(flush: () => void): void {
+    if (this.#ink.throttledOnRender) this.#ink.throttledOnRender = { flush, cancel() {} };
+  }
+
+  /** Ink's next frame resets this. */
+  noteThrottledCommit(): void {
+    if (this.#ink.throttledOnRender) this.#ink.hasPendingThrottledRender = true;
+  }
+
+  /** Where the fork's last paint put the cursor, or the error to give whoever asks for it. */
+  get forksCursor(): CursorRequest | Error | undefined {
     const ink = this.#ink;
-    if (useCursor) return ink.cursorPosition && { ...ink.cursorPosition, visible: true };
+    if (useCursor) return undefined;
     if (ink.renderDebug) return this.#forksCursor;
     return someNode(ink.rootNode, (node) => Boolean(Reflect.get(node, 'internal_terminalCursorFocus')))
       ? inkLacks(

@@ -5,7 +5,11 @@ import { unknownInk } from './versions.js';
 
 /** The private members that every supported Ink has. `differences.ts` holds those that only some have. */
 export interface InkInstance {
-  options: { stdout: { columns: number; rows: number; [member: string]: unknown } };
+  options: {
+    stdout: { columns: number; rows: number; [member: string]: unknown };
+    debug: boolean;
+    onRender?: unknown;
+  };
   container: Root;
   rootNode: InkNode & {
     staticNode?: InkNode;
@@ -54,6 +58,7 @@ const members: Members = {
   ],
   object: ['options.stdout', 'container', 'rootNode.childNodes'],
   string: ['fullStaticOutput'],
+  boolean: ['options.debug'],
 };
 
 /**
@@ -85,6 +90,20 @@ export function catchInstance(stdout: object, start: () => void): InkInstance {
 export function requireInkMembers(ink: object, wanted: Members): void {
   const missing = findMissingMember(ink, wanted);
   if (missing) throw unknownInk(`its instance has no ${missing}`);
+}
+
+/** Runs Ink with its own writes kept from the terminal, and gives them. */
+export function muted({ options }: InkInstance, work: (write: (text: string) => void) => void): string[] {
+  const { stdout } = options;
+  const written: string[] = [];
+  const keep = (text: string): number => written.push(text);
+  options.stdout = { columns: stdout.columns, rows: stdout.rows, isTTY: true, write: keep };
+  try {
+    work(keep);
+  } finally {
+    options.stdout = stdout;
+  }
+  return written;
 }
 
 export function someNode(node: InkNode, holds: (node: InkNode) => boolean): boolean {

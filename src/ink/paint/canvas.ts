@@ -1,56 +1,80 @@
-import { createRequire } from 'node:module';
-import type wrapAnsi from 'wrap-ansi';
 import { textAbove } from '../../screen/formats/frame.js';
-import type { Inspection } from '../../screen/inspection.js';
+import type { Inspection, LiveArea } from '../../screen/inspection.js';
 import type { Cursor, Overflow, Picture } from '../../screen/screen.js';
 import type { Modes } from '../../screen/terminal/modes.js';
 import type { InkAdapter } from '../internals/adapter.js';
 import { renderCanary } from '../internals/canary.js';
+import { frameIntervalOf } from '../ink-options.js';
 import { LayoutRecord } from '../layout/record.js';
 import type { Settings } from '../options.js';
 import { Display } from './display.js';
+import { LazyPainter } from './lazy-painter.js';
+import { Pacer } from './pacer.js';
+import type { Easel, Painter } from './painter.js';
+import { RealPainter } from './real-painter.js';
 import { TextRedaction } from './text-redaction.js';
 
-/** Decides when Ink paints onto the display. Painting costs the most, so it waits until someone looks. */
-export class Canvas implements Picture {
+/** What an in-process app shows. It decides when Ink paints, and a painter decides how. */
+export class Canvas implements Picture, Easel {
   /** The app sets this after construction, because Ink needs this canvas's size as it starts. */
   ink!: InkAdapter;
   readonly redaction: TextRedaction | undefined;
   readonly inspection: Inspection;
-  readonly #layout = new LayoutRecord({
-    read: (part) => (this.#isScreenReader ? undefined : this.ink.layout(part)),
-    isOnAlternateScreen: () => this.#display.isOnAlternateScreen,
-  });
-  readonly #display: Display;
-  readonly #isScreenReader: boolean;
+  readonly layout: LayoutRecord;
+  readonly display: Display;
+  readonly pacer: Pacer;
+  readonly #painter: Painter;
+  readonly #isReal: boolean;
   readonly #inApp: (work: () => void) => void;
-  #isStale = false;
-  #cursorError: Error | undefined;
   #state: 'live' | 'released' | 'frozen' = 'live';
 
-  constructor(settings: Settings, inApp: (work: () => void) => void, reply: (data: string) => void) {
-    this.#display = new Display(settings.columns, settings.rows, settings.theme, reply);
-    const { theme, allow } = settings;
-    this.inspection = { theme, allow, readArea: () => this.#layout.readArea(this.#current().rows) };
+  /** `isReal` says that Ink's real renderer paints. */
+  constructor(
+    settings: Settings,
+    isReal: boolean,
+    inApp: (work: () => void) => void,
+    reply: (data: string) => void,
+  ) {
+    const { theme, allow, screenReader } = settings;
+    this.display = new Display(settings.columns, settings.rows, theme, reply);
+    this.layout = new LayoutRecord({
+      read: (part) => (screenReader ? undefined : this.ink.layout(part)),
+      isOnAlternateScreen: () => this.modes.alternateScreen,
+    });
+    const readArea = (): LiveArea => {
+      if (this.#state === 'live') inApp(() => this.#catchUp());
+      return this.layout.readArea(this.rows);
+    };
+    this.inspection = { theme, allow, readArea };
     this.redaction = settings.paths || settings.redact ? new TextRedaction(settings) : undefined;
-    this.#isScreenReader = settings.screenReader;
+    this.#isReal = isReal;
+    this.#painter = isReal
+      ? new RealPainter(this, settings.ink?.patchConsole !== false)
+      : new LazyPainter(this, screenReader);
+    this.pacer = new Pacer(frameIntervalOf(settings), () => this.#painter.draw());
     this.#inApp = inApp;
   }
 
+  get isInkWriting(): boolean {
+    // Ink also writes as it starts, when there is no adapter yet.
+    return (this.ink as InkAdapter | undefined)?.isWriting ?? false;
+  }
+
   get columns(): number {
-    return this.#display.columns;
+    return this.display.columns;
   }
 
   get rows(): number {
-    return this.#display.rows;
+    return this.display.rows;
   }
 
   get modes(): Modes {
-    return this.#display.modes;
+    return this.display.modes;
   }
 
   get clears(): number {
-    return this.#display.clears;
+    if (this.pacer.isHolding) this.#inApp(() => this.pacer.flush());
+    return this.display.clears;
   }
 
   get isCursorHidden(): boolean {
@@ -62,7 +86,7 @@ export class Canvas implements Picture {
   }
 
   get scrolledAway(): string {
-    return this.#display.hasScrolled ? textAbove(this) : '';
+    return this.display.hasScrolled ? textAbove(this) : '';
   }
 
   get viewport(): string {
@@ -71,7 +95,7 @@ export class Canvas implements Picture {
 
   get cursor(): Cursor {
     const { cursor } = this.#current().picture;
-    if (this.#cursorError) throw this.#cursorError;
+    if (this.#painter.cursorError) throw this.#painter.cursorError;
     return cursor;
   }
 
@@ -88,84 +112,77 @@ export class Canvas implements Picture {
     );
   }
 
-  committed(): void {
+  /** `now` is the time on the app's clock. */
+  committed(now: number, isUrgent: boolean): void {
     if (this.#state !== 'live') return;
-    this.#isStale = true;
-    if (this.ink.hasStaticRows) this.#paint(true);
-    else if (this.#display.isEmulated || this.#isScreenReader) this.#paint(false);
-    else this.#display.makeRoom(this.ink.height);
+    this.#painter.committed();
+    this.pacer.committed(now, isUrgent);
   }
 
   /** Paints now if painting could throw. Otherwise a test that never reads the frame would miss the error. */
   verify(): void {
-    if (this.#isStale && this.ink.paintCanThrow) this.#current();
+    if (this.#isStale && this.ink.paintCanThrow) this.#inApp(() => this.#painter.refresh());
   }
 
-  print(text: string): void {
-    if (this.#state === 'live') this.#display.print(this.redaction?.text(text) ?? text, this.#refresh);
+  print(text: string, isFromConsole: boolean): void {
+    if (this.#state === 'live') this.#painter.print(this.redaction?.text(text) ?? text, isFromConsole);
     else this.write(text);
   }
 
   write(text: string): void {
-    if (this.#state !== 'frozen') this.#display.write(this.redaction?.text(text) ?? text, this.#refresh);
+    if (this.#state !== 'frozen') this.#painter.write(text);
   }
 
   erase(): void {
-    this.#isStale = false;
-    this.#display.paint(undefined);
+    this.#painter.erase();
   }
 
   resize(columns: number, rows: number): void {
-    this.#display.resize(columns, rows);
+    this.display.resize(columns, rows);
     this.ink.resized();
   }
 
   /** The app exits: its last frame stays, and what it writes from now on follows that. */
   release(): void {
     if (this.#state !== 'live') return;
-    this.#refresh();
-    this.#layout.keep();
+    this.#painter.release(this.pacer.isHolding);
+    // The real renderer asks for a frame that was held back, as it unmounts.
+    this.pacer.isHolding &&= this.#isReal;
+    this.#painter.noteLayout();
+    this.layout.keep();
     this.#state = 'released';
-    this.#display.release();
   }
 
   /** Nothing changes the screen from now on: the test is done with the app, or its process has ended. */
   freeze(): void {
-    this.#refresh();
-    if (this.#state === 'live') this.#layout.keep();
-    this.#state = 'frozen';
+    if (this.#state === 'live') {
+      this.#catchUp();
+      this.layout.keep();
+    }
+    this.abandon();
   }
 
   /** The app has crashed, and what is left of it isn't worth painting. */
   abandon(): void {
-    [this.#isStale, this.#state] = [false, 'frozen'];
+    [this.pacer.isHolding, this.#state] = [false, 'frozen'];
+  }
+
+  get #isStale(): boolean {
+    return this.#state === 'live' && this.#painter.isStale;
+  }
+
+  #catchUp(): void {
+    this.pacer.flush();
+    this.#painter.noteLayout();
   }
 
   #current(): Display {
-    if (this.#isStale) this.#inApp(this.#refresh);
-    return this.#display;
+    if (this.#isStale || this.pacer.isHolding) this.#inApp(this.#refresh);
+    return this.display;
   }
 
   readonly #refresh = (): void => {
-    if (this.#isStale) this.#paint(false);
+    this.pacer.flush();
+    this.#painter.refresh();
   };
-
-  #paint(withStatic: boolean): void {
-    this.#isStale = false;
-    const paint = this.ink.paint();
-    if (!paint) return;
-    this.#layout.notePaint(paint, withStatic);
-    const finish = (text: string): string => this.redaction?.links(text) ?? text;
-    const live = this.#isScreenReader ? wrapForScreenReader(paint.live, this.columns) : paint.live;
-    this.#cursorError = paint.cursor instanceof Error ? paint.cursor : undefined;
-    const area = { live: finish(live), cursor: paint.cursor instanceof Error ? undefined : paint.cursor };
-    if (withStatic && paint.scrolled !== '') this.#display.print(finish(paint.scrolled), () => {});
-    this.#display.paint(area);
-  }
-}
-
-/** Ink does this in a terminal, but not in debug mode. */
-function wrapForScreenReader(text: string, columns: number): string {
-  const { default: wrap } = createRequire(import.meta.url)('wrap-ansi') as { default: typeof wrapAnsi };
-  return wrap(text, columns, { trim: false, hard: true });
 }

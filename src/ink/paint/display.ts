@@ -21,6 +21,8 @@ interface Live {
 export class Display {
   columns: number;
   rows: number;
+  /** The app's own clears are counted here. Those that stand in for Ink's erasing are not. */
+  clears = 0;
   readonly #theme: Theme;
   readonly #reply: (data: string) => void;
   #emulator: Emulator | undefined;
@@ -52,16 +54,8 @@ export class Display {
     return (this.#emulator?.xterm.buffer.active.baseY ?? this.#top) > 0;
   }
 
-  get isOnAlternateScreen(): boolean {
-    return this.#emulator?.xterm.buffer.active.type === 'alternate';
-  }
-
   get modes(): Modes {
     return this.#emulator?.modes ?? { ...initialModes, bracketedPaste: this.#bracketedPaste };
-  }
-
-  get clears(): number {
-    return this.#emulator?.clears ?? 0;
   }
 
   get picture(): Omit<Picture, 'styled' | 'columns' | 'rows'> {
@@ -96,9 +90,30 @@ export class Display {
       if (this.#scrolledRows.length + rows.length > MAX_SCROLLBACK) throw tooManyRows();
       for (const row of rows) this.#scrolledRows.push(row);
       this.#scrolledText += `${rows.join('\n')}\n`;
-    } else this.#emulate(settle).write(this.#erasing() + text + this.#drawing(this.#area));
+    } else {
+      const emulator = this.#emulate(settle);
+      emulator.write(this.#erasing());
+      this.#writeCounting(emulator, text);
+      emulator.write(this.#drawing(this.#area));
+    }
     this.#scrolled += text;
     this.makeRoom(this.#height);
+  }
+
+  /** Ink has wiped the screen and the scrollback, and written `history` back. */
+  wipe(history: string): void {
+    if (history === this.#scrolled) return;
+    const area = this.#area;
+    [this.#scrolled, this.#scrolledRows, this.#scrolledText, this.#top] = ['', [], '', 0];
+    this.#emulator?.write(`\x1b[2J\x1b[3J\x1b[H${this.#drawing(area)}`);
+    if (history) this.print(history, () => {});
+    this.makeRoom(this.#height);
+  }
+
+  /** Ink's real renderer takes over a fresh terminal. From now on, all that there is to do is `write`. */
+  handOver(): void {
+    this.#isCursorShown = true;
+    this.#emulate(() => {});
   }
 
   /** Bytes that the app writes to stdout itself, wherever the cursor is. */
@@ -111,7 +126,7 @@ export class Display {
       }
       return;
     }
-    this.#emulate(settle).write(text);
+    this.#writeCounting(this.#emulate(settle), text);
     if (/\x1b(\[[23]J|c)/.test(text)) this.#scrolled = '';
   }
 
@@ -124,9 +139,10 @@ export class Display {
     this.#changed();
   }
 
-  /** Ink has let go of the terminal: the cursor returns, and later output follows the last frame. */
-  release(): void {
-    this.write('\x1b[?25h', () => {});
+  #writeCounting(emulator: Emulator, text: string): void {
+    const { clears } = emulator;
+    emulator.write(text);
+    this.clears += emulator.clears - clears;
   }
 
   #changed(): void {

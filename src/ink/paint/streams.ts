@@ -25,6 +25,8 @@ export class Input extends Readable {
   /** While one of these waits for input, it gets the keys. */
   readonly borrowers: Map<object, Borrower> = new Map();
 
+  #heldAnswers = '';
+
   get hasReader(): boolean {
     return (
       this.listenerCount('readable') > 0 || (this.listenerCount('data') > 0 && this.readableFlowing === true)
@@ -42,6 +44,19 @@ export class Input extends Readable {
     this.push(bytes);
     if (this.listenerCount('readable') > 0) this.emit('readable');
     else this.read();
+  }
+
+  /** The terminal's answer to a query. As in a terminal, it waits while nothing reads stdin. */
+  answer(bytes: string): void {
+    if (this.hasReader) this.push(bytes);
+    else this.#heldAnswers += bytes;
+  }
+
+  /** The answers that have been waiting, once something reads stdin. */
+  takeAnswers(): string {
+    const answers = this.#heldAnswers && this.hasReader ? this.#heldAnswers : '';
+    if (answers) this.#heldAnswers = '';
+    return answers;
   }
 
   setRawMode(isRaw: boolean): this {

@@ -18,7 +18,7 @@ export class FrameGate {
 
   /** Whether the held text ends in a query, whose answer the app may be waiting for. */
   get endsInQuery(): boolean {
-    return /\x1b\[[?>]?[\d;]*(?:[cnt]|\$p)$|;\?(?:\x07|\x1b\\)$/.test(this.#tail);
+    return /\x1b\[[?>]?[\d;]*(?:[cntu]|\$p)$|;\?(?:\x07|\x1b\\)$/.test(this.#tail);
   }
 
   push(text: string): void {

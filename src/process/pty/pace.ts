@@ -14,6 +14,7 @@ export class Pace {
   /** Whether the terminal was raw when input was last sent with no proof that the app was reading. In that mode it is sent at once. */
   #trustedRaw: boolean | undefined;
   #isRestless = false;
+  #paintsSlowly: boolean | undefined;
   #settledAt = -1;
 
   constructor(
@@ -43,6 +44,7 @@ export class Pace {
     const input = String(bytes);
     onSent();
     const { received } = this.app;
+    const fromPaintToTimer = look.resting ? realNow() - this.app.paintedAt + look.shortestSleep : Infinity;
     const isRead = mode.raw && !isSignal(input, mode);
     const wanted = look.bytesRead + (isRead ? Buffer.byteLength(bytes) : 1);
     const isOnlyEchoed = !mode.raw && !/[\r\n\x04]/.test(input) && !isSignal(input, mode);
@@ -57,6 +59,22 @@ export class Pace {
       // The count of bytes read covers files too. So a busy app must also sleep for a while before the input counts as read.
       leastSleep: look.resting ? 0 : 50,
     });
+    if (isRead && !isMidRun && !isRelease && this.app.received === received)
+      await this.#untilSlowPaint(fromPaintToTimer);
+  }
+
+  /**
+   * An app with a low frame rate holds a key's paint back for longer than `settle` waits. Its throttle shows as a timer
+   * that began with the last paint. An animation has one too, but sets it again, and is not waited for a second time.
+   */
+  async #untilSlowPaint(fromPaintToTimer: number): Promise<void> {
+    if (!(this.#paintsSlowly ?? fromPaintToTimer <= slowPaintHorizon)) return;
+    const { app } = this;
+    const { received } = app;
+    await this.settle({ horizon: slowPaintHorizon, isOver: () => app.received > received });
+    await this.settle();
+    if (app.look().shortestSleep <= slowPaintHorizon) this.#paintsSlowly ??= false;
+    else if (app.received > received) this.#paintsSlowly ??= true;
   }
 
   /** Waits for the first frame. Resolves to false if the app, which is not idle, has shown nothing in time. */
@@ -81,6 +99,7 @@ export class Pace {
     isTaken = () => true,
     mustBeRead = false,
     leastSleep = 0,
+    isOver = () => false,
   }: Reaction): Promise<void> {
     const { app } = this;
     const first = app.look();
@@ -88,7 +107,7 @@ export class Pace {
     let lastRest: { look: Look; at: number } | undefined;
     let slept = 0;
     let wasTaken = false;
-    for (let look = first; !app.exit; look = await app.nextLook()) {
+    for (let look = first; !app.exit && !isOver(); look = await app.nextLook()) {
       if (!wasTaken && !app.hasUnsent && isTaken(look)) [wasTaken, slept, lastRest] = [true, 0, undefined];
       const isWorkedOut = this.#hasWorkedEnough(first, look);
       const isWhole = !app.isMidFrame && !app.hasUnsent;
@@ -175,10 +194,14 @@ interface Reaction {
   mustBeRead?: boolean;
   /** Milliseconds for which the app must sleep, even with no timer due. */
   leastSleep?: number;
+  /** Ends the wait early. */
+  isOver?: () => boolean;
 }
 
 /** Covers renderers that hold a paint back: Ink for 34 ms, Bubble Tea for 17. */
 const paintHorizon = 100;
+/** Covers Ink's `maxFps` down to 2. */
+const slowPaintHorizon = 600;
 /** Node's readline holds Escape for 500 ms, and ncurses for 1,000. */
 const escapeHorizon = 1000;
 

@@ -25,6 +25,8 @@ export class RunningApp {
   /** Characters received so far. */
   received = 0;
   paints = 0;
+  /** The real time of the last paint. */
+  paintedAt = -Infinity;
   /** Whether the app itself marked the last paint as a whole frame. */
   isPaintMarked = false;
   readonly paintListeners: Set<() => void> = new Set();
@@ -36,6 +38,8 @@ export class RunningApp {
   #unsent: Buffer = Buffer.alloc(0);
   #lastTraffic: number | undefined;
   #answer: { at: number; bytesRead: number } | undefined;
+  /** An answer to a query, which waits for the app to rest. */
+  #heldAnswer = '';
   #nextLook: Promise<Look> | undefined;
   #quietLooks = 0;
   #workedAtPaint = 0;
@@ -49,12 +53,12 @@ export class RunningApp {
     this.#gate = new FrameGate((text, isMarked) => {
       const answer = paint(text);
       this.paints++;
+      this.paintedAt = realNow();
       this.isPaintMarked = isMarked;
       for (const listener of this.paintListeners) listener();
-      if (answer && !this.exit) {
-        this.#answer = { at: realNow(), bytesRead: this.#activity().bytesRead };
-        this.write(answer);
-      }
+      this.#heldAnswer += answer;
+      // Ink asks about the kitty protocol before it turns the echo off, so an answer that came at once would be shown.
+      if (answer && !(isMarked && this.terminal.inputMode().echo)) this.#sendAnswer();
       this.#wake();
     });
     let end: (exit: Exit) => void;
@@ -102,8 +106,11 @@ export class RunningApp {
     const isDue = this.isMidFrame
       ? look.resting && this.#gate.endsInQuery
       : look.resting || look.worked - this.#workedAtPaint > restlessPaint;
-    if (isDue) this.#gate.release();
-    if (this.#gate.isEmpty) this.#workedAtPaint = look.worked;
+    if (isDue) {
+      this.#gate.release();
+      this.#sendAnswer();
+    }
+    if (this.#hasNothingHeld()) this.#workedAtPaint = look.worked;
     // The kernel hands input over a moment after it is written, and until then the app only seems to rest.
     if (
       this.#answer &&
@@ -173,6 +180,17 @@ export class RunningApp {
     if (!this.isMidFrame) this.#gate.release();
   }
 
+  #hasNothingHeld(): boolean {
+    return this.#gate.isEmpty && this.#heldAnswer === '';
+  }
+
+  #sendAnswer(): void {
+    if (this.#heldAnswer === '' || this.exit) return;
+    this.#answer = { at: realNow(), bytesRead: this.#activity().bytesRead };
+    this.write(this.#heldAnswer);
+    this.#heldAnswer = '';
+  }
+
   #send(): void {
     if (!this.hasUnsent) return;
     const sent = this.terminal.write(this.#unsent);
@@ -203,7 +221,7 @@ export class RunningApp {
 
   async #paintWhenWhole(): Promise<void> {
     this.#isPainting = true;
-    while (!this.#gate.isEmpty && !this.exit) await this.nextLook();
+    while (!this.#hasNothingHeld() && !this.exit) await this.nextLook();
     this.#isPainting = false;
   }
 }
