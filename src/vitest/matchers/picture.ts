@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { expect } from 'vitest';
-import { judgeFit, judgeReadability } from '../../assert/picture.js';
+import type * as Checks from '../../assert/picture.js';
 
 declare module 'vitest' {
   interface Matchers {
@@ -13,7 +14,11 @@ declare module 'vitest' {
   }
 }
 
+/** Every test file loads this one, and most of them check no screen. */
+const checks = (): typeof Checks =>
+  createRequire(import.meta.url)('../../assert/picture.js') as typeof Checks;
+
 expect.extend({
-  toFit: (received: unknown) => judgeFit('toFit', received),
-  toBeReadable: (received: unknown) => judgeReadability('toBeReadable', received),
+  toFit: (received: unknown) => checks().judgeFit('toFit', received),
+  toBeReadable: (received: unknown) => checks().judgeReadability('toBeReadable', received),
 });
