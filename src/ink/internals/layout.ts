@@ -1,32 +1,10 @@
 import { pathToFileURL } from 'node:url';
 import * as ink from 'ink';
 import stripAnsi from 'strip-ansi';
+import type { Owner, PaintRules, Placed, TextRow } from '../../screen/fit/layout.js';
 import { Boundary } from '../boundary.js';
 import type { InkInstance } from './instance.js';
 import { inkFolder, inkRelease, unknownInk } from './versions.js';
-
-/** A box or a text, where Ink's layout put it. It stays valid after Ink has unmounted. */
-export interface Placed {
-  /** In cells from the top left corner of what Ink paints. */
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  /** The fork wraps a text to this, if it is the smaller width. */
-  parentWidth: number;
-  /** The props of `<Box>`. */
-  style: Readonly<Record<string, unknown>>;
-  children: Placed[];
-  /** Set for a text. */
-  text: TextNode | undefined;
-  owner: Owner | undefined;
-}
-
-/** One row of a text, as it is wrapped or truncated, and as a `<Transform>` then changes it. */
-export interface TextRow {
-  laidOut: string;
-  transformed: string;
-}
 
 /** What Ink reads to draw a text, or a part of one. */
 interface TextNode {
@@ -58,28 +36,22 @@ interface Fiber {
   alternate: Fiber | null;
 }
 
-interface Owner {
-  name: string;
-  parent: Owner | undefined;
-}
-
 const isFork = inkRelease.name !== 'ink';
 const isBefore8 = !isFork && Number.parseInt(inkRelease.version) < 8;
 
-/** How this Ink cuts text off. */
-export const clipping = {
-  /** Before Ink 8, only the innermost box that hides its overflow has any effect. */
-  isNested: !isBefore8,
-  /** Ink lets a row run past the terminal's edge, and the fork does not. */
-  cutsAtRightEdge: isFork,
-  /** Before Ink 8, a margin or padding above `<Static>` pushes as many of its rows out of the paint. */
-  makesRoomAboveStatic: !isFork && !isBefore8,
-  hides(style: Placed['style'], axis: 'overflowX' | 'overflowY'): boolean {
+export const paintRules: PaintRules = {
+  rowsOf,
+  hides({ style }, axis) {
     if (isBefore8) return style[axis] === 'hidden' || style['overflow'] === 'hidden';
     const overflow = style[axis] ?? style['overflow'];
     return overflow === 'hidden' || (isFork && overflow === 'scroll');
   },
+  nestsClips: !isBefore8,
+  cutsAtRightEdge: isFork,
+  makesRoomAboveStatic: !isFork && !isBefore8,
 };
+
+export type { Placed };
 
 const DISPLAY_NONE = 1;
 
@@ -159,13 +131,6 @@ function nameOf({ type, elementType }: Fiber): string | undefined {
   return (elementType as { displayName?: string }).displayName ?? component.name;
 }
 
-/** The app's components around a text, outermost first. */
-export function componentsAround(text: Placed): string[] {
-  const names: string[] = [];
-  for (let { owner } = text; owner; owner = owner.parent) names.unshift(owner.name);
-  return names;
-}
-
 type DrawNode = (node: object, output: object, options: object) => void;
 
 // Each Ink wraps text in its own way, so its own code is asked. Ink has already loaded this file.
@@ -175,9 +140,8 @@ const drawNode = await import(pathToFileURL(`${inkFolder}/build/render-node-to-o
 );
 let isDrawingChecked = false;
 
-/** A text's rows, without their styles. */
-export function rowsOf({ text, width, parentWidth }: Placed): TextRow[] {
-  if (!text) return [];
+function rowsOf({ text: node, width, parentWidth }: Placed): TextRow[] {
+  const text = node as TextNode;
   if (!isDrawingChecked) checkDrawing();
   // <Text> always sets `textWrap`, and its transform only adds styles.
   const transform = text.style?.['textWrap'] === undefined ? text.internal_transform : undefined;

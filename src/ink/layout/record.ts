@@ -1,10 +1,9 @@
+import type { Placed, Sheet } from '../../screen/fit/layout.js';
 import { wipesScrollback } from '../../screen/fit/wipe.js';
-import type { LiveArea, LostText } from '../../screen/inspection.js';
+import type { LiveArea } from '../../screen/inspection.js';
 import type { Paint } from '../internals/adapter.js';
-import type { Placed } from '../internals/layout.js';
+import { paintRules } from '../internals/layout.js';
 import { inkRelease } from '../internals/versions.js';
-import { measureContent } from './content-size.js';
-import { findLostText, type Sheet } from './lost-text.js';
 
 export interface LayoutSource {
   /** `undefined` where the output has no layout, as for a screen reader. */
@@ -22,8 +21,7 @@ export class LayoutRecord {
   readonly #source: LayoutSource;
   #painted = '';
   #kept: Live | undefined;
-  readonly #unreadStatic: Sheet[] = [];
-  readonly #lostInStatic: LostText[] = [];
+  readonly #printed: Sheet[] = [];
 
   constructor(source: LayoutSource) {
     this.#source = source;
@@ -33,7 +31,7 @@ export class LayoutRecord {
   notePaint({ live, scrolled }: Pick<Paint, 'live' | 'scrolled'>, withStatic: boolean): void {
     this.#painted = live;
     const root = withStatic && scrolled !== '' && this.#source.read('static');
-    if (root) this.#unreadStatic.push({ root, painted: scrolled, isStatic: true });
+    if (root) this.#printed.push({ root, painted: scrolled, rules: paintRules });
   }
 
   /** Call it before Ink unmounts. The last frame stays on the screen, and so its layout has to. */
@@ -48,18 +46,8 @@ export class LayoutRecord {
     return {
       height,
       wipesScrollback: !isOnAlternateScreen && wipesScrollback(inkRelease, height, rows),
-      findLostText: (mayClip) =>
-        this.#readStatic(mayClip).concat(
-          root ? findLostText({ root, painted: this.#painted, isStatic: false }, mayClip) : [],
-        ),
-      measureContent: (mayClip) => (root ? measureContent(root, mayClip) : { columns: 0, rows: 0 }),
+      layout: { live: root && { root, painted: this.#painted, rules: paintRules }, printed: this.#printed },
     };
-  }
-
-  #readStatic(mayClip: boolean): LostText[] {
-    for (const sheet of this.#unreadStatic.splice(0))
-      for (const lost of findLostText(sheet, mayClip)) this.#lostInStatic.push(lost);
-    return this.#lostInStatic;
   }
 
   #readLive(): Live {

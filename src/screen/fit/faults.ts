@@ -1,6 +1,8 @@
-import { inspect, type LostText } from '../inspection.js';
+import { inspect } from '../inspection.js';
 import type { Picture } from '../screen.js';
 import { keepShown } from './frame-rows.js';
+import type { Layout, Sheet } from './layout.js';
+import { findLostText, type LostText } from './lost-text.js';
 
 /** One way in which a screen does not fit its terminal. */
 export type LayoutFault =
@@ -20,5 +22,17 @@ export function findLayoutFaults(picture: Picture): LayoutFault[] {
   if (wrapped.length > 0) faults.push({ kind: 'too-wide', rows: wrapped });
   if (above > 0) faults.push({ kind: 'too-tall', above });
   if (area.wipesScrollback) faults.push({ kind: 'wipes-scrollback' });
-  return faults.concat(keepShown(picture, area.findLostText(inspection.allow.includes('clipping'))));
+  const lostText = area.layout ? findAllLostText(area.layout, inspection.allow.includes('clipping')) : [];
+  return faults.concat(keepShown(picture, lostText));
+}
+
+/** `<Static>` rows never change, so each batch is studied once. */
+const lostInPrinted = new WeakMap<Sheet, LostText[]>();
+
+function findAllLostText({ live, printed }: Layout, mayClip: boolean): LostText[] {
+  const earlier = printed.flatMap((sheet) => {
+    if (!lostInPrinted.has(sheet)) lostInPrinted.set(sheet, findLostText(sheet, { isStatic: true, mayClip }));
+    return lostInPrinted.get(sheet)!;
+  });
+  return live ? earlier.concat(findLostText(live, { isStatic: false, mayClip })) : earlier;
 }

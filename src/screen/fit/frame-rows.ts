@@ -1,6 +1,6 @@
 import { normalizeFrame } from '../formats/frame.js';
-import type { LostText } from '../inspection.js';
 import type { Picture } from '../screen.js';
+import type { LostText } from './lost-text.js';
 
 /** A row as the app wrote it. It takes several of the frame's rows if the terminal wrapped it. */
 export interface WrittenRow {

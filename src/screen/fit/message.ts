@@ -2,10 +2,12 @@ import stringWidth from 'string-width';
 import { counted } from '../../messages/plural.js';
 import { drawFrame, listSome, type MarkedCells, quoteText } from '../draw-frame.js';
 import { howToAllow } from '../driver/checks.js';
-import { inspect, type LostText } from '../inspection.js';
+import { inspect } from '../inspection.js';
 import type { Picture } from '../screen.js';
+import { measureContent } from './content-size.js';
 import type { LayoutFault } from './faults.js';
 import { findSheet, type WrittenRow, writtenRows } from './frame-rows.js';
+import type { LostText } from './lost-text.js';
 
 /** The frame with its faults marked, what each of them is, and the size that would do. */
 export function describeLayoutFaults(picture: Picture, faults: readonly LayoutFault[]): string {
@@ -118,9 +120,10 @@ function adviseSize(
   const tallest = rows + overflow.above;
   if (faults.every((fault) => !('lost' in fault)))
     return `As it is, it would fit ${widest}×${tallest + (area.wipesScrollback ? 1 : 0)}.`;
-  if (faults.every((fault) => !('lost' in fault) || fault.isStatic)) return '';
+  const live = area.layout?.live;
+  if (!live || faults.every((fault) => !('lost' in fault) || fault.isStatic)) return '';
 
-  const content = area.measureContent(inspection.allow.includes('clipping'));
+  const content = measureContent(live, inspection.allow.includes('clipping'));
   const [moreColumns, moreRows] = [content.columns - columns, content.rows - area.height];
   const needs = [
     moreColumns > 0 && `${content.columns} columns and has ${columns}`,

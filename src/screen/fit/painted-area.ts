@@ -61,7 +61,7 @@ export class PaintedArea {
   }
 
   read(): LiveArea {
-    const { cols: columns, rows } = this.#xterm;
+    const { rows } = this.#xterm;
     const span = this.#beginning === 'log' ? this.#row() + 1 : this.#span;
     // Ink's own wipe is followed by no newline, so a blank last row is part of the area there.
     const isWiped = this.#beginning === 'wiped' && this.#hasHiddenCursor && span >= rows;
@@ -69,8 +69,7 @@ export class PaintedArea {
     return {
       height,
       wipesScrollback: this.#isOnMainScreen() && (isWiped || this.#willWipe(height)),
-      findLostText: () => [],
-      measureContent: () => ({ columns, rows: height }),
+      layout: undefined,
     };
   }
 

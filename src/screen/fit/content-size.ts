@@ -1,7 +1,6 @@
-import type { Size } from '../../screen/inspection.js';
-import { isDecoration, splitIntoCells } from '../../screen/terminal/cell-widths.js';
-import { clipping, type Placed, rowsOf } from '../internals/layout.js';
+import { isDecoration, splitIntoCells } from '../terminal/cell-widths.js';
 import { borderOf, isAbsolute, type Side, spacingOf } from './edges.js';
+import type { PaintRules, Placed, Sheet } from './layout.js';
 
 interface Axis {
   start: 'x' | 'y';
@@ -11,7 +10,7 @@ interface Axis {
   direction: 'row' | 'column';
   gap: 'columnGap' | 'rowGap';
   overflow: 'overflowX' | 'overflowY';
-  ofText(text: Placed): number;
+  ofText(text: Placed, rules: PaintRules): number;
 }
 
 const across: Axis = {
@@ -23,15 +22,16 @@ const across: Axis = {
   gap: 'columnGap',
   overflow: 'overflowX',
   // A rule that is meant to be cut off needs no room.
-  ofText: (text) =>
-    rowsOf(text)
+  ofText: (text, rules) =>
+    rules
+      .rowsOf(text)
       .map(({ transformed }) => splitIntoCells(transformed))
       .reduce((widest, cells) => Math.max(widest, cells.every(isDecoration) ? 1 : cells.length), 0),
 };
 
 const acrossUnwrapped: Axis = {
   ...across,
-  ofText: (text) => across.ofText({ ...text, width: Infinity, parentWidth: Infinity }),
+  ofText: (text, rules) => across.ofText({ ...text, width: Infinity, parentWidth: Infinity }, rules),
 };
 
 const down: Axis = {
@@ -42,29 +42,33 @@ const down: Axis = {
   direction: 'column',
   gap: 'rowGap',
   overflow: 'overflowY',
-  ofText: (text) => rowsOf(text).length,
+  ofText: (text, rules) => rules.rowsOf(text).length,
 };
 
 /**
  * The size that the root would have if no box were squeezed, and each grew to hold its text as it is now wrapped.
+ * With `mayClip`, a box that cuts text off keeps its size.
  * It is worked out from the layout, because trying other sizes would run the app's effects behind the test's back.
  */
-export function measureContent(root: Placed, mayClip: boolean): Size {
+export function measureContent({ root, rules }: Sheet, mayClip: boolean): { columns: number; rows: number } {
   // The root has no style of its own, and is a column.
   const column = { ...root, style: { flexDirection: 'column' } };
-  return { columns: need(column, across, mayClip), rows: need(column, down, mayClip) };
+  return { columns: need(column, across, rules, mayClip), rows: need(column, down, rules, mayClip) };
 }
 
-function need(box: Placed, outerAxis: Axis, mayClip: boolean): number {
+function need(box: Placed, outerAxis: Axis, rules: PaintRules, mayClip: boolean): number {
   // Shrunken neighbours whose widths were rounded up can collide at any width at which they still shrink.
   const axis = outerAxis === across && collides(box) ? acrossUnwrapped : outerAxis;
-  if (box.text) return axis.ofText(box);
+  if (box.text) return axis.ofText(box, rules);
   const { style } = box;
-  if (mayClip && clipping.hides(style, axis.overflow) && overflows(box, axis)) return box[axis.size];
+  if (mayClip && rules.hides(box, axis.overflow) && overflows(box, axis)) return box[axis.size];
   const [before, after] = axis.sides;
   const outer = (child: Placed): number =>
-    need(child, axis, mayClip) + spacingOf(child, 'margin', before) + spacingOf(child, 'margin', after);
-  const endOf = (child: Placed): number => child[axis.start] - box[axis.start] + need(child, axis, mayClip);
+    need(child, axis, rules, mayClip) +
+    spacingOf(child, 'margin', before) +
+    spacingOf(child, 'margin', after);
+  const endOf = (child: Placed): number =>
+    child[axis.start] - box[axis.start] + need(child, axis, rules, mayClip);
   const most = (children: Placed[], measure: (child: Placed) => number): number =>
     children.reduce((largest, child) => Math.max(largest, measure(child)), 0);
 

@@ -1,4 +1,4 @@
-import type { Placed } from '../internals/layout.js';
+import type { Placed } from './layout.js';
 
 export type Side = 'Top' | 'Right' | 'Bottom' | 'Left';
 

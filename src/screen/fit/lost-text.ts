@@ -1,13 +1,29 @@
-import type { LostText } from '../../screen/inspection.js';
-import { isDecoration, splitIntoCells } from '../../screen/terminal/cell-widths.js';
-import { clipping, componentsAround, type Placed, rowsOf, type TextRow } from '../internals/layout.js';
+import { isDecoration, splitIntoCells } from '../terminal/cell-widths.js';
 import { borderOf, isAbsolute, sides, spacingOf } from './edges.js';
+import type { PaintRules, Placed, Sheet, TextRow } from './layout.js';
 
-/** What Ink paints in one go: the live area, or a batch of `<Static>` rows. */
-export interface Sheet {
-  root: Placed;
-  painted: string;
+/** The damage to one row of one `<Text>`. */
+export interface LostText {
+  /**
+   * - `overdrawn`: something else was drawn over a part of it.
+   * - `squeezed`: it had no room, so it is wholly under something else, or outside the app's area.
+   * - `clipped`: a box that hides its overflow cut it off.
+   * - `on-border`: it shows, but it has run into a border.
+   */
+  kind: 'overdrawn' | 'squeezed' | 'clipped' | 'on-border';
+  /** The whole row, and the part of it that is damaged. */
+  text: string;
+  lost: string;
+  /** The components around the text, outermost first. */
+  components: string[];
+  /** The text that is in its place, if any. */
+  cover: string | undefined;
+  /** All that Ink painted with it: the live area, or one batch of `<Static>` rows. */
+  sheet: string;
   isStatic: boolean;
+  /** The cells of the sheet, counted from 0, where the damage is. For text that was cut off, it is the cell at the cut. */
+  y: number;
+  xs: number[];
 }
 
 /** The cells from `left` and `top` up to but not including `right` and `bottom`. */
@@ -47,8 +63,11 @@ interface Damage {
 const everywhere: Bounds = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };
 
 /** Goes through a layout in the order in which Ink paints it, and notes each character that does not get to the screen whole. */
-export function findLostText({ root, painted, isStatic }: Sheet, mayClip: boolean): LostText[] {
-  const survey = new Survey(root, mayClip);
+export function findLostText(
+  { root, painted, rules }: Sheet,
+  { isStatic, mayClip }: { isStatic: boolean; mayClip: boolean },
+): LostText[] {
+  const survey = new Survey(root, rules, mayClip);
   survey.visit(root, { clip: everywhere, layer: undefined, isMoved: false });
   const found: LostText[] = [];
   for (const [stroke, kinds] of survey.damage) {
@@ -78,24 +97,27 @@ class Survey {
   /** What was last drawn in each cell, by row. */
   readonly #grid: (Stroke | undefined)[][] = [];
   readonly #area: Bounds;
+  readonly #rules: PaintRules;
   readonly #mayClip: boolean;
 
-  constructor({ y, width, height }: Placed, mayClip: boolean) {
-    const right = clipping.cutsAtRightEdge ? width : Infinity;
-    this.#area = { left: 0, right, top: 0, bottom: height + (clipping.makesRoomAboveStatic ? y : 0) };
-    this.#mayClip = mayClip;
+  constructor({ y, width, height }: Placed, rules: PaintRules, mayClip: boolean) {
+    const right = rules.cutsAtRightEdge ? width : Infinity;
+    this.#area = { left: 0, right, top: 0, bottom: height + (rules.makesRoomAboveStatic ? y : 0) };
+    [this.#rules, this.#mayClip] = [rules, mayClip];
   }
 
   visit(node: Placed, outer: Context): void {
     if (node.text)
-      return rowsOf(node).forEach((row, index) => this.#drawRow(node, outer, row, node.y + index));
+      return this.#rules
+        .rowsOf(node)
+        .forEach((row, index) => this.#drawRow(node, outer, row, node.y + index));
     const context: Context = {
       clip: outer.clip,
       layer: isAbsolute(node) ? node : outer.layer,
       isMoved: outer.isMoved || isMoved(node),
     };
     if (node.style['backgroundColor'] || node.style['borderStyle']) this.#drawBox(node, context);
-    const inner = { ...context, clip: clipInside(node, outer.clip) };
+    const inner = { ...context, clip: clipInside(node, outer.clip, this.#rules) };
     for (const child of node.children) this.visit(child, inner);
   }
 
@@ -176,6 +198,13 @@ class Survey {
   }
 }
 
+/** The app's components around a text, outermost first. */
+function componentsAround(text: Placed): string[] {
+  const names: string[] = [];
+  for (let { owner } = text; owner; owner = owner.parent) names.unshift(owner.name);
+  return names;
+}
+
 function cellsOf(row: string, room: number): string[] {
   const cells = splitIntoCells(row);
   // Ink has made the row fit its room. If it seems not to, this Ink takes some emoji to be narrower than we do.
@@ -204,12 +233,12 @@ function insideOf(node: Placed): Bounds {
   };
 }
 
-function clipInside(node: Placed, outer: Bounds): Bounds {
-  const [hidesX, hidesY] = [clipping.hides(node.style, 'overflowX'), clipping.hides(node.style, 'overflowY')];
+function clipInside(node: Placed, outer: Bounds, rules: PaintRules): Bounds {
+  const [hidesX, hidesY] = [rules.hides(node, 'overflowX'), rules.hides(node, 'overflowY')];
   if (!hidesX && !hidesY) return outer;
   const { left, right, top, bottom } = insideOf(node);
   const own = { ...everywhere, ...(hidesX && { left, right }), ...(hidesY && { top, bottom }) };
-  return clipping.isNested ? intersect(own, outer) : own;
+  return rules.nestsClips ? intersect(own, outer) : own;
 }
 
 function intersect(a: Bounds, b: Bounds): Bounds {
