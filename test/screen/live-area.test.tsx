@@ -16,8 +16,8 @@ function AfterOutput({ output, start }) {
   return <Tall start={start} />;
 }
 
-const inProcess = (start: number, output = 'earlier\n') =>
-  renderScreen(<AfterOutput output={output} start={start} />);
+const inProcess = (start: number, output = 'earlier\n', options = {}) =>
+  renderScreen(<AfterOutput output={output} start={start} />, options);
 
 async function onPty(start: number, output = 'earlier\n') {
   const code = `
@@ -38,7 +38,7 @@ function holdsIn(open: typeof onPty | typeof inProcess) {
     await screen.press('a', '4');
     await screen.waitFor('2 keys');
     // Ink 6.0 to 6.6 leave no sign on a terminal of where <Static> rows end, until they paint again.
-    if (open === inProcess || inkIs('<6 || >=6.7')) expect(screen).toFit();
+    if (open !== onPty || inkIs('<6 || >=6.7')) expect(screen).toFit();
     await screen.press('a');
     await screen.waitFor('3 keys');
     expect(screen.overflow.above).toBe(0);
@@ -55,6 +55,9 @@ function holdsIn(open: typeof onPty | typeof inProcess) {
     expect(misfitOf(screen).includes(WIPE)).toBe(wipesWhenFull);
     if (!wipesWhenFull) expect(screen).toFit();
     if (open === onPty) expect(screen.frame.includes('earlier')).toBe(!wipesWhenFull);
+    await screen.press('q');
+    await screen.waitForExit();
+    expect(misfitOf(screen).includes(WIPE)).toBe(!inkIs('>=8'));
   });
 
   test('an area that grows past the terminal fails on every Ink, and fits again when it has shrunk', async () => {
@@ -89,6 +92,9 @@ function holdsIn(open: typeof onPty | typeof inProcess) {
 
 describe('in process', () => holdsIn(inProcess));
 
+describe("in process, with Ink's real renderer", () =>
+  holdsIn((start, output) => inProcess(start, output, { ink: {} })));
+
 describePty('on a terminal', () => {
   holdsIn(onPty);
 
@@ -106,4 +112,8 @@ test.runIf(wipesWhenFull)('a snapshot as tall as the terminal says what to do', 
     'The live area fills the terminal, so this version of Ink repaints it by wiping the screen and the scrollback. ' +
       'Keep it under 24 rows, or use the alternate screen.\n\nAs it is, it would fit 80×25.',
   );
+});
+
+test('in debug mode Ink only appends, and so wipes nothing', () => {
+  expect(misfitOf(renderSnapshot(<Tall start={24} />, { ink: { debug: true } }))).not.toContain(WIPE);
 });

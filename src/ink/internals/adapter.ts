@@ -1,8 +1,9 @@
 import { render, type RenderOptions } from 'ink';
 import type { ReactNode } from 'react';
+import type { Placed } from '../../screen/fit/layout.js';
 import { type CursorRequest, Differences } from './differences.js';
 import { catchInstance, type InkInstance, type InkNode, muted, someNode } from './instance.js';
-import { type Placed, readLayout } from './layout.js';
+import { readLayout } from './layout.js';
 import { Rehearsal } from './rehearsal.js';
 import type { Root } from './react-work.js';
 

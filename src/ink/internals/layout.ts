@@ -51,8 +51,6 @@ export const paintRules: PaintRules = {
   makesRoomAboveStatic: !isFork && !isBefore8,
 };
 
-export type { Placed };
-
 const DISPLAY_NONE = 1;
 
 /** Copies the places of the live area's nodes, or of the new `<Static>` rows'. It measures no text, and so is cheap. */

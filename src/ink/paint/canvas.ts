@@ -5,7 +5,7 @@ import type { Modes } from '../../screen/terminal/modes.js';
 import type { InkAdapter } from '../internals/adapter.js';
 import { renderCanary } from '../internals/canary.js';
 import { frameIntervalOf } from '../ink-options.js';
-import { LayoutRecord } from '../layout/record.js';
+import { LayoutRecord } from './layout-record.js';
 import type { Settings } from '../options.js';
 import { Display } from './display.js';
 import { LazyPainter } from './lazy-painter.js';
@@ -39,7 +39,8 @@ export class Canvas implements Picture, Easel {
     this.display = new Display(settings.columns, settings.rows, theme, reply);
     this.layout = new LayoutRecord({
       read: (part) => (screenReader ? undefined : this.ink.layout(part)),
-      isOnAlternateScreen: () => this.modes.alternateScreen,
+      canWipe: () =>
+        !this.modes.alternateScreen && !settings.ink?.debug && settings.ink?.interactive !== false,
     });
     const readArea = (): LiveArea => {
       if (this.#state === 'live') inApp(() => this.#catchUp());
@@ -149,7 +150,7 @@ export class Canvas implements Picture, Easel {
     // The real renderer asks for a frame that was held back, as it unmounts.
     this.pacer.isHolding &&= this.#isReal;
     this.#painter.noteLayout();
-    this.layout.keep();
+    this.layout.keep({ hasExited: true });
     this.#state = 'released';
   }
 
@@ -157,7 +158,7 @@ export class Canvas implements Picture, Easel {
   freeze(): void {
     if (this.#state === 'live') {
       this.#catchUp();
-      this.layout.keep();
+      this.layout.keep({ hasExited: false });
     }
     this.abandon();
   }

@@ -1,5 +1,5 @@
 import type { InkAdapter } from '../internals/adapter.js';
-import type { LayoutRecord } from '../layout/record.js';
+import type { LayoutRecord } from './layout-record.js';
 import type { Display } from './display.js';
 import type { TextRedaction } from './text-redaction.js';
 

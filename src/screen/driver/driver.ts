@@ -1,5 +1,6 @@
 import type { TestOutcome } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
+import { quoteText } from '../draw-frame.js';
 import { type Inspection, inspection } from '../inspection.js';
 import { encodePaste, type Key, readKey, splitTyping } from '../keys.js';
 import { describeTarget, encodeMouse, locate, type MouseEvent } from '../mouse.js';
@@ -79,7 +80,7 @@ export class Driver implements Screen {
     if (keys.length === 0) throw new TypeError('press() needs at least one key.');
     // A misspelled key fails before any is sent.
     const parsed = keys.map(readKey);
-    return this.step(`press(${keys.map(quote).join(', ')})`, `press ${keys.join(', ')}`, async () => {
+    return this.step(`press(${keys.map(quoteText).join(', ')})`, `press ${keys.join(', ')}`, async () => {
       for (const [index, key] of keys.entries()) {
         await this.#strike(parsed[index] as Key, {
           name: key,
@@ -94,23 +95,23 @@ export class Driver implements Screen {
   }
 
   type(text: string): Promise<void> {
-    return this.step(`type(${quote(text)})`, `type ${JSON.stringify(text)}`, async () => {
+    return this.step(`type(${quoteText(text)})`, `type ${JSON.stringify(text)}`, async () => {
       const characters = splitTyping(text);
       const entry = this.#steps.keys.length;
       let typed = '';
       for (const [index, character] of characters.entries()) {
         await this.#strike(readKey(character), {
-          name: quote(character),
+          name: quoteText(character),
           isMidRun: index < characters.length - 1 && character >= ' ',
-          onSent: () => void (this.#steps.keys[entry] = quote((typed += character))),
+          onSent: () => void (this.#steps.keys[entry] = quoteText((typed += character))),
         });
       }
     });
   }
 
   paste(text: string): Promise<void> {
-    const name = `paste ${quote(text)}`;
-    return this.step(`paste(${quote(text)})`, `paste ${JSON.stringify(text)}`, () =>
+    const name = `paste ${quoteText(text)}`;
+    return this.step(`paste(${quoteText(text)})`, `paste ${JSON.stringify(text)}`, () =>
       this.#sendWhole(name, () => encodePaste(text, this.#lane.modes)),
     );
   }
@@ -122,8 +123,8 @@ export class Driver implements Screen {
     const data = isText ? bytes : Buffer.from(bytes);
     const text = isText ? bytes : data.toString('hex').replace(/..(?!$)/g, '$& ');
     const [short, whole] = isText
-      ? [quote(text), JSON.stringify(text)]
-      : [`<${quote(text).slice(1, -1)}>`, `<${text}>`];
+      ? [quoteText(text), JSON.stringify(text)]
+      : [`<${quoteText(text).slice(1, -1)}>`, `<${text}>`];
     return this.step(`write(${showControls(short)})`, `write ${showControls(whole)}`, async () => {
       await this.#sendWhole(`write ${showControls(short)}`, () => data);
       if (data.includes('\x03')) this.expectEnd('SIGINT');
@@ -310,8 +311,4 @@ const heldKeys: string[] = ['up', 'down', 'left', 'right', 'pageup', 'pagedown',
 /** JSON leaves DEL and the C1 controls as they are, where nobody would see them. */
 function showControls(quoted: string): string {
   return quoted.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }

@@ -7,9 +7,15 @@ export interface InkRelease {
 /**
  * Whether this Ink repaints a live area of this height by clearing the screen and the scrollback.
  * Up to version 6, and in the fork, it does once the area fills the terminal. Version 7 does once the area is
- * taller than that, and version 8 leaves the scrollback alone.
+ * taller than that, or as the app exits. Version 8 leaves the scrollback alone.
  */
-export function wipesScrollback({ name, version }: InkRelease, height: number, rows: number): boolean {
+export function wipesScrollback(
+  { name, version }: InkRelease,
+  height: number,
+  rows: number,
+  hasExited = false,
+): boolean {
   const major = name === 'ink' ? Number.parseInt(version) : 6;
-  return major < 7 ? height >= rows : major === 7 && height > rows;
+  if (major > 7) return false;
+  return major < 7 || hasExited ? height >= rows : height > rows;
 }

@@ -225,7 +225,12 @@ test('components are named through memo, forwardRef and displayName', () => {
   expect(misfit(<Outer />)).toContain('"b", in <Field> › <Label>, is squeezed away');
 });
 
-describe('on a screen', () => {
+describe.each([
+  ['a screen', {}],
+  ["a screen with Ink's real renderer", { ink: {} }],
+])('on %s', (_, options) => {
+  const open = (element) => renderScreen(element, options);
+
   function Card({ lines }: { lines: number }) {
     return (
       <Box height={2} overflow="hidden" flexDirection="column">
@@ -248,7 +253,7 @@ describe('on a screen', () => {
   }
 
   test('the check follows each step, and marks the cells under earlier output', async () => {
-    const screen = await renderScreen(<Growing />);
+    const screen = await open(<Growing />);
     expect(screen).toFit();
     await screen.press('l', '3');
     expect(misfitOf(screen)).toContain('  │ a log line\n  │ first\n  │ second\n  ┆ ^^^^^\n');
@@ -257,7 +262,7 @@ describe('on a screen', () => {
   });
 
   test.each(['exit', 'close'])('the last frame is still checked after the %s', async (end) => {
-    const screen = await renderScreen(<Growing />);
+    const screen = await open(<Growing />);
     await screen.press('3');
     await (end === 'exit' ? screen.press('q') : screen.close());
     expect(misfitOf(screen)).toContain('Row 2: "third", in <Growing> › <Card>, is cut off');
@@ -270,7 +275,7 @@ describe('on a screen', () => {
         <Text>live</Text>
       </>
     );
-    const screen = await renderScreen(log([1, 1]));
+    const screen = await open(log([1, 1]));
     expect(screen).toFit();
     await screen.rerender(log([1, 1, 3]));
     await screen.rerender(log([1, 1, 3, 1]));
@@ -278,16 +283,14 @@ describe('on a screen', () => {
   });
 
   test('<Static> rows that the app has cleared away are no longer held against it', async () => {
-    const screen = await renderScreen(
-      <Static items={[3]}>{(lines) => <Card key={lines} lines={lines} />}</Static>,
-    );
+    const screen = await open(<Static items={[3]}>{(lines) => <Card key={lines} lines={lines} />}</Static>);
     expect(screen).not.toFit();
     await screen.run(() => process.stdout.write('\x1b[2J\x1b[3J\x1b[H'));
     expect(screen).toFit();
   });
 
   test('a <Static> row that padding pushes out of the paint is found', async () => {
-    const screen = await renderScreen(
+    const screen = await open(
       <Box paddingTop={1}>
         <Static items={['one', 'two']}>{(item) => <Text key={item}>{item}</Text>}</Static>
       </Box>,
@@ -298,7 +301,7 @@ describe('on a screen', () => {
   });
 
   test('a resize is followed', async () => {
-    const screen = await renderScreen(
+    const screen = await open(
       <Box height={1}>
         <Text>one two three</Text>
       </Box>,

@@ -8,12 +8,13 @@ import { inkRelease } from '../internals/versions.js';
 export interface LayoutSource {
   /** `undefined` where the output has no layout, as for a screen reader. */
   read(part: 'live' | 'static'): Placed | undefined;
-  isOnAlternateScreen(): boolean;
+  /** Whether Ink repaints at all, and on a screen that has a scrollback. */
+  canWipe(): boolean;
 }
 
 interface Live {
   root: Placed | undefined;
-  isOnAlternateScreen: boolean;
+  canWipe: boolean;
 }
 
 /** Keeps the layouts that Ink is about to drop. Their text is not measured until a check asks. */
@@ -21,6 +22,7 @@ export class LayoutRecord {
   readonly #source: LayoutSource;
   #painted = '';
   #kept: Live | undefined;
+  #hasExited = false;
   readonly #printed: Sheet[] = [];
 
   constructor(source: LayoutSource) {
@@ -35,22 +37,23 @@ export class LayoutRecord {
   }
 
   /** Call it before Ink unmounts. The last frame stays on the screen, and so its layout has to. */
-  keep(): void {
+  keep({ hasExited }: { hasExited: boolean }): void {
+    this.#hasExited ||= hasExited;
     this.#kept ??= this.#readLive();
   }
 
   /** The last paint must be up to date. */
   readArea(rows: number): LiveArea {
-    const { root, isOnAlternateScreen } = this.#kept ?? this.#readLive();
+    const { root, canWipe } = this.#kept ?? this.#readLive();
     const height = root?.height ?? 0;
     return {
       height,
-      wipesScrollback: !isOnAlternateScreen && wipesScrollback(inkRelease, height, rows),
+      wipesScrollback: canWipe && wipesScrollback(inkRelease, height, rows, this.#hasExited),
       layout: { live: root && { root, painted: this.#painted, rules: paintRules }, printed: this.#printed },
     };
   }
 
   #readLive(): Live {
-    return { root: this.#source.read('live'), isOnAlternateScreen: this.#source.isOnAlternateScreen() };
+    return { root: this.#source.read('live'), canWipe: this.#source.canWipe() };
   }
 }
