@@ -9,10 +9,21 @@ export interface Placeholder {
 }
 
 /** A string of a golden, as literal texts and placeholders. Two texts are never neighbours. */
-export type Template = (string | Placeholder)[];
+export type Template = readonly (string | Placeholder)[];
 
 export function parseTemplate(text: string): Template {
-  const parts: Template = [];
+  if (text.length > MAX_CACHED_LENGTH) return parse(text);
+  let template = templates.get(text);
+  if (template) return template;
+  if (templates.size === MAX_CACHED) templates.clear();
+  // A piece of a string is a view that keeps the whole golden alive, so the cache gets a copy.
+  const own = ` ${text}`.slice(1);
+  templates.set(own, (template = parse(own)));
+  return template;
+}
+
+function parse(text: string): Template {
+  const parts: (string | Placeholder)[] = [];
   let literal = '';
   let done = 0;
   for (let at = text.indexOf('<'); at !== -1; at = text.indexOf('<', at + 1)) {
@@ -66,6 +77,9 @@ export function withoutIdentity(text: string): string {
   return text.replace(/<(ID|UUID|TMP)_\d{1,9}(?::[a-z]+)?>/g, '<$1_>');
 }
 
+const templates = new Map<string, Template>();
+const MAX_CACHED = 4000;
+const MAX_CACHED_LENGTH = 200;
 const ESCAPE = '<LITERAL:';
 // `<DUPLICATE_1>` is part of a repeated key's name, on both sides of a comparison.
 const SOURCE = String.raw`${ESCAPE}|<(?!DUPLICATE_)((ID|UUID|TMP)_\d{1,9}|[A-Z][A-Z\d_]{0,99})(?::([a-z][\w,+.-]{0,60}))?>`;

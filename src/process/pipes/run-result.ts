@@ -23,7 +23,7 @@ export class RunResult {
     this.#run = run;
   }
 
-  /** stdout with placeholders. NDJSON is redacted by field, and comes in the form of a golden. */
+  /** stdout with placeholders. NDJSON is redacted by field, and comes one event a line, with sorted keys. */
   get redactedStdout(): string {
     return (this.#redactedStdout ??= this.#redactedNdjson() ?? this.#redactText(this.stdout));
   }

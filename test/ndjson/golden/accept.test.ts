@@ -119,6 +119,7 @@ test('secrets, timings and the facts of this run are placeholders, though they d
     pid: process.pid,
     machine: hostname(),
     file: '/work/app/a.ts',
+    stack: '    at open (node:fs:573:18)',
     folder: createFolder().path('a'),
     url: `http://127.0.0.1:${server.address().port}`,
   };
@@ -132,6 +133,7 @@ test('secrets, timings and the facts of this run are placeholders, though they d
     pid: '<PID:number>',
     machine: '<HOST>',
     file: '<CWD>/a.ts',
+    stack: '    at open (node:fs:<NUMBER>:<NUMBER>)',
     folder: '<TMP_1>/a',
     url: 'http://127.0.0.1:<PORT>',
   });
@@ -213,6 +215,7 @@ describe('runs that no golden can match', () => {
       { $ignore: { type: 'beat' } },
     ],
     ['"tags": sort', [[{ tags: ['a', 'b'] }], [{ tags: ['b', 'a'] }]], { tags: 'sort' }],
+    ['"jobs": any', [[{ jobs: { k3: 1 } }], [{ jobs: { x7: 1, p9: 1 } }]], { jobs: 'any' }],
     ['"cached": drop', [[a], [{ ...a, cached: true }]], { cached: 'drop' }],
   ])('get a proposal of %s, and no golden until it is taken up', async ([proposal, runs, rules]) => {
     const golden = goldenFile(ndjson({ old: 1 }));

@@ -1,5 +1,8 @@
 import type { Finding } from '../../../messages/finding.js';
+import { Secrets } from '../../../secrets/secrets.js';
+import { maskSecrets } from '../../../secrets/shapes.js';
 import { alignRuns } from '../../runs/align-runs.js';
+import { parseGolden } from '../file.js';
 import { Kinds } from '../match/kinds.js';
 import { blocksOf, eventsOf, matchesRun, rulesOf, type Run, type SeenEvent } from '../match/run.js';
 import { findDifferences } from '../revise/differences.js';
@@ -35,7 +38,10 @@ export function acceptRuns(runs: ReadRun[], facts: Facts, stored: string, path: 
   const drafter = new Drafter(runs, facts);
   const drafts = drafter.draftAll(rows);
   if (drafter.needs.size > 0) {
-    const rules = Array.from(drafter.needs, ([selector, rule]) => `${JSON.stringify(selector)}: ${rule}`);
+    const rules = Array.from(
+      drafter.needs,
+      ([selector, rule]) => `${JSON.stringify(maskSecrets(selector))}: ${rule}`,
+    );
     return unstable(
       path,
       'The runs differ in which fields they print, or in the order of a list.',
@@ -64,11 +70,14 @@ export function acceptRuns(runs: ReadRun[], facts: Facts, stored: string, path: 
 
 /** Whether the golden spells out a secret of this run, as one from an earlier release may. */
 export function showsSecret(stored: string, run: ReadRun): boolean {
+  const secrets = new Secrets({ numbersUuids: true });
+  for (const { event } of run.events) secrets.event(event);
+  if (parseGolden(stored).every(({ event }) => secrets.event(event) === event)) return false;
+  // One of the user's rules may keep that value on purpose.
   const drafter = new Drafter([run], new Facts());
   const holes = run.events.flatMap((event) => holesOf(drafter.draft([event])));
-  const secrets = new Set(holes.filter(({ kind }) => kind === 'SECRET').map(({ texts }) => texts[0]!));
-  return [...secrets].some(
-    (secret) => secret.length >= 4 && stored.includes(JSON.stringify(secret).slice(1, -1)),
+  return holes.some(
+    ({ kind, texts }) => kind === 'SECRET' && stored.includes(JSON.stringify(texts[0]).slice(1, -1)),
   );
 }
 

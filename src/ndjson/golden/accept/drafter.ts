@@ -21,8 +21,10 @@ export interface ReadRun extends Run {
 /** Drafts a golden's lines from what each run printed for them. With one run, the defaults choose the placeholders. */
 export class Drafter {
   /** Rules without which no line can match every run, such as `tags: sort`. */
-  readonly needs: Map<string, 'sort' | 'drop'> = new Map();
+  readonly needs: Map<string, 'sort' | 'drop' | 'any'> = new Map();
   readonly #redactors: Redactor[];
+  /** Most keys and strings recur, and neither vary nor hold anything that the defaults know. */
+  readonly #plainLeaves = new Map<string, Leaf>();
   #identities = new Identities();
 
   constructor(
@@ -69,8 +71,15 @@ export class Drafter {
   }
 
   #leaf(samples: Sample[], key: string): Leaf {
+    const { seen } = samples[0]!;
+    const isPlain =
+      typeof seen === 'string' && samples.every((one) => one.seen === seen && one.guess === seen);
+    let leaf = isPlain ? this.#plainLeaves.get(`${key}\0${seen}`) : undefined;
+    if (leaf) return leaf;
     const kinds = this.runs.map((run) => run.kinds);
-    return draftLeaf(samples, { key, kinds, facts: this.facts, identities: this.#identities });
+    leaf = draftLeaf(samples, { key, kinds, facts: this.facts, identities: this.#identities });
+    if (isPlain) this.#plainLeaves.set(`${key}\0${seen}`, leaf);
+    return leaf;
   }
 
   #array(samples: Sample[], path: Step[], key: string): Draft {
@@ -122,7 +131,9 @@ export class Drafter {
     const isShared = new Set(shared);
     const rest = objects.map((object) => Object.keys(object).filter((key) => !isShared.has(key)));
     if (rest.some((keys) => keys.length !== rest[0]!.length)) {
-      for (const key of rest.flat()) this.needs.set(formatPath([...path, key]), 'drop');
+      // Where every run has keys of its own, they are data, and no rule could name them.
+      if (path.length > 0 && rest.every((keys) => keys.length > 0)) this.needs.set(formatPath(path), 'any');
+      else for (const key of rest.flat()) this.needs.set(formatPath([...path, key]), 'drop');
     } else if (rest[0]!.length > 0) {
       const pairs = rest.map((keys, run) => keys.map((key) => [key, bare(objects[run]![key])]));
       for (const row of pairUnordered(pairs))

@@ -45,6 +45,8 @@ export class Facts {
       ...marksOfRegex(this.#pidInText, text, 'PID').filter(
         (mark) => isGuessed(mark) || mark.end - mark.start > 3,
       ),
+      // These are the positions in Node's own stack frames, which move with its version.
+      ...guesses('NUMBER'),
       ...guesses('PORT').filter((mark) => (this.#ports ??= listeningPorts()).has(Number(textOf(mark)))),
     ];
   }

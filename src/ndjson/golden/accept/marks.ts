@@ -56,13 +56,13 @@ export function marksOfRedaction(redacted: string, text: string, kinds: Kinds): 
   });
 }
 
-/** Each match of a global regex. */
+/** Each match of a global regex that cannot match an empty text. */
 export function marksOfRegex(regex: RegExp, text: string, kind: string): Mark[] {
-  return Array.from(text.matchAll(regex), ({ index, 0: found }) => ({
-    start: index,
-    end: index + found.length,
-    kind,
-  }));
+  const marks: Mark[] = [];
+  // `matchAll` would copy the regex, which costs more than searching a short text does.
+  regex.lastIndex = 0;
+  for (let match; (match = regex.exec(text));) marks.push({ start: match.index, end: regex.lastIndex, kind });
+  return marks;
 }
 
 /** The marks in the order of the text. Of two that overlap, the one that is listed first stays. */

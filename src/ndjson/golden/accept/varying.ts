@@ -34,6 +34,7 @@ export function partsOf(
   range?: Range,
 ): Part[] {
   const parts: Part[] = [];
+  const kinds = context.kinds[0]!;
   let done = range?.start ?? 0;
   for (const { start, end, kind, isRuled } of marks) {
     const isWhole = end - start === text.length;
@@ -43,12 +44,10 @@ export function partsOf(
     });
     // A value that its own placeholder would not match, such as a time in 1970, stays in sight.
     const placeholder = { name: kind, kind, form: hole.form };
-    if (
-      !isRuled &&
-      !hole.isHidden &&
-      !context.kinds[0]!.accepts(placeholder, isWhole ? value : hole.texts[0], undefined, context.key)
-    )
-      continue;
+    const fits = isWhole
+      ? kinds.accepts(placeholder, value, undefined, context.key)
+      : kinds.acceptsInText(placeholder, hole.texts[0]!);
+    if (!fits && !isRuled && !hole.isHidden) continue;
     parts.push(text.slice(done, start), isRuled ? { ...hole, isHidden: true } : hole);
     done = end;
   }

@@ -4,7 +4,7 @@ import { listFolders, listSpellings, type PathOptions, windowsRestOf } from '../
 /** The folders of one run, by the names that a golden has for them, such as `CWD`. */
 export class Folders {
   readonly #options: PathOptions;
-  #plain: Map<string, string[]> | undefined;
+  readonly #plain = new Map<string, string[]>();
   /** Finding a folder's other spellings reads the file system, and most streams never need them. */
   #spelled: Map<string, RegExp> | undefined;
   #anyFolder: RegExp | undefined;
@@ -14,24 +14,19 @@ export class Folders {
   }
 
   has(name: string): boolean {
-    return this.plainOf(name).length > 0;
+    return this.#plainOf(name).length > 0;
   }
 
-  /** The folders of this name, as a path with forward slashes starts with them, longest first. */
-  plainOf(name: string): string[] {
-    if (!this.#plain) {
-      this.#plain = new Map();
-      for (const [placeholder, folder] of listFolders(this.#options).sort(
-        (a, b) => b[1].length - a[1].length,
-      ))
-        append(this.#plain, placeholder.slice(1, -1), folder);
-    }
-    return this.#plain.get(name) ?? [];
+  /** The longest folder of this name that starts at `start`, spelled plainly. */
+  plainAt(name: string, text: string, start: number): string | undefined {
+    for (const folder of this.#plainOf(name))
+      if (text.slice(start, start + folder.length) === folder) return folder;
+    return undefined;
   }
 
   /** Where a folder of this name ends if one starts at `start`, and otherwise `start`. */
   endOf(name: string, text: string, start: number): number {
-    const plain = this.plainOf(name).find((folder) => text.startsWith(folder, start));
+    const plain = this.plainAt(name, text, start);
     if (plain) return start + plain.length;
     const spelled = this.has(name) ? this.#spellings().get(name) : undefined;
     if (!spelled) return start;
@@ -55,6 +50,18 @@ export class Folders {
       done = end + rest.length;
     }
     return result + text.slice(done);
+  }
+
+  #plainOf(name: string): string[] {
+    let folders = this.#plain.get(name);
+    if (folders) return folders;
+    // Only these three need the environment, which is slow to read.
+    const defaults = name === 'CWD' || name === 'HOME' || name === 'TMP';
+    const own = listFolders({ ...this.#options, defaults }).filter(
+      ([placeholder]) => placeholder === `<${name}>`,
+    );
+    this.#plain.set(name, (folders = own.map(([, folder]) => folder).sort((a, b) => b.length - a.length)));
+    return folders;
   }
 
   #spellings(): Map<string, RegExp> {

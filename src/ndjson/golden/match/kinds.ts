@@ -2,12 +2,14 @@ import { type ExactNumber, isNumeric } from '../../../json/value.js';
 import { DURATION_IN_TEXT, TIME_IN_TEXT } from '../../forms.js';
 import type { PathOptions } from '../../redact/paths.js';
 import { isNumbered, type Placeholder, spell } from '../placeholders.js';
+import type { Bindings } from './bindings.js';
 import { Folders } from './folders.js';
 import { faultOfDuration, faultOfTime } from './timing.js';
 
 /** Says which values each placeholder matches in one run. Which ID is which is the business of `Bindings`. */
 export class Kinds {
   readonly folders: Folders;
+  #lastTime: { day?: string | undefined; form?: string | undefined } = {};
 
   constructor(options: PathOptions) {
     this.folders = new Folders(options);
@@ -65,6 +67,18 @@ export class Kinds {
     return kind === 'TMP' ? `\0${text.split(/[/\\]|%2F|%5C/i).at(-1)}` : text;
   }
 
+  /** The text that an ID is bound to, if it is bound. */
+  textOf({ name, kind }: Placeholder, ids: Bindings): string | undefined {
+    return kind === 'ID' || kind === 'UUID' ? ids.get(name) : undefined;
+  }
+
+  /** The folder of this name that starts at `start`, if it is spelled as the options have it. */
+  plainFolderAt(placeholder: Placeholder, text: string, start: number): string | undefined {
+    const { kind, form } = placeholder;
+    if (form !== undefined || isNumbered(placeholder) || Object.hasOwn(REACH, kind)) return undefined;
+    return this.folders.plainAt(kind, text, start);
+  }
+
   /** Why a time or a duration does not match, if it is one at all. */
   explain({ kind, form }: Placeholder, value: unknown, key?: string): string | undefined {
     if (typeof value !== 'string' && !isNumeric(value)) return undefined;
@@ -77,7 +91,7 @@ export class Kinds {
 
   #isOfKind(placeholder: Placeholder, value: Scalar, key?: string): boolean {
     const { kind, form } = placeholder;
-    if (kind === 'TS') return faultOfTime(value, form) === undefined;
+    if (kind === 'TS') return this.#isTime(value, form);
     if (kind === 'DURATION') return faultOfDuration(value, form, key) === undefined;
     const isText = typeof value === 'string';
     const text = isText ? value : value.toString();
@@ -103,6 +117,15 @@ export class Kinds {
     }
   }
 
+  /** Most times are ISO times in UTC, on the day of the last one. Then only the time of day is left to check. */
+  #isTime(value: Scalar, form: string | undefined): boolean {
+    const day = typeof value === 'string' && UTC_TIME.test(value) ? value.slice(0, 10) : undefined;
+    if (day !== undefined && day === this.#lastTime.day && form === this.#lastTime.form) return true;
+    if (faultOfTime(value, form) !== undefined) return false;
+    this.#lastTime = { day, form };
+    return true;
+  }
+
   #isFolder(placeholder: Placeholder, text: string): boolean {
     const { kind, form } = placeholder;
     if (isNumbered(placeholder)) {
@@ -120,6 +143,7 @@ export class Kinds {
 export type Scalar = string | number | ExactNumber;
 
 const USUAL_FOLDERS = ['CWD', 'HOME', 'TMP', 'INSTALL_DIR', 'SANDBOX', 'PROJECT'];
+const UTC_TIME = /^.{10}T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z$/;
 const NIL_UUID = '00000000-0000-0000-0000-000000000000';
 const UUID = /^[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}$/i;
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;

@@ -1,7 +1,8 @@
+import { canonicalJson } from '../../../json/canonical.js';
 import { parseNumber } from '../../../json/exact.js';
 import { escapeRegExp } from '../../../json/regex.js';
 import { isObject } from '../../../json/value.js';
-import { isTemplate } from '../placeholders.js';
+import { isTemplate, parseTemplate, type Template } from '../placeholders.js';
 import type { Matcher } from './matcher.js';
 
 /**
@@ -14,8 +15,8 @@ export function matchByLayout(golden: string, line: string, matcher: Matcher): b
   const { followers } = previous;
   for (let at = 0; at < followers.length; at++) {
     const layout = followers[at]!;
-    const seen = layout.ofStream!.exec(line);
-    const expected = seen && layout.ofGolden!.exec(golden);
+    const seen = layout.ofStream.exec(line);
+    const expected = seen && layout.ofGolden.exec(golden);
     if (!expected) continue;
     if (at > 0) [followers[at - 1], followers[at]] = [layout, followers[at - 1]!];
     previous = layout;
@@ -26,27 +27,26 @@ export function matchByLayout(golden: string, line: string, matcher: Matcher): b
 
 /** Notes the layout of a pair of parsed lines that matched. */
 export function learnLayout(pattern: unknown, event: unknown): void {
-  if (linesToSkip-- > 0) return;
+  if (linesToSkip-- > 0 || !isObject(event)) return;
   // More and more lines are skipped, in case no layout repeats.
   linesToSkip = Math.min(lessons++ >> 7, 100);
-  const plan = planFor(pattern, event);
-  if (!plan) return;
-  const name = plan.ofStream + plan.ofGolden;
-  if (layouts.size === MAX_LAYOUTS && !layouts.has(name)) layouts.clear();
-  let layout = layouts.get(name);
-  if (!layout) layouts.set(name, (layout = { sightings: 0, leaves: plan.leaves, followers: [] }));
-  if (++layout.sightings < 4) return;
-  layout.ofStream ??= new RegExp(`^${plan.ofStream}$`);
-  layout.ofGolden ??= new RegExp(`^${plan.ofGolden}$`);
+  const [ours, theirs] = [outline(pattern), outline(event)];
+  if (!ours || !theirs || ours.paths !== theirs.paths) return;
+  const name = ours.source + theirs.source;
+  let layout = layouts.get(name) ?? 0;
+  if (typeof layout === 'number') {
+    if (layouts.size === MAX_LAYOUTS) layouts.clear();
+    layouts.set(name, (layout = layout < 3 ? layout + 1 : compile(ours, theirs)));
+    if (typeof layout === 'number') return;
+  }
   const { followers } = previous;
   if (!followers.includes(layout)) followers[Math.min(followers.length, MAX_FOLLOWERS - 1)] = layout;
   previous = layout;
 }
 
 interface Layout {
-  sightings: number;
-  ofStream?: RegExp;
-  ofGolden?: RegExp;
+  ofStream: RegExp;
+  ofGolden: RegExp;
   /** In the golden's order. */
   leaves: Leaf[];
   /** The layouts that have come next, the likeliest first. */
@@ -59,89 +59,116 @@ interface Leaf {
   group: number;
   isTextInGolden: boolean;
   isTextInStream: boolean;
+  /** What the golden had here when the layout was compiled. A regex does not capture this text. */
+  usual: string;
+  /** Set if that is a string with placeholders. */
+  template: Template | undefined;
 }
 
 const MAX_LINE = 32_000;
 const MAX_LAYOUTS = 500;
 const MAX_FOLLOWERS = 12;
 const MAX_VALUES = 200;
+const MAX_USUAL = 60;
 const STRING = String.raw`"([^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})[^"\\\0-\x1f]*)*)"`;
 const OTHER_SCALAR = String.raw`(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null)`;
 
-// A layout holds only keys, and the goldens of one project share most of theirs, so layouts outlast a comparison.
-const layouts = new Map<string, Layout>();
+// The goldens of one project share most of their layouts, so these outlast a comparison. A number counts sightings.
+const layouts = new Map<string, Layout | number>();
 let previous: Pick<Layout, 'followers'> = { followers: [] };
 let linesToSkip = 0;
 let lessons = 0;
 
-function matchLeaves(leaves: Leaf[], expected: string[], seen: string[], matcher: Matcher): boolean {
+function matchLeaves(
+  leaves: Leaf[],
+  expected: (string | undefined)[],
+  seen: (string | undefined)[],
+  matcher: Matcher,
+): boolean {
   for (let at = 0; at < leaves.length; at++) {
-    const { key, group, isTextInGolden, isTextInStream } = leaves[at]!;
-    const [ours, theirs] = [expected[at + 1]!, seen[group]!];
-    if (ours === theirs && isTextInGolden === isTextInStream && !ours.includes('<')) continue;
-    if (!matcher.match(parse(ours, isTextInGolden), parse(theirs, isTextInStream), key)) return false;
+    const leaf = leaves[at]!;
+    const ours = expected[at + 1];
+    const theirs = seen[leaf.group];
+    if (
+      ours === theirs &&
+      (ours === undefined || (leaf.isTextInGolden === leaf.isTextInStream && !ours.includes('<')))
+    )
+      continue;
+    const value = parse(theirs ?? leaf.usual, leaf.isTextInStream);
+    const isMatch =
+      ours === undefined && leaf.template
+        ? matcher.matchTemplate(leaf.template, leaf.usual, value, leaf.key)
+        : matcher.match(parse(ours ?? leaf.usual, leaf.isTextInGolden), value, leaf.key);
+    if (!isMatch) return false;
   }
   return true;
 }
 
 function parse(text: string, isText: boolean): unknown {
   if (isText) return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
-  return text[0]! > '9' ? JSON.parse(text) : parseNumber(text);
+  if (text[0]! > '9') return JSON.parse(text);
+  return text.length < 16 ? Number(text) : parseNumber(text);
 }
 
-/** The sources of the two regexes, or `undefined` unless both lines have the same plain keys. */
-function planFor(
-  pattern: unknown,
-  event: unknown,
-): { ofStream: string; ofGolden: string; leaves: Leaf[] } | undefined {
-  const [ours, theirs] = [outline(pattern), outline(event)];
-  if (!ours || !theirs || !isObject(event) || ours.leaves.size !== theirs.leaves.size) return undefined;
+function compile(ours: Outline, theirs: Outline): Layout {
   const groups = [...theirs.leaves.keys()];
-  const leaves: Leaf[] = [];
-  for (const [path, { key, isText }] of ours.leaves) {
-    const other = theirs.leaves.get(path);
-    if (!other) return undefined;
-    leaves.push({
-      key,
-      group: groups.indexOf(path) + 1,
-      isTextInGolden: isText,
-      isTextInStream: other.isText,
-    });
-  }
-  return ours.empties === theirs.empties
-    ? { ofStream: theirs.source, ofGolden: ours.source, leaves }
-    : undefined;
+  const [inGolden, inStream] = [[] as string[], [] as string[]];
+  const leaves = Array.from(ours.leaves, ([path, { key, value }]): Leaf => {
+    const [at, seen] = [groups.indexOf(path), theirs.leaves.get(path)!.value];
+    const [isTextInGolden, isTextInStream] = [typeof value === 'string', typeof seen === 'string'];
+    const json = canonicalJson(value);
+    const usual = isTextInGolden ? json.slice(1, -1) : json;
+    const hasUsual = usual.length <= MAX_USUAL && !usual.includes('\\');
+    const template = hasUsual && usual.includes('<') ? parseTemplate(usual) : undefined;
+    inGolden.push(sourceOf(isTextInGolden, hasUsual && json));
+    inStream[at] = sourceOf(isTextInStream, hasUsual && !template && value === seen && json);
+    return { key, group: at + 1, isTextInGolden, isTextInStream, usual, template };
+  });
+  const toRegex = ({ source }: Outline, values: string[]): RegExp =>
+    new RegExp(`^${source.replace(/[\0\x01]/g, () => values.shift()!)}$`);
+  return { ofGolden: toRegex(ours, inGolden), ofStream: toRegex(theirs, inStream), leaves, followers: [] };
+}
+
+/** The two choices exclude each other, or a line that fails later would try every combination of them. */
+function sourceOf(isText: boolean, usual: string | false): string {
+  const any = isText ? STRING : OTHER_SCALAR;
+  if (!usual) return any;
+  const same = escapeRegExp(usual) + (isText ? '' : String.raw`(?=[,}\]])`);
+  return `(?:${same}|(?!${same})${any})`;
 }
 
 interface Outline {
+  /** Regex source, with `\0` for each string and `\x01` for each other value. */
   source: string;
-  /** By path, in the order of their groups. */
-  leaves: Map<string, { key: string; isText: boolean }>;
-  /** The paths of its empty objects and arrays. */
-  empties: string;
+  /** By path, in the order of the line. */
+  leaves: Map<string, { key: string; value: unknown }>;
+  /** The same for two lines that have the same keys and items. */
+  paths: string;
 }
 
+/** Gives `undefined` for a line with too many values, or with a key that is more than its text. */
 function outline(event: unknown): Outline | undefined {
   const leaves: Outline['leaves'] = new Map();
-  const empties: string[] = [];
+  const paths: string[] = [];
   let budget = MAX_VALUES;
   function visit(value: unknown, path: string, key: string): string {
     if (--budget < 0) return '';
     const isList = Array.isArray(value);
     if (!isList && !isObject(value)) {
-      leaves.set(path, { key, isText: typeof value === 'string' });
-      return typeof value === 'string' ? STRING : OTHER_SCALAR;
+      leaves.set(path, { key, value });
+      paths.push(path);
+      return typeof value === 'string' ? '\0' : '\x01';
     }
     const members = Object.entries(value).map(([name, member]) => {
       if (isList) return visit(member, `${path}[${name}]`, key);
-      if (isTemplate(name) || name.includes('<DUPLICATE_')) budget = 0;
+      if (isTemplate(name) || name.includes('<DUPLICATE_')) budget = -1;
       const label = JSON.stringify(name);
       return `${escapeRegExp(label)}: ?${visit(member, path + label, name)}`;
     });
     const [open, close] = isList ? '[]' : '{}';
-    if (members.length === 0) empties.push(path + open);
+    paths.push(path + open);
     return `\\${open}${members.join(', ?')}\\${close}`;
   }
   const source = visit(event, '', '');
-  return budget < 0 ? undefined : { source, leaves, empties: empties.sort().join() };
+  return budget < 0 ? undefined : { source, leaves, paths: paths.sort().join('\n') };
 }

@@ -14,7 +14,6 @@ import { matchText } from './text.js';
 export class Matcher implements BagMatcher {
   readonly ids: Bindings = new Bindings();
   readonly postponed: Bag[] = [];
-  readonly #templates = new Map<string, Template>();
 
   constructor(readonly kinds: Kinds) {}
 
@@ -23,7 +22,9 @@ export class Matcher implements BagMatcher {
     const says = seen instanceof Ruled ? seen.says : undefined;
     const value = says ? (seen as Ruled).value : seen;
     if (typeof pattern === 'string')
-      return pattern.includes('<') ? this.#matchString(pattern, seen, key) : pattern === value;
+      return pattern.includes('<')
+        ? this.matchTemplate(parseTemplate(pattern), pattern, seen, key)
+        : pattern === value;
     if (typeof pattern !== 'object' || pattern === null) return pattern === value;
     if (pattern instanceof ExactNumber) return value instanceof ExactNumber && value.text === pattern.text;
     if (!Array.isArray(pattern)) return isObject(value) && this.#matchObject(pattern as JsonObject, value);
@@ -74,7 +75,7 @@ export class Matcher implements BagMatcher {
 
   matchItem({ patterns, values, key, isText }: Bag, pattern: number, value: number): boolean {
     const seen = values[value];
-    if (isText) return this.#matchText(this.templateOf(patterns[pattern] as string), seen);
+    if (isText) return this.#matchText(parseTemplate(patterns[pattern] as string), seen);
     return this.attempt((from) => {
       if (!this.match(patterns[pattern], seen, key)) return false;
       // The item counts only if what it puts off can match. That still binds its IDs as late as it can.
@@ -89,22 +90,14 @@ export class Matcher implements BagMatcher {
   /** The only text that a golden's string can match now, if there is just one. */
   resolve(pattern: string): string | undefined {
     if (!pattern.includes('<')) return pattern;
-    const texts = this.templateOf(pattern).map((part) =>
-      typeof part === 'string' ? part : part.kind === 'TMP' ? undefined : this.ids.get(part.name),
+    const texts = parseTemplate(pattern).map((part) =>
+      typeof part === 'string' ? part : this.kinds.textOf(part, this.ids),
     );
     return texts.includes(undefined) ? undefined : texts.join('');
   }
 
-  templateOf(pattern: string): Template {
-    let template = this.#templates.get(pattern);
-    if (template) return template;
-    if (this.#templates.size === MAX_TEMPLATES) this.#templates.clear();
-    this.#templates.set(pattern, (template = parseTemplate(pattern)));
-    return template;
-  }
-
-  #matchString(pattern: string, seen: unknown, key: string): boolean {
-    const template = this.templateOf(pattern);
+  /** `match` for a string of the golden that has been parsed already. */
+  matchTemplate(template: Template, pattern: string, seen: unknown, key: string): boolean {
     const says = seen instanceof Ruled ? seen.says : undefined;
     const value = says ? (seen as Ruled).value : seen;
     const only = template.length === 1 ? template[0]! : undefined;
@@ -130,6 +123,8 @@ export class Matcher implements BagMatcher {
   }
 
   #matchWhole(placeholder: Placeholder, value: unknown, ruledKind: string | undefined, key: string): boolean {
+    const known = this.kinds.textOf(placeholder, this.ids);
+    if (known !== undefined && known === value) return placeholder.form !== 'number';
     if (!this.kinds.accepts(placeholder, value, ruledKind, key)) return false;
     if (!isNumbered(placeholder)) return true;
     return this.ids.bind(placeholder.name, this.kinds.identityOf(placeholder, String(value)));
@@ -151,7 +146,8 @@ export class Matcher implements BagMatcher {
 
   /** The IDs that are not bound yet, and the wildcards beside them. */
   #countFree(template: Template): number {
-    let [ids, wildcards] = [0, 0];
+    let ids = 0;
+    let wildcards = 0;
     for (const part of template) {
       if (this.#isFreeId(part)) ids++;
       else if (typeof part === 'object' && this.kinds.isWildcard(part)) wildcards++;
@@ -168,5 +164,3 @@ export class Matcher implements BagMatcher {
 export function membersOf(object: JsonObject, keys: string[]): [string, unknown][] {
   return keys.map((key) => [withoutDuplicateMark(key), object[key]]);
 }
-
-const MAX_TEMPLATES = 2000;

@@ -16,6 +16,8 @@ export interface TextContext {
  */
 export function matchText(template: Template, text: string, context: TextContext): number[] | undefined {
   const { ids } = context;
+  const longest = context.says ? undefined : matchLongest(template, text, context);
+  if (longest) return longest;
   const last = template.at(-1);
   if (typeof last === 'string' && !text.endsWith(last)) return undefined;
   const ends: number[] = [];
@@ -45,6 +47,32 @@ export function matchText(template: Template, text: string, context: TextContext
     }
   }
   ids.undoTo(before);
+  return undefined;
+}
+
+/** Most texts match with each placeholder as long as it can be. That is the search's first try, at far less cost. */
+function matchLongest(template: Template, text: string, { kinds, ids }: TextContext): number[] | undefined {
+  const ends: number[] = [];
+  const { mark } = ids;
+  let end = 0;
+  for (const part of template) {
+    const start = end;
+    const known =
+      typeof part === 'string' ? part : (kinds.textOf(part, ids) ?? kinds.plainFolderAt(part, text, start));
+    if (known !== undefined) {
+      if (text.slice(start, start + known.length) !== known) break;
+      end += known.length;
+    } else {
+      const placeholder = part as Placeholder;
+      end = kinds.isWildcard(placeholder) ? start : kinds.reachOf(placeholder, text, start);
+      const own = text.slice(start, end);
+      if (end === start || !kinds.acceptsInText(placeholder, own)) break;
+      if (isNumbered(placeholder) && !ids.bind(placeholder.name, kinds.identityOf(placeholder, own))) break;
+    }
+    ends.push(end);
+  }
+  if (ends.length === template.length && end === text.length) return ends;
+  ids.undoTo(mark);
   return undefined;
 }
 
@@ -78,7 +106,7 @@ function* endsOf(search: Search, at: number, start: number): Generator<number, u
     return ids.bind(placeholder.name, kinds.identityOf(placeholder, text.slice(start, end)));
   };
 
-  const known = kind === 'TMP' ? undefined : ids.get(placeholder.name);
+  const known = kinds.textOf(placeholder, ids);
   if (known !== undefined) {
     if (text.startsWith(known, start) && mayEndAt(start + known.length)) yield start + known.length;
     return;

@@ -14,7 +14,7 @@ import { type GoldenLine, parseGolden } from '../file.js';
 import { Matcher } from '../match/matcher.js';
 import { Ruled, unwrap } from '../match/ruled.js';
 import type { SeenEvent } from '../match/run.js';
-import { isNumbered, isTemplate } from '../placeholders.js';
+import { isNumbered, isTemplate, parseTemplate } from '../placeholders.js';
 import { Merger, type Mismatch } from './merge.js';
 import { bindIds, pairWithRun } from './revise.js';
 import { Speller } from './speller.js';
@@ -108,7 +108,7 @@ function findMalformed(stored: string, path: string): Finding | undefined {
 
 /** Why a value that looks right for its placeholder does not match it. */
 function explain({ expected, seen, path }: Mismatch, matcher: Matcher): string | undefined {
-  const [placeholder, ...rest] = typeof expected === 'string' ? matcher.templateOf(expected) : [];
+  const [placeholder, ...rest] = typeof expected === 'string' ? parseTemplate(expected) : [];
   if (!seen || typeof placeholder !== 'object' || rest.length > 0) return undefined;
   const value = unwrap(seen.values[0]);
   const key = path.findLast((step) => typeof step === 'string');

@@ -6,7 +6,7 @@ import { type Draft, holesOf, type Leaf, type ListDraft, type MapDraft, type Par
 import type { Matcher } from '../match/matcher.js';
 import { unwrap } from '../match/ruled.js';
 import { pairGreedily } from '../match/search.js';
-import { isNumbered, isTemplate } from '../placeholders.js';
+import { isNumbered, isTemplate, parseTemplate } from '../placeholders.js';
 import { objectOf, type Speller } from './speller.js';
 
 /** A value of a golden that does not match. A side that lacks the value has `undefined`. */
@@ -144,7 +144,7 @@ export class Merger {
   /** Of a text that changed, a placeholder is kept if the word before it is still there and it still matches. */
   #withEditsOf(pattern: string, leaf: Leaf): Leaf {
     const matcher = this.matchers[0]!;
-    const template = matcher.templateOf(pattern);
+    const template = parseTemplate(pattern);
     let parts = leaf.parts ?? [];
     template.forEach((placeholder, at) => {
       const [before, after] = [template[at - 1], template[at + 1] ?? ' '];

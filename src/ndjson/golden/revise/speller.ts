@@ -47,7 +47,9 @@ export class Speller {
       if (typeof part === 'string') return this.#escape(part);
       if (part.isHidden) return this.#text([part], false);
       const fitting = placeholders.find(
-        (one) => one.kind === part.kind && kinds.accepts(one, isWhole ? value : part.texts[0]),
+        (one) =>
+          one.kind === part.kind &&
+          (isWhole ? kinds.accepts(one, value) : kinds.acceptsInText(one, part.texts[0]!)),
       );
       if (!fitting || (isWhole && !isNumbered(fitting))) return part.texts[0]!;
       return isNumbered(fitting) ? this.#text([part], false) : spell(fitting);
