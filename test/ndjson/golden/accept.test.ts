@@ -61,7 +61,7 @@ test.for([
   ],
   [['/tmp/upload-a8Xk2P.exe', '/tmp/upload-Zq81Lm.exe', '/tmp/upload-banana.exe'], '<TMP>/upload-<ID_1>.exe'],
   [['0.12 of 30 used', '0.15 of 30 used', '1 of 30 used'], '<NUMBER> of 30 used'],
-  [['12KB', '9KB', '140KB'], '<NUMBER>KB'],
+  [['12KB', '9.5KB', '140KB'], '<NUMBER>KB'],
   [['sha1-aaaabbbbccccdddd1==', 'sha1-aaaabbbbccccdddd2==', 'sha1-aaaabbbbccccdddd3=='], 'sha1-<ID_1:word>'],
   [['on red', 'on blue', 'on red'], 'on <STRING:word>'],
   [[81_234, 79_001, 81_234], '<NUMBER>'],
@@ -77,6 +77,27 @@ test('an ID is known wherever it is mentioned, in keys too', async () => {
   );
   expect(await measured(job)).toEqual({ file: 'log-<ID_1>-2.txt', id: '<ID_1:text>', jobs: { '<ID_1>': 1 } });
 });
+
+test.for<[string, (ids: string[]) => unknown, object]>([
+  ['the keys of maps', (ids) => Object.fromEntries(ids.map((id) => [id, 'waiting'])), {}],
+  ['sorted lists', (ids) => ids, { jobs: 'sort' }],
+])(
+  'IDs in %s keep their identity, though each run prints them in another order',
+  async ([, collect, rules]) => {
+    const run = (seed, winner = 1) => {
+      const ids = ['a', 'b', 'c', 'd'].map((name) => `x${seed}${name}9`);
+      const jobs = (bit, ...own) => ({
+        jobs: collect((seed & bit ? own.reverse() : own).map((at) => ids[at])),
+      });
+      return [jobs(1, 0, 1, 3), jobs(2, 1, 2), jobs(4, 0, 3), { done: `/jobs/${ids[winner]}` }];
+    };
+    const golden = goldenFile(undefined, { rules });
+    expect(await golden.accept(inTurn(run(0), run(3), run(5)))).toEqual([]);
+    expect(golden.read()).not.toContain('STRING');
+    for (const seed of [1, 2, 4, 7]) expect(await golden.check(run(seed))).toEqual([]);
+    expect(await golden.check(run(6, 2))).not.toEqual([]);
+  },
+);
 
 test('values that are equal in only some runs are no IDs', async () => {
   const job = inTurn(
@@ -99,7 +120,7 @@ test('what does not vary stays literal', async () => {
     pid: 1,
     trialDuration: 3600,
     duration: 'PT1H',
-    text: 'timeout is 30s',
+    text: '\x1b[1mtimeout\x1b[0m is 30s',
   };
   expect(await measured(() => [event], {})).toEqual(event);
 });
@@ -116,6 +137,7 @@ test('secrets, timings and the facts of this run are placeholders, though they d
     text: 'done in 0ms',
     at: now,
     day: now.toISOString().slice(0, 10),
+    backup: `db-${now.toISOString().slice(0, 10).replaceAll('-', '')}.sql`,
     pid: process.pid,
     machine: hostname(),
     file: '/work/app/a.ts',
@@ -130,6 +152,7 @@ test('secrets, timings and the facts of this run are placeholders, though they d
     text: 'done in <DURATION:text>',
     at: '<TS:iso>',
     day: '<TS:date>',
+    backup: 'db-<STRING:word>.sql',
     pid: '<PID:number>',
     machine: '<HOST>',
     file: '<CWD>/a.ts',

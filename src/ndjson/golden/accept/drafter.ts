@@ -2,7 +2,6 @@ import { canonicalJson } from '../../../json/canonical.js';
 import { withoutDuplicateMark } from '../../../json/exact.js';
 import { formatPath, type Step } from '../../../json/selector.js';
 import { isObject, type JsonObject } from '../../../json/value.js';
-import { pairUnordered } from '../../runs/pairing.js';
 import { Redactor } from '../../redact/redactor.js';
 import type { Kinds } from '../match/kinds.js';
 import { Ruled, unwrap } from '../match/ruled.js';
@@ -11,6 +10,7 @@ import { type Draft, holesOf, type Leaf, type MapDraft } from './draft.js';
 import type { Facts } from './facts.js';
 import { Identities } from './identities.js';
 import { draftLeaf, type Sample } from './leaves.js';
+import { Partners } from './partners.js';
 
 /** A run that has been read. */
 export interface ReadRun extends Run {
@@ -26,6 +26,7 @@ export class Drafter {
   /** Most keys and strings recur, and neither vary nor hold anything that the defaults know. */
   readonly #plainLeaves = new Map<string, Leaf>();
   #identities = new Identities();
+  #partners = new Partners([]);
 
   constructor(
     readonly runs: ReadRun[],
@@ -43,6 +44,7 @@ export class Drafter {
   draftAll(rows: SeenEvent[][]): Draft[] {
     // The first pass finds the IDs, so that the second knows them wherever they are mentioned.
     if (this.runs.length > 1) {
+      this.#partners = new Partners(rows);
       const identities = new Identities();
       for (const row of rows) identities.note(holesOf(this.draft(row)));
       this.#identities = identities;
@@ -88,7 +90,7 @@ export class Drafter {
     const isUnordered = values[0] instanceof Ruled && values[0].says.isUnordered === true;
     if (!isUnordered && isReordered(samples)) this.needs.set(formatPath(path), 'sort');
     const rows = isUnordered
-      ? pairUnordered(lists.map((list) => list.map(bare)))
+      ? this.#partners.pair(lists.map((list) => list.map(bare)))
       : lists[0]!.map((_, at) => lists.map(() => at));
     const items = rows.map((row) => {
       const own = row.map((at, run) => ({
@@ -136,7 +138,7 @@ export class Drafter {
       else for (const key of rest.flat()) this.needs.set(formatPath([...path, key]), 'drop');
     } else if (rest[0]!.length > 0) {
       const pairs = rest.map((keys, run) => keys.map((key) => [key, bare(objects[run]![key])]));
-      for (const row of pairUnordered(pairs))
+      for (const row of this.#partners.pair(pairs))
         members.push(
           member(
             row.map((at, run) => rest[run]![at]!),

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { escapeRegExp } from '../../../json/regex.js';
 import { USUAL_DISCRIMINATOR } from '../../event-name.js';
-import { DURATION_IN_TEXT, millisecondsOf, numberIn } from '../../forms.js';
+import { millisecondsOf, numberIn } from '../../forms.js';
 import { unitOfKey } from '../match/timing.js';
 import { ANY_TIME, isClockReading } from './clock.js';
-import { type Mark, marksOfRegex, type Reading } from './marks.js';
+import { ANY_DURATION, type Mark, marksOfRegex, type Reading } from './marks.js';
 
 /** Knows the values that are the same in every run of a job now, and will be others on another day or machine. */
 export class Facts {
@@ -36,8 +36,11 @@ export class Facts {
     const isGuessed = (mark: Mark): boolean => guesses(mark.kind).some(({ start }) => start === mark.start);
     return [
       ...marksOfRegex(ANY_TIME, text, 'TS').filter((mark) => isClockReading(textOf(mark))),
+      ...marksOfRegex(COMPACT_DATE, text, 'WORD').filter((mark) =>
+        isClockReading(textOf(mark).replace(/^(....)(..)(..).*/, '$1-$2-$3')),
+      ),
       ...guesses('DURATION').filter((mark) => this.#isTiming(textOf(mark), key)),
-      ...marksOfRegex(DURATIONS, text, 'DURATION').filter((mark) => this.#isTiming(textOf(mark), '')),
+      ...marksOfRegex(ANY_DURATION, text, 'DURATION').filter((mark) => this.#isTiming(textOf(mark), '')),
       ...marksOfRegex(this.#hostInText, text, 'HOST').filter(
         (mark) => isGuessed(mark) || this.#namesHost(text, mark, key),
       ),
@@ -85,7 +88,8 @@ export class Facts {
   }
 }
 
-const DURATIONS = new RegExp(DURATION_IN_TEXT, 'g');
+// As in `backup-20270102-1530`.
+const COMPACT_DATE = /(?<![\d.])20\d\d[01]\d[0-3]\d(?:\d{4}|\d{6}|[-_T]\d{4}(?:\d\d)?)?(?!\d)/g;
 const TIMING_KEY =
   /^(?:total_?)?(?:[Dd]ur|[Ee]lapsed|[Tt]ook|[Ll]atency|response_?[Tt]ime|time_?[Tt]aken)|(?:[a-z]Ms|_ms)$/;
 

@@ -1,3 +1,4 @@
+import { DURATION_IN_TEXT } from '../../forms.js';
 import { PLACEHOLDER } from '../../redact/numbering.js';
 import { Bindings } from '../match/bindings.js';
 import type { Kinds, Scalar } from '../match/kinds.js';
@@ -55,6 +56,12 @@ export function marksOfRedaction(redacted: string, text: string, kinds: Kinds): 
     return { start, end, kind: part.kind === 'TMP' && isNumbered(part) ? 'TMP_' : part.kind };
   });
 }
+
+/** Finds each duration in a text. The `0m` of a colour code is none. */
+export const ANY_DURATION: RegExp = new RegExp(
+  String.raw`(?<!-|\x1b\[[\d;]{0,20})${DURATION_IN_TEXT}(?!-)`,
+  'g',
+);
 
 /** Each match of a global regex that cannot match an empty text. */
 export function marksOfRegex(regex: RegExp, text: string, kind: string): Mark[] {

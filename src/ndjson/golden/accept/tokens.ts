@@ -67,7 +67,7 @@ export function kindOfNumbers(
 
 /** The words that all the texts start and end with, as in `job-…-done`, or the letters around a count, as in `12KB`. */
 function sharedWords(texts: string[]): [prefix: string, suffix: string] {
-  const counts = texts.map((text) => /^([A-Za-z]{2,}|)\d+([A-Za-z]{2,}|)$/.exec(text));
+  const counts = texts.map((text) => /^([A-Za-z]*)\d+(?:\.\d+)?([A-Za-z]*)$/.exec(text));
   if (counts.every((one) => one && one[1] === counts[0]![1] && one[2] === counts[0]![2]))
     return [counts[0]![1]!, counts[0]![2]!];
   const pieces = texts[0]!.slice(0, 200).match(/[A-Za-z]{2,}\d?[-_]/gy) ?? [];

@@ -1,10 +1,10 @@
-import { DURATION_IN_TEXT, TIME_IN_TEXT } from '../../forms.js';
+import { TIME_IN_TEXT } from '../../forms.js';
 import { splitTexts } from '../../runs/split-texts.js';
 import type { Scalar } from '../match/kinds.js';
 import { firstFrom } from '../match/text.js';
 import type { Part } from './draft.js';
 import { holeOf, type LeafContext } from './holes.js';
-import { type Mark, marksOfRegex, type Reading, withoutOverlaps } from './marks.js';
+import { ANY_DURATION, type Mark, marksOfRegex, type Reading, withoutOverlaps } from './marks.js';
 import { draftToken, kindOfNumbers } from './tokens.js';
 
 /** What varied becomes a hole. The rest stays literal, but for secrets, timings and the facts of this run. */
@@ -43,7 +43,7 @@ export function partsOf(
       isRuled,
     });
     // A value that its own placeholder would not match, such as a time in 1970, stays in sight.
-    const placeholder = { name: kind, kind, form: hole.form };
+    const placeholder = { name: hole.kind, kind: hole.kind, form: hole.form };
     const fits = isWhole
       ? kinds.accepts(placeholder, value, undefined, context.key)
       : kinds.acceptsInText(placeholder, hole.texts[0]!);
@@ -73,7 +73,7 @@ const FINDERS: Finder[] = [
   scanner(String.raw`[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}`, 'UUID'),
   // Base64 holds a slash or a plus sign only now and then.
   scanner(String.raw`(?<![A-Za-z\d+/])[A-Za-z\d+/]{16,}={1,2}(?![\w=])`, 'BASE64'),
-  scanner(String.raw`(?<!-)${DURATION_IN_TEXT}(?!-)`, 'DURATION'),
+  scanner(ANY_DURATION.source, 'DURATION'),
   scanner(String.raw`(?<![\w.-])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w-]|\.\d)`, 'NUMBER'),
 ];
 

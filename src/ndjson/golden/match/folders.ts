@@ -14,12 +14,12 @@ export class Folders {
   }
 
   has(name: string): boolean {
-    return this.#plainOf(name).length > 0;
+    return this.plainOf(name).length > 0;
   }
 
   /** The longest folder of this name that starts at `start`, spelled plainly. */
   plainAt(name: string, text: string, start: number): string | undefined {
-    for (const folder of this.#plainOf(name))
+    for (const folder of this.plainOf(name))
       if (text.slice(start, start + folder.length) === folder) return folder;
     return undefined;
   }
@@ -52,7 +52,8 @@ export class Folders {
     return result + text.slice(done);
   }
 
-  #plainOf(name: string): string[] {
+  /** The folders of this name, as a path with forward slashes starts with them, longest first. */
+  plainOf(name: string): string[] {
     let folders = this.#plain.get(name);
     if (folders) return folders;
     // Only these three need the environment, which is slow to read.
