@@ -33,8 +33,9 @@ export function parseGolden(golden: string): GoldenLine[] {
   return lines;
 }
 
+/** Files that were joined have a byte order mark at the start of each part. */
 export function splitLines(golden: string): string[] {
-  const text = golden[0] === '\uFEFF' ? golden.slice(1) : golden;
+  const text = golden.includes('\uFEFF') ? golden.replace(/(?<=^|\n)\uFEFF/g, '') : golden;
   return text.split(text.includes('\r') ? /\r?\n/ : '\n');
 }
 

@@ -183,6 +183,12 @@ test('lines with a known layout, which are not parsed, are held to the same stan
   for (const last of changed) expect([last, (await golden.check(withLast(last))).length]).toEqual([last, 1]);
 });
 
+test('a golden that was joined from files with CRLF and byte order marks matches', async () => {
+  expect(await goldenFile('\uFEFF{"a":1}\r\n\r\n\uFEFF{"a":2}').check(ndjson({ a: 1 }, { a: 2 }))).toEqual(
+    [],
+  );
+});
+
 describe('findings', () => {
   test('an inserted event is one finding, though no default would know its IDs', async () => {
     const steps = (ids) => ids.map((id, at) => ({ type: 'step', id, name: `s${at}` }));

@@ -161,6 +161,6 @@ export class Matcher implements BagMatcher {
 }
 
 /** Members as pairs. Two keys with the same placeholders are told apart by a mark, which is no part of either. */
-export function membersOf(object: JsonObject, keys: string[]): [string, unknown][] {
+function membersOf(object: JsonObject, keys: string[]): [string, unknown][] {
   return keys.map((key) => [withoutDuplicateMark(key), object[key]]);
 }
