@@ -1,10 +1,13 @@
 import { kindOfHeader, kindOfParameter } from './names.js';
 import type { Secrets } from './secrets.js';
-import { isPlain } from './values.js';
+import { isPlain, SECRET } from './values.js';
 
 type Fields = Record<string, string | string[] | undefined>;
 
-/** Headers without their credentials, which `secrets` then knows. */
+const ACCOUNT =
+  /(?:^|-)(?:account|org|organi[sz]ation|tenant|workspace|project|customer|user)(?:-(?:id|uuid|name|email))?$/;
+
+/** Headers without their credentials and the caller's account. `secrets` then knows them. */
 export function maskHeaders<T extends Fields>(headers: T, secrets: Secrets): T {
   const entries = Object.entries(headers).map(([name, value]) => {
     const basic = /^basic (.+)/i.exec(String(value))?.[1];
@@ -14,7 +17,11 @@ export function maskHeaders<T extends Fields>(headers: T, secrets: Secrets): T {
       secrets.value(password.join(':'), 'password');
       if (!isPlain(user)) secrets.value(user, password.join('') === '' ? 'key' : 'token');
     }
-    return [name, secrets.value(value, kindOfHeader(name))];
+    const kind = kindOfHeader(name);
+    if (kind || !ACCOUNT.test(name)) return [name, secrets.value(value, kind)];
+    // A project's name is ordinary data elsewhere, so only a generated one is masked there too.
+    secrets.value(value, 'parameter');
+    return [name, SECRET];
   });
   return Object.fromEntries(entries) as T;
 }

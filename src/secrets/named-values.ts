@@ -1,4 +1,5 @@
 import { kindOfName, kindOfParameter, MAX_NAME, NAME_END, type NameKind } from './names.js';
+import { looksGenerated } from './randomness.js';
 import { type Hide, isPlain, maskValue, SECRET } from './values.js';
 
 /**
@@ -45,6 +46,13 @@ const PAIR = new RegExp(
   String.raw`${CLOSE},?(?:\s|\\n){1,40}\\{0,7}"?value${CLOSE}${SIGN}|${CLOSE},\\{0,7}"value${CLOSE}${SIGN}`,
   'iy',
 );
+// `secret: { value: …`, `keys: ["…"]` and the same in YAML.
+const NESTED = new RegExp(
+  String.raw`${CLOSE}:(?:(?:\s|\\n){0,40}\{?(?:\s|\\n){0,40}\\{0,7}"?value${CLOSE}${SIGN}|\s{0,9}\[\s{0,40}(?=\\{0,7}")|\r?\n {0,40}- (?![\w-]+: ))`,
+  'y',
+);
+// `<name>password</name><value>…` and `<property name="password">…`.
+const NEXT_ELEMENT = /<\/\w+>\s{0,40}<(?:value|string)>|">/y;
 const ELEMENT = /(?: [^<>]{0,200})?>\s{0,40}(?:<!\[CDATA\[)?/y;
 const FORM_FIELD = /\]?"\r\n(?:[\w-]{1,40}: [^\r]{0,100}\r\n){0,3}\r\n/y;
 const URL_ENCODED = /(?:%5D)?=|%3D|%22%3A(?:%20|\+)?%22/iy;
@@ -72,7 +80,8 @@ function locateValue(text: string, end: number): Place | undefined {
   const isInUrl = /[?&#]$/.test(before);
   const spaced = /\b(?:API|[Aa]pi|[Ss]ecret|[Aa]ccess|[Pp]rivate) $/.exec(before)?.[0] ?? '';
   const kind = isInUrl ? kindOfParameter(name) : kindOfName(spaced + name);
-  if (!kind || text.startsWith(SECRET, start - 1)) return undefined;
+  // Test runners print `PASS: TestS3Upload`.
+  if (!kind || (name === 'PASS' && text[end] === ':') || text.startsWith(SECRET, start - 1)) return undefined;
 
   const after = (sticky: RegExp): number | undefined => {
     sticky.lastIndex = end;
@@ -80,20 +89,28 @@ function locateValue(text: string, end: number): Place | undefined {
   };
   let at: number | undefined;
   if (/<(?:\w+:)?$/.test(before) && (at = after(ELEMENT))) return { kind, start: at, reader: IN_ELEMENT };
+  if (/(?:>|(?:name|key)=")$/.test(before) && (at = after(NEXT_ELEMENT)))
+    return { kind, start: at, reader: IN_ELEMENT };
   if ((at = after(FORM_FIELD))) return { kind, start: at, reader: /[^\r]*/y };
   if (text[end] === '%' && (at = after(URL_ENCODED))) return { kind, start: at, reader: IN_ENCODED };
-  if ((at = after(PAIR))) return quoted(kind, text, at) ?? { kind, start: at, reader: LINE };
+  if ((at = after(PAIR) ?? after(NESTED))) return quoted(kind, text, at) ?? { kind, start: at, reader: LINE };
   if ((at = after(ASSIGNMENT))) {
     const sign = text.slice(end, at);
     // In `"Enter your password: "`, the quote ends the prompt.
     const place = quoted(kind, text, at);
-    if (place) return { ...place, isRefused: (value) => /^(?:[\s,;)}\]]|$)/.test(value) };
+    if (place) return { ...place, isRefused: (value) => /^(?:[,;)}\]]|\s(?!\w+$)|$)/.test(value) };
     if (isInUrl && sign === '=') return { kind, start: at, reader: IN_URL };
     return unquoted({ kind, start: at, reader: WORD }, text, { name, before, sign });
   }
   if (text[end] !== ' ') return undefined;
-  if (!name.startsWith('-') && !/\blogin \S+ $/.test(before))
-    return kind === 'password' && name === name.toUpperCase() ? quoted(kind, text, end + 1) : undefined;
+  if (!name.startsWith('-') && !/\blogin \S+ $/.test(before)) {
+    const literal =
+      kind === 'password' && name === name.toUpperCase() ? quoted(kind, text, end + 1) : undefined;
+    // In a sentence, only a value that looks generated can be told from the next word.
+    const isRefused = (value: string): boolean =>
+      value.length < 12 || !looksGenerated(value.replace(/[-_]/g, '')) || /[^\w-]/.test(value);
+    return literal ?? { kind: 'token', start: after(/ (?:is )?/y)!, reader: WORD, isRefused };
+  }
   const isRefused = (value: string): boolean =>
     /^(?:[-|>]|(?:to|is|or|and|the|for|if|in|as|with|when|flag|option|must|was|requires|instead)$)/.test(
       value,
@@ -122,7 +139,8 @@ function unquoted(place: Place, text: string, around: { name: string; before: st
   const { kind, start } = place;
   const { name, before, sign } = around;
   const isCode = (value: string): boolean =>
-    /^(?:[[{(]|[A-Za-z_][A-Za-z_.]*(?:\(|\[["']?$)|await\b|new\b)/.test(value) ||
+    (/^(?:[[{(]|[A-Za-z_][A-Za-z_.]*(?:\(|\[["']?$)|await\b|new\b)/.test(value) &&
+      !(sign === '=' && /\d[A-Za-z]/.test(value))) ||
     (/^[A-Za-z_.]+$/.test(value) && kindOfName(value) !== undefined && !/^[A-Z\d_]+$/.test(name));
   const block = read(YAML_BLOCK, text, start);
   if (block) {

@@ -20,7 +20,7 @@ export function kindOfParameter(name: string): NameKind | undefined {
   return kindOfName(name) ?? (/(?:^|[_-])(?:key|sig|signature)$/i.test(name) ? 'parameter' : undefined);
 }
 
-/** Among headers, more names are those of a credential or of the caller's account. */
+/** Among headers, more names are those of a credential. */
 export function kindOfHeader(name: string): NameKind | undefined {
   if (NO_CREDENTIAL.test(name)) return undefined;
   const kind = kindOfName(name);
@@ -29,8 +29,9 @@ export function kindOfHeader(name: string): NameKind | undefined {
 
 /** The kind of a member of an object that stands under a secret's name, as in `password: { value }`. */
 export function kindOfMember(holder: string, kind: NameKind, name: string): NameKind | undefined {
-  if (/^(?:value|text|plain(?:text)?|raw|data|current|new|old|key)$/i.test(name)) return kind;
-  if (kind === 'token' || kind === 'parameter' || DESCRIPTIVE.test(wordsOf(name))) return undefined;
+  if (/^(?:value|text|plain(?:text)?|raw|data|current|new|old)$/i.test(name)) return kind;
+  if (DESCRIPTIVE.test(wordsOf(name))) return undefined;
+  if (kind === 'token' || kind === 'parameter') return /s$/i.test(holder) ? 'token' : undefined;
   return /(?:secret|password|key|token)s$/i.test(holder) ? 'key' : 'token';
 }
 
@@ -52,27 +53,30 @@ export function anyName(folded: Iterable<string>): string {
 }
 
 export const MAX_NAME = 100;
-const SUFFIX = String.raw`(?:[-_]?(?:\d\d?|base|string|value|text|plain|hash|confirm(?:ation)?|b(?:ase)?64|prod(?:uction)?|staging|dev|live|test|old|new))?`;
+const SUFFIX = String.raw`(?:[-_]?(?:\d\d?|base|string|value|text|plain|hash|confirm(?:ation)?|b(?:ase)?64|prod(?:uction)?|staging|dev|live|test|old|new|digest))?`;
 
 /**
  * The source of a regex that finds the end of each such name where a value may follow, given the `i` flag. It is
  * far cheaper than cutting a text into names, and passes over `input_tokens` and over words in a sentence.
  */
 export const NAME_END =
-  String.raw`(?:pass(?:words?|wd|phrase|code)?|pwd|secrets?|key(?<=[\w?&. -]key)s?|token(?:s(?<=(?:access|refresh|auth|api).?tokens))?|` +
+  String.raw`(?:(?:password|secret)(?:s|(?:_[a-z]{1,12}){0,3})|pass(?:wd|phrase|code|(?<!--- pass|"pass(?="[,}\]]|\\n)))|pwd|jwt|key(?<=[\w?&. -]key)s?|token(?:s(?<=(?:access|refresh|auth|api).?tokens|"tokens(?=": ?(?:\[?"|\{ ?"\w+": ?"))))?|` +
   String.raw`auth(?:orization|entication)?|cookies?|credentials?|sig(?<=[?&_-]sig)(?:nature)?|openai-(?:organization|project)|pic-organization-id|stripe-account)` +
-  String.raw`${SUFFIX}(?=["'\\\]:=>\x1b]|%22|%3D|%5D|\r?\n|[ \t](?:[ \t]{0,40}[:=']|\w{1,20}="|(?<=(?:-[\w-]{1,60}|login \S{1,60} password) )))`;
+  String.raw`${SUFFIX}(?=["'\\\]:=<>\x1b]|%22|%3D|%5D|\r?\n|[ \t](?:[ \t]{0,40}(?:[:=']|\\t)|\w{1,20}=\\?"|(?:is )?(?=[\w-]{12})[a-z_-]{0,40}\d|(?<=(?:-[\w-]{1,60}|login \S{1,60} password) )))`;
+
+export const NAME_HINT: RegExp = new RegExp(NAME_END, 'i');
 
 const kinds = new Map<string, NameKind | null>();
 const ENDS_IN_SUFFIX = new RegExp(`${SUFFIX}$`);
 const NO_CREDENTIAL =
   /page|next|continuation|cursor|(?<!a)sync|idempoten|cache|ratelimit|^(?:has|is|use|needs?|show|no|ask)[-_ ]/i;
-const HEADER =
-  /(?:-key|token|auth|authentication)$|(?:^|-)(?:account|org|organi[sz]ation|tenant|workspace|project|customer|user)(?:-(?:id|uuid|name|email))?$/;
+const HEADER = /(?:-key|token|auth|authentication)$/;
 const DESCRIPTIVE =
-  /\b(?:ids?|uuid|name|names|type|kind|title|label|description|message|msg|error|errors|hint|placeholder|format|pattern|ref|source|status|state|scope|scopes|provider|method|mode|url|uri|path|file|arn|version|at|expires|expiration|created|updated|user|username|email|region|host|port|count|total|length|required|enum)$/;
+  /\b(?:ids?|uuid|name|names|type|kind|title|label|description|message|msg|error|errors|hint|placeholder|format|pattern|ref|source|status|state|scope|scopes|provider|method|mode|url|uri|path|file|arn|version|at|expires|expiration|created|updated|user|username|email|region|host|port|count|total|length|required|enum|scanner|namespace)$/;
 
 function classify(name: string): NameKind | undefined {
+  // What the quick test of a line would pass over must not count anywhere else either.
+  if (!NAME_HINT.test(`"${name}":["`)) return undefined;
   const words = wordsOf(name);
   if (name.includes('<SECRET>') || /^(?:has|is|use|needs?|show|no|ask) /.test(words)) return undefined;
   const joined = words.replaceAll(' ', '').replace(ENDS_IN_SUFFIX, '');
@@ -94,8 +98,12 @@ function classify(name: string): NameKind | undefined {
     return 'key';
   if (NO_CREDENTIAL.test(words)) return undefined;
   if (/^x-.*-(?:key|token)$/i.test(name) || /^[A-Z\d_]+_TOKEN$/.test(name)) return 'key';
+  if (/(?:^|_)(?:password|secret)_/i.test(name)) return DESCRIPTIVE.test(words) ? undefined : 'token';
   if (/^[A-Z\d_]+_KEY$/.test(name)) return /PUBLIC|PUBLISHABLE/.test(name) ? undefined : 'parameter';
-  return /token$|credentials?$/.test(joined) || /\bauth(?:entication)?$/.test(words) ? 'token' : undefined;
+  return /(?:token|^tokens|jwt|credentials?|(?:session|app|client|shared)key)$/.test(joined) ||
+    /\bauth(?:entication)?$/.test(words)
+    ? 'token'
+    : undefined;
 }
 
 const KEY =

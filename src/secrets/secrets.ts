@@ -3,7 +3,7 @@ import type { Path } from '../json/selector.js';
 import { isNumeric, isObject, type JsonObject, setMember } from '../json/value.js';
 import { KnownSecrets } from './known.js';
 import { maskNamedValues } from './named-values.js';
-import { kindOfMember, kindOfName, NAME_END, type NameKind } from './names.js';
+import { kindOfMember, kindOfName, NAME_HINT, type NameKind } from './names.js';
 import { maskCommands, maskSecrets, SECRET_HINT } from './shapes.js';
 import { isPlain, isStockWord, maskValue, SECRET } from './values.js';
 
@@ -36,7 +36,8 @@ export class Secrets {
 
   /** A quick test of a line of JSON. `event` changes nothing in a line that fails it. */
   suspects(line: string): boolean {
-    if (NAME_HINT.test(line) || LINE_HINT.test(line)) return true;
+    if (NAME_HINT.test(line) || SECRET_HINT.test(line) || (line.includes('\\') && ESCAPE.test(line)))
+      return true;
     return this.known.spellings.size > 0 && (line.includes('\\u') || this.known.mask(line) !== line);
   }
 
@@ -145,15 +146,8 @@ export class Secrets {
   #array(items: unknown[], kind: NameKind | undefined, name: string): unknown[] {
     let result = items;
     for (let at = 0; at < items.length; at++) {
-      const [item, previous] = [items[at], items[at - 1]];
-      // A pair of a name and a value, raw headers, or a flag and its argument.
-      const isNamed =
-        typeof previous === 'string' &&
-        (previous[0] === '-'
-          ? !String(item).startsWith('-')
-          : at % 2 === 1 &&
-            (/headers$/i.test(name) || (items.length === 2 && typeof this.#path.at(-1) === 'number')));
-      const own = (isNamed && !/[\s=]/.test(previous) && kindOfName(previous)) || kind;
+      const item = items[at];
+      const own = kindOfItem(items, at, name, typeof this.#path.at(-1) === 'number') ?? kind;
       this.#path.push(at);
       // The objects in a list of secrets describe them, as `{ name, created }` does.
       const masked = this.#visit(item, own, isObject(item) ? '' : name);
@@ -169,7 +163,7 @@ export class Secrets {
     for (const key in object) {
       const member = object[key];
       const own =
-        kindOfName(key) ??
+        (key === 'pass' && ('user' in object || 'username' in object) ? 'password' : kindOfName(key)) ??
         (VALUE.has(key) ? kindOfPair(object) : undefined) ??
         (kind && kindOfMember(name, kind, key));
       this.#path.push(key);
@@ -200,15 +194,26 @@ export class Secrets {
 /** The limit of a line's depth is enforced by its reader. This one keeps a cycle from overflowing the stack. */
 const MAX_DEPTH = 1001;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const NAME_HINT = new RegExp(NAME_END, 'i');
 // An escape may hide a character that a hint looks for.
-const LINE_HINT = new RegExp(String.raw`${SECRET_HINT.source}|\\(?:u00[2-7]|/)`);
-const VALUE = new Set(['value', 'Value', 'val', 'ParameterValue']);
+const ESCAPE = /\\(?:u00[2-7]|\/)/;
+// As a value, `pass` is a test's result.
+const NO_NAME = /=|^(?:pass|tokens)$/i;
+const VALUE = new Set(['value', 'Value', 'val', 'default', 'ParameterValue']);
+
+/** The kind that the item before gives to this one: a flag to its argument, or a header's name to its value. */
+function kindOfItem(items: unknown[], at: number, holder: string, isInList: boolean): NameKind | undefined {
+  const [name, item] = [items[at - 1], items[at]];
+  if (typeof name !== 'string' || NO_NAME.test(name)) return undefined;
+  if (name[0] === '-') return String(item).startsWith('-') ? undefined : kindOfName(name);
+  if (at % 2 === 1 && /headers$/i.test(holder)) return kindOfName(name);
+  // Outside a list of pairs, two strings may just be two names.
+  return items.length === 2 ? (isInList ? kindOfName(name) : kindOfName(name) && 'token') : undefined;
+}
 
 /** The kind of the value in `{ name: 'DB_PASSWORD', value }`. */
 function kindOfPair(pair: JsonObject): NameKind | undefined {
   for (const key of ['name', 'Name', 'key', 'Key', 'header', 'field', 'ParameterKey']) {
-    const kind = typeof pair[key] === 'string' && kindOfName(pair[key]);
+    const kind = typeof pair[key] === 'string' && !NO_NAME.test(pair[key]) && kindOfName(pair[key]);
     if (kind) return kind;
   }
   return undefined;

@@ -35,6 +35,9 @@ function isSecretValue(kind: NameKind, value: string): boolean {
   if (kind === 'token' || kind === 'parameter') return isOpaque(value, kind);
   const start = value.slice(0, 200).trim();
   if (start === '' || STATUS.test(start) || REFERENCE.test(start) || isSentence(start)) return false;
+  // The path of a file that holds the secret, or a working folder under `pwd`.
+  if (/^(?:~|\.{0,2})(?:\/[a-z._-][\w.-]*){2,}$/.test(start) && !/[A-Z]\d|\d[A-Za-z]/.test(start))
+    return false;
   if (/^-?[\d.]+$/.test(start)) return start.length >= (kind === 'password' ? 4 : 6);
   return kind === 'password' || kind === 'key' || !isPlain(start);
 }
@@ -49,11 +52,14 @@ function isOpaque(value: string, kind: NameKind): boolean {
   const start = value.slice(0, 200);
   if (/\d/.test(start) && /key|secret|token|pass/i.test(start) && !readsAsWords(start)) return true;
   const pieces = start.split(/[\W_]+/);
-  if (pieces.some(looksGenerated)) return true;
+  if (pieces.some((piece) => looksGenerated(piece) && !CAMEL_CASE.test(piece))) return true;
   // A random token may have separators anywhere.
   if (start.length >= 16 && /[a-z][A-Z]/.test(start) && looksGenerated(pieces.join(''))) return true;
   return (
-    kind === 'token' && pieces.some((piece) => piece.length >= 12 && /\d/.test(piece) && !readsAsWords(piece))
+    kind === 'token' &&
+    pieces.some(
+      (piece) => piece.length >= 12 && /\d/.test(piece) && !readsAsWords(piece) && !CAMEL_CASE.test(piece),
+    )
   );
 }
 
@@ -74,6 +80,7 @@ function maskCookies(cookies: string, hide: Hide): string {
   );
 }
 
+const CAMEL_CASE = /^[a-z]{3,}(?:[A-Z][a-z]{3,})+(?:[A-Z][a-z]+)*\d{0,2}$/;
 const SCHEME =
   /^(?:Bearer|Basic|Token|Digest|Negotiate|NTLM|OAuth|Bot|Api-?Key|Key|DPoP|SSWS|AWS4-HMAC-SHA256) +/i;
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
@@ -83,7 +90,8 @@ const MASK = new RegExp(
     // Stars or dots, perhaps between the few characters that tell one key from another.
     String.raw`^(?:[\w-]{0,12}(?:[*•●]{3,}|…|\.{3}|(?:%2A){3,})[\w-]{0,4}|[*•●#.-]+|(?:[a-z]{2,8}[-_]){0,2}x{3,})$`,
     String.raw`^(?:[[(<{*_]|%5B|%3C){0,3}(?:redacted|masked|filtered|hidden|removed|scrubbed|censored|sensitive|omitted)(?:[ :_-][a-z _-]{1,30})?(?:[\])>}*_]|%5D|%3E){0,3}$`,
-    String.raw`^(?:<[\w .:/-]+>|\[[a-z _-]+\]|\$\{.+\}|\$\(.+\)|\{\{.+\}\}|\{\w*\}|%[a-z_]+%|%[sv])$`,
+    String.raw`^(?:<[a-z_ .:/-]+\d*>|\[[a-z _-]+\]|\$\{.+\}|\$\(.+\)|\{\{.+\}\}|\{[a-z_]*\d?\}|%[a-z_]+%|%[sv])$`,
+    String.raw`^(?:[a-z]+[-_])?your[-_][a-z_-]+$|^[a-z]+[-_]$`,
     String.raw`^(?:\w+ )?(?:${SECRET}|%3CSECRET%3E)$`,
   ].join('|'),
   'i',
@@ -97,13 +105,13 @@ const STATUS = new RegExp(
     absent required optional invalid valid incorrect wrong expired revoked changed unchanged updated created deleted saved
     stored reset rotated accepted rejected denied granted failed passed pending done error success skipped unknown enabled
     disabled configured provided found loaded generated weak strong auto env environment file keychain keyring prompt stdin
-    include omit same-origin string str number int boolean bool bytes object any text bearer basic oauth`)}[.!]?$`,
+    sent inherit user project include omit same-origin string str number int boolean bool bytes object any text bearer basic oauth`)}[.!]?$`,
   'i',
 );
 const SENTENCE_WORD = new RegExp(
   String.raw`\b${anyOf(`
-    the an is are was be been has have must should cannot can't not no too your please enter least does do will for from
-    with of to and or required invalid missing incorrect expected failed characters password key token secret`)}(?![\w-])`,
+    is are was been has have must should cannot can't not too your please enter least does required invalid missing
+    incorrect expected failed characters password used use`)}(?![\w-])`,
   'i',
 );
 const STOCK = new RegExp(

@@ -4,6 +4,7 @@ import { redactNdjsonStream } from 'inkproof/ndjson';
 import { describe, expect, test } from 'vitest';
 import { createRedactor } from '../../src/ndjson/redact/redactor.js';
 import { KnownSecrets } from '../../src/secrets/known.js';
+import { Secrets } from '../../src/secrets/secrets.js';
 import { contractOf } from '../contract/streams.js';
 import { createJob } from '../contract/run/project.js';
 import { ndjson } from '../ndjson/redacted.js';
@@ -54,11 +55,17 @@ const texts = [
   "CREATE USER app PASSWORD '§';",
   'machine app.test login app password §',
   'app:§@tcp(db:3306)/app',
+  '<name>db.password</name><value>§</value>',
+  '<property name="password">§</property>',
+  'client_secret:\n  value: §',
+  'api_keys:\n  - §',
+  'log: {"client_secret":{"value":"§"}}',
   'Set-Cookie: sid=§; Path=/; HttpOnly',
 ];
 
 const events = [
   { password: '§' },
+  { auth: { user: 'app', pass: '§' } },
   { password_confirmation: '§', DB_PASS: '§' },
   { password: { value: '§', minLength: 8 } },
   { secrets: { db: '§' }, SecretString: '§', api_keys: ['§'] },
@@ -103,6 +110,9 @@ test.each([
     { token: '7b-pFBaZjtY_wYkvk1QGN', pass: 'Tr0ub4dor-3x' },
     { token: '<SECRET>', pass: '<SECRET>' },
   ],
+  [{ text: 'using token Zq8vN2xL7pR4tW9y now' }, { text: 'using token <SECRET> now' }],
+  [{ url: 'https://Zq8vN2xL7pR4tW9yB3mK@git.test' }, { url: 'https://<SECRET>@git.test' }],
+  [{ password: 'open the pod bay doors' }, { password: '<SECRET>' }],
   [{ url: '/cb?token=k9f8a7s6d5f4g3h2j1' }, { url: '/cb?token=<SECRET>' }],
   [{ text: 'PASSWORD=a&b;c)d! next' }, { text: 'PASSWORD=<SECRET> next' }],
   [{ text: json({ password: 'a"b\\c d', n: 1 }) }, { text: '{"password":"<SECRET>","n":1}' }],
@@ -142,6 +152,9 @@ test.each([
     '/price?token=ETH&key=feature.v2_beta',
     '# pass: 12, fail: 0',
     'secret:created',
+    '--- PASS: TestS3UploadV2x9 (0.00s)',
+    'OPENAI_API_KEY=your-key-here',
+    'pwd: /home/dev/app',
     'postgres://app:xxxxx@db/app',
   ].map((text) => ({ text })),
 ])('%j stays', (event) => {
@@ -194,6 +207,24 @@ console.error('API_KEY=k9f8a7s6 sunflower', process.env.DB_PASSWORD);
 process.exitCode = 1;`;
   const { findings } = await createJob(script, { env: { DB_PASSWORD: 'Tr0ub4dor-3x' } }).check();
   expect(findings[0].message).toContain('API_KEY=<SECRET> <SECRET> <SECRET>');
+});
+
+test('the quick test of a line never passes over what masking would change', () => {
+  const piece = fc.constantFrom(
+    ...'password pass PASS token tokens api_key key secret auth cookie user name value -- -p ? & = : " \\ < > / { } [ ] , Zq8vN2xL7pR4tW9y sunflower'.split(
+      ' ',
+    ),
+    ' ',
+    '\n',
+    '\t',
+    '\x1b[1m',
+  );
+  const text = fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join(''));
+  const value = fc.oneof(text, fc.array(text, { maxLength: 3 }), fc.dictionary(text, text, { maxKeys: 2 }));
+  const property = fc.property(fc.dictionary(text, value, { maxKeys: 2 }), (event) => {
+    if (new Secrets().event(event) !== event) expect(new Secrets().suspects(json(event))).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 test('no known secret outlasts masking, however many there are', () => {

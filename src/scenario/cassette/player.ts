@@ -1,6 +1,8 @@
+import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
+import { numberedNames } from '../../ndjson/golden/placeholders.js';
 import { type Cassette, type Entry, readCassette, type StoredReply, type StoredRequest } from './file.js';
-import { distance, type Group, Lookup } from './lookup.js';
+import { type Group, Lookup } from './lookup.js';
 import type { Match, Patterns } from './patterns.js';
 import { comparedParts, type Received } from './request.js';
 import { restoreReply, SERVER } from './stored-reply.js';
@@ -46,11 +48,11 @@ export class Player {
   #offer(group: Group, ruled: unknown): Offer | undefined {
     let turns = this.#turns.get(group);
     if (!turns) this.#turns.set(group, (turns = turnsOf(group)));
-    const match = this.patterns.match(group.pattern, ruled, group.names, turns.wanted);
+    const match = this.patterns.match(group.pattern, ruled, turns.names, turns.wanted);
     if (!match) return undefined;
     const queue = turns.byIds.get(match.ids) ?? turns.all;
     while (queue.length > 1 && this.#played.has(queue.at(-1)!)) queue.pop();
-    return { entry: queue.at(-1)!, match, openCount: group.openCount };
+    return { entry: queue.at(-1)!, match, openCount: turns.openCount };
   }
 
   #explain(request: StoredRequest, ruled: unknown, { call }: Received): string {
@@ -58,12 +60,10 @@ export class Player {
     const title = `No recording for ${method} ${path} in ${this.file}.`;
     const advice =
       "If the change is meant, record the cassette again with mode: 'record'. If a value differs in every run, give it one of the `rules` first.";
-    const ranked = this.#lookup.groups.map((group) => ({ group, distance: distance(group, ruled) }));
-    const [nearest] = ranked
-      .sort((a, b) => a.distance - b.distance)
+    const [nearest] = this.#lookup
+      .nearest(ruled)
       .slice(0, 5)
-      .filter((one) => one.distance < ranked[0]!.distance + 1e5)
-      .map(({ group: { pattern, entries } }) => ({
+      .map(({ pattern, entries }) => ({
         entry: entries.find((entry) => !this.#played.has(entry)) ?? entries[0]!,
         changes: this.patterns.differences(pattern, request, call.headers),
       }))
@@ -91,11 +91,22 @@ interface Turns {
   byIds: Map<string | undefined, Entry[]>;
   /** The placeholders that their replies need. */
   wanted: Set<string>;
+  /** The request's numbered placeholders, such as `UUID_1`, in the order of their first appearance. */
+  names: string[];
+  /** About how many placeholders it has. Of two patterns that match, the one with fewer is meant. */
+  openCount: number;
 }
 
-function turnsOf({ entries }: Group): Turns {
+function turnsOf({ pattern, entries }: Group): Turns {
+  const text = canonicalJson(pattern);
   const all = entries.toReversed();
   const byIds = new Map<string | undefined, Entry[]>();
   for (const entry of all) if (entry.ids) append(byIds, entry.ids, entry);
-  return { all, byIds, wanted: new Set(entries.flatMap(({ restore = [] }) => restore)) };
+  return {
+    all,
+    byIds,
+    names: [...new Set(numberedNames(text))],
+    openCount: text.split(/<[A-Z]/).length,
+    wanted: new Set(entries.flatMap(({ restore = [] }) => restore)),
+  };
 }

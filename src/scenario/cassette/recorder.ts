@@ -84,11 +84,14 @@ export class Recorder {
         received.call.headers,
         { time, isIssued },
       );
-      for (const original of originals.values()) sent.add(original);
+      for (const word of [...originals.values(), ...wordsIn(received.call.headers)]) sent.add(word);
       const stored = storeReply(replies[at]!, originals.set(SERVER, url), patterns.secrets);
-      for (const word of JSON.stringify(stored.reply).match(/[\w-]{6,200}/g) ?? [])
-        if (!sent.has(word)) issued.add(word);
+      for (const word of wordsIn(stored.reply)) if (!sent.has(word)) issued.add(word);
       return { request: pattern, ids, ...stored };
     });
   }
+}
+
+function wordsIn(value: unknown): string[] {
+  return JSON.stringify(value).match(/[\w-]{6,200}/g) ?? [];
 }

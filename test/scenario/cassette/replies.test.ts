@@ -133,6 +133,17 @@ describe('masking', () => {
     expect(await reply.json()).toEqual({ users: [{ password: '<SECRET>' }] });
   });
 
+  test("a project's name goes from its header, and stays as data", async () => {
+    const { text } = await record(
+      (response) => response.writeHead(200, { 'x-project': 'web-shop' }).end('web-shop'),
+      read,
+    );
+    expect(JSON.parse(text).entries[0].reply).toMatchObject({
+      headers: { 'x-project': '<SECRET>' },
+      body: 'web-shop',
+    });
+  });
+
   test('ordinary words stay, and nothing is said', async () => {
     const body = '{"engine":"postgres","url":"postgres://db/app","token":"internationalization"}';
     const { replay, said } = await record(

@@ -40,6 +40,19 @@ test('an ID that the upstream gave out has to come back as it was', async () => 
   await expect(close()).rejects.toThrow('No recording for GET /jobs/');
 });
 
+test('an ID that the app first sent in a header may be new, though the upstream repeated it', async () => {
+  const use = async (url: string) => {
+    const id = randomUUID();
+    await read(url, { headers: { 'x-request-id': id } });
+    return (await fetch(`${url}/${id}`)).status;
+  };
+  const { replay } = await record(
+    (response, _body, { headers }) => response.end(headers['x-request-id']),
+    use,
+  );
+  expect(await use((await replay()).url)).toBe(200);
+});
+
 test('a rule lets a time, a list or a field vary', async () => {
   const rules = { 'query.since': 'timestamp', 'body.tags': 'sort', 'body.trace': 'drop' } as const;
   const { replay } = await record(
