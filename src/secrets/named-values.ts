@@ -18,7 +18,7 @@ export function maskNamedValues(text: string, hide: Hide): string {
     const { kind, start, reader } = place;
     let value = read(reader, text.slice(start, start + GLANCE), 0);
     if (place.isRefused?.(value) || maskValue(kind, value, () => '') === value) continue;
-    if (value.length > GLANCE / 2) value = read(reader, text, start);
+    if (value.length > GLANCE / 2) value = readLong(reader, text, start);
     result += text.slice(done, start) + maskValue(kind, value, hide);
     from = done = start + value.length;
   }
@@ -173,4 +173,13 @@ function unquoted(place: Place, text: string, around: { name: string; before: st
 function read(sticky: RegExp, text: string, start: number): string {
   sticky.lastIndex = start;
   return sticky.exec(text)?.[0] ?? '';
+}
+
+/** In pieces, since a regex that repeats a group some millions of times overflows the stack. */
+function readLong(sticky: RegExp, text: string, start: number): string {
+  for (let end = start; ;) {
+    const { length } = read(sticky, text.slice(end, end + 100_000), 0);
+    end += length;
+    if (length < 99_000) return text.slice(start, end);
+  }
 }

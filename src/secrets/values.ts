@@ -46,15 +46,17 @@ function isSecretValue(kind: NameKind, value: string): boolean {
 function isOpaque(value: string, kind: NameKind): boolean {
   if (
     value.length < 8 ||
-    !/^(?!0x|\.{0,2}\/\w+\/|\w+:\/\/|\d{4}-\d\d-\d\d)[\w.~+/=%:|!@#$^&*-]+$/.test(value)
+    !/^(?!0x[\dA-Fa-f]+$|\.{0,2}\/[a-z]{2,}\/|\w+:\/\/|\d{4}-\d\d-\d\d)[\w.~+/=%:|!@#$^&*-]+$/.test(value)
   )
     return false;
   const start = value.slice(0, 200);
   if (/\d/.test(start) && /key|secret|token|pass/i.test(start) && !readsAsWords(start)) return true;
   const pieces = start.split(/[\W_]+/);
   if (pieces.some((piece) => looksGenerated(piece) && !CAMEL_CASE.test(piece))) return true;
-  // A random token may have separators anywhere.
-  if (start.length >= 16 && /[a-z][A-Z]/.test(start) && looksGenerated(pieces.join(''))) return true;
+  // A random token may have separators anywhere, and its case changes as that of no name does.
+  const isOddlyCased = (piece: string): boolean =>
+    /[a-z]/.test(piece) && /[A-Z]/.test(piece) && !CAMEL_CASE.test(piece) && !readsAsWords(piece);
+  if (pieces.filter(isOddlyCased).join('').length >= 10) return true;
   return (
     kind === 'token' &&
     pieces.some(
@@ -80,7 +82,7 @@ function maskCookies(cookies: string, hide: Hide): string {
   );
 }
 
-const CAMEL_CASE = /^[a-z]{3,}(?:[A-Z][a-z]{3,})+(?:[A-Z][a-z]+)*\d{0,2}$/;
+const CAMEL_CASE = /^[A-Za-z][a-z]+(?:[A-Z][a-z]{2,}|By|Id|To|Of)+\d{0,2}$/;
 const SCHEME =
   /^(?:Bearer|Basic|Token|Digest|Negotiate|NTLM|OAuth|Bot|Api-?Key|Key|DPoP|SSWS|AWS4-HMAC-SHA256) +/i;
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
@@ -91,7 +93,7 @@ const MASK = new RegExp(
     String.raw`^(?:[\w-]{0,12}(?:[*•●]{3,}|…|\.{3}|(?:%2A){3,})[\w-]{0,4}|[*•●#.-]+|(?:[a-z]{2,8}[-_]){0,2}x{3,})$`,
     String.raw`^(?:[[(<{*_]|%5B|%3C){0,3}(?:redacted|masked|filtered|hidden|removed|scrubbed|censored|sensitive|omitted)(?:[ :_-][a-z _-]{1,30})?(?:[\])>}*_]|%5D|%3E){0,3}$`,
     String.raw`^(?:<[a-z_ .:/-]+\d*>|\[[a-z _-]+\]|\$\{.+\}|\$\(.+\)|\{\{.+\}\}|\{[a-z_]*\d?\}|%[a-z_]+%|%[sv])$`,
-    String.raw`^(?:[a-z]+[-_])?your[-_][a-z_-]+$|^[a-z]+[-_]$`,
+    String.raw`^(?:[a-z]+[-_])?your[-_][a-z_-]+$|^[a-z]{2,4}[-_]$`,
     String.raw`^(?:\w+ )?(?:${SECRET}|%3CSECRET%3E)$`,
   ].join('|'),
   'i',

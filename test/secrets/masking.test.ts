@@ -137,6 +137,7 @@ test.each([
     apiKeySource: 'user',
   },
   { password: { type: 'string', description: 'Login phrase', minLength: 8 } },
+  { token: 'getUserById2' },
   { secrets: ['DB_PASSWORD'], credentials: 'include', auth: 'github', cookie: 'theme=dark' },
   { token: 'internationalization', key: 'feature.dark_mode', nextPageToken: 'k9f8a7s6d5f4g3h2' },
   ...[
@@ -195,6 +196,10 @@ test.each([
 test('a line that is cut short is quoted without its password', () => {
   const { findings } = checkStream(contractOf({ events: { a: {} } }), '{"type":"a","password":"sunflow');
   expect(findings[0]!.message).toContain('password\\":\\"<SECRET>"');
+});
+
+test('a value of several megabytes is masked whole', () => {
+  expect(new Secrets().text(`PASSWORD=${'a1'.repeat(4e6)} next`)).toBe('PASSWORD=<SECRET> next');
 });
 
 test('a screen shows a password, so that a test can catch that', () => {
