@@ -24,7 +24,9 @@ const PRODUCERS: [string, Producer][] = [
 
 export const rows: Row[] = [
   ...PRODUCERS.map(([name, producer]) => redactRow(`Redact 10 MB of ${name}`, producer, { bytes: 1e7 }, 3)),
-  redactRow('Redact 20 small events, as in one test', smallEvents, { count: 20 }, 3),
+  ...PRODUCERS.map(([name, producer]) =>
+    redactRow(`Redact 40 ${name}, as in one test`, producer, { count: 40 }, 1.5),
+  ),
   ...PRODUCERS.map(([name, producer]): Row => ({
     name: `inkproof redact, 40 MB of ${name}`,
     peer: 'jq -cS .',

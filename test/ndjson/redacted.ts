@@ -1,4 +1,5 @@
 import { formatRedactedNdjson, redactNdjsonStream } from 'inkproof/ndjson';
+import { redactWhole } from '../../src/ndjson/redact/redact.js';
 
 /** The producer's folders, so that no expectation depends on where the tests run. */
 export const host = { cwd: '/work/app', home: '/home/dev', tmp: '/tmp' };
@@ -9,6 +10,13 @@ export const redactOne = (event, options) => redactAll([event], options)[0];
 export const redactText = (text, options) => redactOne({ text }, options).text;
 export const stableForm = (input, options) =>
   formatRedactedNdjson(redactNdjsonStream(input, { ...host, ...options }));
+
+/** The stable form as `inkproof redact` makes it, without the events in between. */
+export function redactToText(input, options) {
+  let text = '';
+  redactWhole(input, { ...options, asText: true }, (line) => (text += `${line}\n`));
+  return text;
+}
 
 export const A = '0f8fad5b-d9cb-469f-a165-70867728950e';
 export const B = '7c9e6679-7425-40de-944b-e07fc1f90ae7';

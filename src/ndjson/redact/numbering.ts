@@ -29,9 +29,11 @@ export class Numbering {
   }
 
   placeholderFor(kind: NumberedKind, value: string): string {
+    const known = this.table.get(value);
+    if (known) return known;
     // A piece of a string is a view that keeps the whole alive, so the table gets a copy.
     const original = ` ${value}`.slice(1);
-    return this.table.get(original) ?? this.#takePooled(original) ?? this.#add(original, this.#next(kind));
+    return this.#takePooled(original) ?? this.#add(original, this.#next(kind));
   }
 
   /** Whether this original has been seen before. */

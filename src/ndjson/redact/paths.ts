@@ -34,10 +34,7 @@ export interface PathRedactor {
 export function createPathRedactor(options: PathOptions, numbering: Numbering): PathRedactor {
   const listed = listFolders(options);
   const folders = new Map(listed.toReversed());
-  const candidates = listSpellings(listed);
-  if (candidates.length === 0) return { folders, hint: /(?!)/, redact: (text) => text };
-
-  const pattern = new RegExp(`(?:${candidates.map(({ source }) => `(${source})`).join('|')})${END}`, 'g');
+  const { candidates, pattern, hint } = searchFor(listed);
 
   function redact(text: string, isRoute = false): string {
     let result = '';
@@ -65,8 +62,28 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
     return done === 0 ? text : result + text.slice(done);
   }
 
-  const names = `(?:${[...new Set(candidates.map(({ hint }) => hint))].join('|')})`;
-  return { folders, hint: new RegExp(String.raw`[/\\]${names}|%[25][FfCc]${names}`), redact };
+  return { folders, hint, redact };
+}
+
+interface Search {
+  candidates: ReturnType<typeof listSpellings>;
+  pattern: RegExp;
+  hint: RegExp;
+}
+
+/** Building the search takes longer than redacting a short stream, and one call's folders are usually the next one's. */
+let latest: { key: string; search: Search } | undefined;
+
+function searchFor(listed: [placeholder: string, folder: string][]): Search {
+  let key = '';
+  for (const [placeholder, folder] of listed) key += `${placeholder}${folder}\0${targetOf(folder)}\0`;
+  if (latest?.key === key) return latest.search;
+  const candidates = listSpellings(listed);
+  const anyOf = (sources: string[]): string => `(?:${sources.join('|') || '(?!)'})`;
+  const names = anyOf([...new Set(candidates.map(({ hint }) => hint))]);
+  const pattern = new RegExp(anyOf(candidates.map(({ source }) => `(${source})`)) + END, 'g');
+  const hint = new RegExp(String.raw`[/\\]${names}|%[25][FfCc]${names}`);
+  return (latest = { key, search: { candidates, pattern, hint } }).search;
 }
 
 /** For each folder and each of its aliases, regex source for all the ways to spell it. */
@@ -169,10 +186,20 @@ function isRoot(folder: string): boolean {
   return /^(?:[A-Za-z]:)?$/.test(folder);
 }
 
+/** The targets of this process's own folders, which stay where they are. Any other may be made or linked later. */
+const ownTargets = new Map<string, string>();
+
+function targetOf(folder: string): string {
+  const known = ownTargets.get(folder);
+  if (known !== undefined || !existsSync(folder)) return known ?? folder;
+  const target = absoluteFolder(realpathSync.native(folder));
+  if (['/tmp', tmpdir(), process.cwd(), homedir()].includes(folder)) ownTargets.set(folder, target);
+  return target;
+}
+
 /** The folder, its target if it is behind a link, and both with and without macOS's `/private`. */
 function aliasesOf(folder: string): string[] {
-  const real = existsSync(folder) ? absoluteFolder(realpathSync.native(folder)) : folder;
-  const aliases = [folder, real].flatMap((path) => {
+  const aliases = [folder, targetOf(folder)].flatMap((path) => {
     const bare = path.replace(/^\/private(?=\/(?:tmp|var|etc)\b)/, '');
     return /^\/(?:tmp|var|etc)\b/.test(bare) ? [bare, `/private${bare}`] : [path];
   });

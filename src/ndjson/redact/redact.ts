@@ -40,6 +40,9 @@ interface ReaderOptions extends RedactOptions {
   onText?: LineReaderOptions['onText'];
 }
 
+// One for all calls, since it learns the keys of the events that it writes.
+const write = createCanonicalWriter();
+
 export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
 
 /** The events of a stream, with a placeholder for each value that varies from run to run. */
@@ -54,7 +57,6 @@ export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = 
 export function formatRedactedNdjson(events: readonly unknown[]): string {
   if (!Array.isArray(events))
     throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
-  const write = createCanonicalWriter();
   let text = '';
   // Joining makes one string of many small pieces, which is far cheaper while they are still young.
   for (let at = 0; at < events.length; at += 100) {
@@ -91,15 +93,6 @@ export async function* redactInBatches(
   }
 }
 
-/** What `formatRedactedNdjson` gives for `redactNdjsonStream`, without the events in between. */
-export function redactToText(input: NdjsonInput, options: RedactOptions): string {
-  let text = '';
-  const lines: unknown[] = [];
-  const flush = (): string => (text += lines.length > 0 ? `${lines.splice(0).join('\n')}\n` : '');
-  redactWhole(input, { ...options, asText: true }, (line) => lines.push(line) === 100 && flush());
-  return flush();
-}
-
 /** `redactNdjsonStream`, with the line that each event came from. */
 export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
   const events: Located[] = [];
@@ -121,34 +114,29 @@ export function readEvents(input: NdjsonInput, options: RedactOptions): Located[
 function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
   const { file, textLines, allowLoneArray, isRaw, asText = false } = options;
   const redactor = new Redactor(options);
-  const write = createCanonicalWriter();
   const give: EventSink['push'] = asText ? (event, line) => emit(write(event), line) : emit;
   const pipeline = isRaw
     ? ignoringAndJoining(redactor, { push: emit, end() {} })
     : createEventPipeline(redactor, give);
-  const layouts = isRaw || needsRawEvents(redactor.rules) ? undefined : new Layouts(redactor, asText);
+  const layouts = isRaw || needsRawEvents(redactor.rules) ? undefined : Layouts.open(redactor, asText);
   function keepAsText({ cause, reason, line, text }: MalformedLine): void {
     if (cause === 'encoding') throw new InputError(reason, { file, line });
     pipeline.push({ $text: stripAnsi(text) }, line);
   }
-  /** The last line that needed neither the pipeline nor a search for secrets. */
-  let cleanLine = -1;
   const reader = createLineReader({
     file,
     allowLoneArray,
     exact: true,
     onText: options.onText,
     shortcut(text, line) {
-      if (!layouts || redactor.secrets.suspects(text)) return false;
-      cleanLine = line;
-      const event = layouts.redact(text);
+      const event = layouts?.redact(text);
       if (event !== undefined) emit(event, line);
       return event !== undefined;
     },
     onLine(event, line, text) {
-      if (line !== cleanLine) return pipeline.push(event, line);
+      if (!layouts || redactor.secrets.suspects(text)) return pipeline.push(event, line);
       give(redactor.maskedEvent(event), line);
-      layouts!.learn(event, text);
+      layouts.learn(event, text);
     },
     onMalformed: textLines ? keepAsText : undefined,
   });
@@ -157,6 +145,7 @@ function createRedactingReader(options: ReaderOptions, emit: EventSink['push']):
     end() {
       reader.end();
       pipeline.end();
+      layouts?.close();
     },
   };
 }

@@ -57,6 +57,11 @@ export class Redactor {
     this.root = Slot.root(this.rules.fields);
   }
 
+  /** Whether `root` holds only what any redactor with no rules would have found, so that another may start from it. */
+  get mayShareRoot(): boolean {
+    return !this.#text.hasPassedDoubtfulKey && !this.root.isOvergrown;
+  }
+
   /** A redacted copy of a JSON value, with its keys in sorted order. */
   event(event: unknown): unknown {
     this.#event = event;

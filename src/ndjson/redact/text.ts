@@ -1,5 +1,5 @@
 import { ISO_TIME, isZeroTime, MACHINE_TIME_IN_TEXT } from '../forms.js';
-import { ID_HINT, isDistinctive, isWholeId, mayBeId, SHAPED_ID, shapedIdIn } from './ids.js';
+import { ID_HINT, isDistinctive, isGeneratedId, isWholeId, mayBeId, SHAPED_ID, shapedIdIn } from './ids.js';
 import { NUMBERED, type Numbering } from './numbering.js';
 import type { PathRedactor } from './paths.js';
 
@@ -7,6 +7,8 @@ import type { PathRedactor } from './paths.js';
 export class TextRedactor {
   /** Set when an ID turns out to have been mentioned earlier in the same event. */
   hasMissedMention = false;
+  /** Set once `mayChange` has passed a key that other folders or other IDs might change. */
+  hasPassedDoubtfulKey = false;
   readonly #numbering: Numbering;
   readonly #paths: PathRedactor;
   readonly #anyHint: RegExp;
@@ -20,7 +22,8 @@ export class TextRedactor {
   constructor(numbering: Numbering, paths: PathRedactor) {
     this.#numbering = numbering;
     this.#paths = paths;
-    this.#anyHint = new RegExp(`${paths.hint.source}|${ANY_HINT}`);
+    this.#anyHint = anyHints.get(paths.hint) ?? new RegExp(`${paths.hint.source}|${ANY_HINT}`);
+    anyHints.set(paths.hint, this.#anyHint);
   }
 
   startEvent(): void {
@@ -69,7 +72,9 @@ export class TextRedactor {
   /** Whether `redact` could change this key, now or once more IDs are known. It numbers nothing. */
   mayChange(key: string): boolean {
     if (this.#anyHint.test(key) || this.#numbering.has(key)) return true;
-    return /\d|[A-Z].?[A-Z]/.test(key) && key.split(/[^A-Za-z\d]/).some(mayBeId);
+    if (/\d|[A-Z].?[A-Z]/.test(key) && key.split(/[^A-Za-z\d]/).some(mayBeId)) return true;
+    this.hasPassedDoubtfulKey ||= /[/\\%]/.test(key) || isGeneratedId(key, true);
+    return false;
   }
 
   /** Numbers a value that is an ID because of where it stands. From here on it is known inside strings too. */
@@ -136,7 +141,7 @@ const WHOLE_TIMESTAMP = new RegExp(`^${ISO_TIME}$`);
 const TIMESTAMP = new RegExp(MACHINE_TIME_IN_TEXT, 'g');
 
 // The nil UUID, like an empty ID, is a sign of a bug.
-const UUID_SHAPE = String.raw`(?!0{8}-0{4}-0{4}-0{4}-0{12})[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}`;
+export const UUID_SHAPE: string = String.raw`(?!0{8}-0{4}-0{4}-0{4}-0{12})[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}`;
 const WHOLE_UUID = new RegExp(`^${UUID_SHAPE}$`, 'i');
 const UUID = new RegExp(String.raw`${UUID_SHAPE}(?![\da-f])`, 'gi');
 
@@ -158,6 +163,8 @@ const HINTS = {
 const ANY_HINT = Object.values(HINTS)
   .map(({ source }) => source)
   .join('|');
+
+const anyHints = new WeakMap<RegExp, RegExp>();
 
 function replacePortOrPid(whole: string, label: string, digits: string): string {
   if (/pid|node/i.test(label)) return `${label}<PID>`;

@@ -1,7 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { redactToText } from '../../../src/ndjson/redact/redact.js';
 import { createRedactor } from '../../../src/ndjson/redact/redactor.js';
-import { A, B, C, host, ndjson, redactAll, redactOne, redactText, stableForm, TOKEN } from '../redacted.js';
+import {
+  A,
+  B,
+  C,
+  host,
+  ndjson,
+  redactAll,
+  redactOne,
+  redactToText,
+  redactText,
+  stableForm,
+  TOKEN,
+} from '../redacted.js';
 
 describe('by shape, inside any string', () => {
   test.each([

@@ -3,9 +3,8 @@ import fc from 'fast-check';
 import stableStringify from 'fast-json-stable-stringify';
 import { diffNdjson, formatRedactedNdjson, redactNdjsonEvents, redactNdjsonStream } from 'inkproof/ndjson';
 import { expect, test } from 'vitest';
-import { redactToText } from '../../../src/ndjson/redact/redact.js';
 import { createRedactor } from '../../../src/ndjson/redact/redactor.js';
-import { A, B, C, host, ndjson, stableForm, TOKEN } from '../redacted.js';
+import { A, B, C, host, ndjson, stableForm, TOKEN, redactToText } from '../redacted.js';
 
 fc.configureGlobal({ seed: 1, numRuns: 200 });
 
