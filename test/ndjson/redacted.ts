@@ -14,7 +14,7 @@ export const stableForm = (input, options) =>
 /** The stable form as `inkproof redact` makes it, without the events in between. */
 export function redactToText(input, options) {
   let text = '';
-  redactWhole(input, { ...options, asText: true }, (line) => (text += `${line}\n`));
+  redactWhole(input, { ...options, asText: true }, (line) => (text += `${String(line)}\n`));
   return text;
 }
 

@@ -59,6 +59,11 @@ export function isDistinctive(id: string): boolean {
   return id.split(/[-_]/).some((piece) => piece.length > 3 && !readsAsWords(piece));
 }
 
+/** Whether the text is only words, in which no ID could ever be found. */
+export function isPlainWords(text: string): boolean {
+  return /^[A-Za-z_ -]*$/.test(text) && !text.split(' ').some(isDistinctive) && text.search(SHAPED_ID) === -1;
+}
+
 // A word starts here, or a colour code or an escape has just ended.
 const START = String.raw`(?<=^|[^A-Za-z\d]|\x1b\[[\d;]{0,20}m|\\[nrt]|%[\dA-F]{2})`;
 const KNOWN_PREFIX = '(?:toolu|srvtoolu|msg|req|resp|ses|sess|prt|call|run|evt|chatcmpl)';

@@ -3,6 +3,7 @@ import { parseNumber } from '../../json/exact.js';
 import { escapeRegExp } from '../../json/regex.js';
 import { ExactNumber, type JsonObject } from '../../json/value.js';
 import { ISO_TIME } from '../forms.js';
+import { isPlainWords } from './ids.js';
 import type { Redactor } from './redactor.js';
 import type { Slot } from './slots.js';
 import { UUID_SHAPE } from './text.js';
@@ -249,15 +250,26 @@ function compile(
   asText: boolean,
 ): Layout['build'] {
   const pieces = code.split('\0').map((piece, at) => {
-    if (at % 2 === 1) return `read(match[${piece}], leaves[${Number(piece) - 1}])`;
-    return asText ? JSON.stringify(piece) : piece;
+    const literal = (json: string): string => (asText ? JSON.stringify(json) : json);
+    if (at % 2 === 0) return literal(piece);
+    const call = `read(match[${piece}], leaves[${Number(piece) - 1}])`;
+    const leaf = leaves[Number(piece) - 1]!;
+    return isNeverRedacted(leaf)
+      ? `(match[${piece}] === undefined ? ${literal(leaf.usual)} : ${call})`
+      : call;
   });
-  // The only input in the code is keys, as JSON strings. A literal builds an object many times faster than a loop.
+  // The only input in the code is keys and plain values, as JSON. A literal builds an object many times faster than a loop.
   // oxlint-disable-next-line typescript/no-implied-eval
   return new Function('read', 'leaves', `return (match) => (${pieces.join(asText ? '+' : '')})`)(
     read,
     leaves,
   ) as Layout['build'];
+}
+
+/** Whether the usual value stays as it is in every stream, whatever its folders and IDs. */
+function isNeverRedacted({ slot, usual, isString }: Leaf): boolean {
+  if (slot.role || slot.rules.length > 0) return false;
+  return isString ? isPlainWords(usual.slice(1, -1)) : /^(?:\d{1,9}|true|false|null)$/.test(usual);
 }
 
 function parseScalar(text: string): unknown {
