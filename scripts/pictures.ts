@@ -2,9 +2,13 @@
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { drawPictures } from './pictures/frames.js';
-import { photographReviewPage } from './pictures/review-page.js';
+import { photographMap, photographReviewPage } from './pictures/review-page.js';
 
-const pictures = { ...(await drawPictures()), 'review.png': await photographReviewPage() };
+const pictures = {
+  ...(await drawPictures()),
+  'review.png': await photographReviewPage(),
+  'map.png': await photographMap(),
+};
 for (const [name, content] of Object.entries(pictures)) {
   writeFileSync(join(import.meta.dirname, '../docs/images', name), content);
   console.log(`docs/images/${name}`);

@@ -32,6 +32,8 @@ const keys: Record<string, () => void> = {
 
 find('#theme')!.ariaPressed = String(window.matchMedia('(prefers-color-scheme: dark)').matches);
 mark(entries.find(({ article }) => `#${article.id}` === window.location.hash) ?? entries[0]);
+for (const view of all('.view'))
+  centre(find('.screen:is(.faulty, .added, .removed, .changed)', view) ?? find('.screen', view));
 filter.addEventListener('input', applyFilter);
 blend?.addEventListener('input', () => root.style.setProperty('--blend', `${blend.value}%`));
 
@@ -41,7 +43,9 @@ document.addEventListener('click', ({ target }) => {
     button.ariaPressed = String(button.ariaPressed !== 'true');
     switches[button.id]?.(button.ariaPressed === 'true');
   } else if (button?.matches('.copy')) void copy(button);
+  else if (button?.matches('.whole')) showWhole(button, button.ariaPressed !== 'true');
   else if (button) showStep(button);
+  else chooseScreen((target as Element).closest('.screen'));
 });
 
 document.addEventListener('focusin', ({ target }) => {
@@ -59,7 +63,7 @@ document.addEventListener('keydown', (event) => {
     return move(0);
   }
   // A slider and a picture that scrolls have their own use for the arrows.
-  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal')) return;
+  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal, .view')) return;
   if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]!();
@@ -110,17 +114,65 @@ function showStep(chosen: Element): void {
 function applyFilter(): void {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const entry of entries) {
-    entry.text ||= all('.heading, svg, table, .spelling', entry.article)
+    entry.text ||= all('.heading, svg, table, .spelling, .listed', entry.article)
       .map((part) => part.textContent.toLowerCase())
       .join(' ');
     entry.article.hidden = entry.link.hidden = !words.every((word) => entry.text.includes(word));
   }
+  for (const map of all('.map')) markMatches(map, words);
   for (const section of all('nav section')) section.hidden = !find('a:not([hidden])', section);
   const shown = entries.filter(({ article }) => !article.hidden);
   find('#status')!.textContent = words.length > 0 ? `${shown.length} of ${entries.length} shown` : '';
   find('#nothing')!.hidden = shown.length > 0;
   root.classList.toggle('filtered', words.length > 0);
   if (!shown.includes(current!)) mark(shown[0]);
+}
+
+/** Points out the screens of a map that hold the most of the filter's words. Other words may be in the test's name. */
+function markMatches(map: Element, words: string[]): void {
+  const scores = all('.listed', map).map((listed) => {
+    // A route names another screen, which is the one that is sought.
+    const text = all('summary, svg, .fault', listed)
+      .map((part) => part.textContent.toLowerCase())
+      .join(' ');
+    return { listed, score: words.filter((word) => text.includes(word)).length };
+  });
+  const best = scores.reduce((most, { score }) => Math.max(most, score), 1);
+  for (const { listed, score } of scores)
+    for (const one of [listed, find(`.screen[data-screen="${listed.dataset['screen']}"]`, map)])
+      one?.classList.toggle('match', score === best);
+  centre(find('.screen.match', map));
+}
+
+function showWhole(button: Element, on: boolean): void {
+  button.ariaPressed = String(on);
+  if (!on) centre(find('.screen', button.parentElement!));
+}
+
+/** A click on a screen of the whole map goes closer. From there, it opens the screen in the list. */
+function chooseScreen(screen: HTMLElement | null): void {
+  if (!screen || window.getSelection()?.isCollapsed === false) return;
+  const map = screen.closest('.map')!;
+  const whole = find('.whole[aria-pressed=true]', map);
+  if (whole) {
+    showWhole(whole, false);
+    return centre(screen);
+  }
+  const listed = find(`.listed[data-screen="${screen.dataset['screen']}"]`, map)!;
+  for (const details of [listed, listed.closest('.others')]) details?.setAttribute('open', '');
+  find('summary', listed)!.focus({ preventScroll: true });
+  listed.scrollIntoView({ block: 'nearest' });
+}
+
+/** Scrolls a graph to one of its screens, and leaves the page where it is. */
+function centre(screen: Element | null): void {
+  if (!screen) return;
+  const view = screen.closest('.view')!;
+  const [inner, outer] = [screen.getBoundingClientRect(), view.getBoundingClientRect()];
+  view.scrollBy(
+    inner.left - outer.left + (inner.width - outer.width) / 2,
+    inner.top - outer.top + (inner.height - outer.height) / 2,
+  );
 }
 
 async function copy(button: Element): Promise<void> {

@@ -32,9 +32,14 @@ export function picture(
   const margin = marks.map(({ row }) => rectangle(3, PADDING + row * CELL.height, 3, CELL.height));
   return markup`<div class="terminal"><svg viewBox="0 0 ${width} ${height}" style="max-width:${Math.round(width * 0.9)}px;min-width:${Math.round(width * 0.6)}px">
     ${marks.length > 0 && markup`<path class="tint" d="${outlines.join('')}"/>`}
-    ${drawGrid(grid, themed)}
+    ${drawThemed(grid)}
     ${marks.length > 0 && markup`<path class="marks" d="${outlines.join('')}"/><path class="margin" d="${margin.join('')}"/>`}
   </svg></div>`;
+}
+
+/** The SVG elements of a picture, in the colours of the page's theme. */
+export function drawThemed(grid: readonly Cell[][]): Markup {
+  return drawGrid(grid, themed);
 }
 
 const themed = Object.fromEntries(

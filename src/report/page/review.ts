@@ -1,17 +1,23 @@
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
+import { readMap } from '../map/comparison.js';
 import { type Markup, markup } from '../markup.js';
 import { frameChange } from './frame-change.js';
+import { mapChange, mapEntry } from './map.js';
 import { type Entry, writePage } from './shell.js';
 import { streamChange } from './stream-change.js';
 
-/** One failed snapshot or golden. Paths are relative, since the page may be published. */
+/** One failed snapshot, golden or exploration. Paths are relative, since the page may be published. */
 export type Change = {
   file: string;
   name: string;
-  /** The command that accepts the change. There is none for a broken stream. */
+  /** The command that accepts the change. There is none for a broken stream, or for the explorer's findings. */
   accept: string | undefined;
-} & ({ expected: string | undefined; actual: string } | { golden: string; findings: Finding[] });
+} & (
+  | { expected: string | undefined; actual: string }
+  | { golden: string; findings: Finding[] }
+  | { headlines: string[]; outline: string }
+);
 
 export function reviewPage(changes: readonly Change[], acceptAll: string): string {
   return writePage('review', {
@@ -30,20 +36,34 @@ export function reviewPage(changes: readonly Change[], acceptAll: string): strin
   });
 }
 
-/** Such as `3 frames and 1 golden`. */
+/** Such as `3 frames, 1 map and 1 golden`. */
 export function summarize(changes: readonly Change[]): string {
   const goldens = changes.filter((change) => 'golden' in change).length;
-  const frames = changes.length - goldens;
-  return [frames && counted(frames, 'frame'), goldens && counted(goldens, 'golden')]
+  const maps = changes.filter(
+    (change) => 'outline' in change || ('actual' in change && readMap(change.actual)),
+  ).length;
+  const frames = changes.length - maps - goldens;
+  return [
+    frames && counted(frames, 'frame'),
+    maps && counted(maps, 'map'),
+    goldens && counted(goldens, 'golden'),
+  ]
     .filter(Boolean)
-    .join(' and ');
+    .join(', ')
+    .replace(/, (?!.*, )/, ' and ');
 }
 
 function toEntry(change: Change): Entry {
+  if ('outline' in change) {
+    const { file, name, headlines, outline } = change;
+    const { tag, body } = mapEntry(outline) ?? frameChange(undefined, outline);
+    const findings = markup`<div class="spelling"><p>The test's error has a test to paste for each finding.</p><pre>${headlines.join('\n')}</pre></div>`;
+    return { file, name, tag, body: [findings, body] };
+  }
   const { tag, body } =
     'golden' in change
       ? streamChange(change.golden, change.findings)
-      : frameChange(change.expected, change.actual);
+      : (mapChange(change.expected, change.actual) ?? frameChange(change.expected, change.actual));
   const next = change.accept
     ? command('Accept', change.accept)
     : markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;

@@ -1,8 +1,7 @@
 import { picturePalettes } from '../../screen/color/palettes.js';
 import { FONTS } from '../picture/drawing.js';
-
-/** Selectors with their declarations, whose names are in camel case. */
-type Rules = Record<string, Record<string, string | number>>;
+import { type Rules, toCss } from './css.js';
+import { mapRules } from './map-styles.js';
 
 const palettes = picturePalettes();
 
@@ -18,6 +17,7 @@ const colors: Record<string, [string, string]> = {
   chosen: ['#e9e9fc', '#272b4d'],
   expected: ['#b91c2c', '#ff8d8d'],
   actual: ['#126b36', '#63d68a'],
+  changed: ['#8a5200', '#f2bd5b'],
   ...Object.fromEntries(
     Object.entries(palettes.light).map(([name, light]) => [name, [light, palettes.dark[name]!]]),
   ),
@@ -231,15 +231,4 @@ const narrow: Rules = {
   '.pair': { gridTemplateColumns: 'minmax(0, 1fr)' },
 };
 
-export const stylesheet = `${[base, frame, entry, pictures, streams].map(toCss).join('')}@media (max-width:1000px){${toCss(narrow)}}`;
-
-function toCss(rules: Rules): string {
-  const property = (name: string): string =>
-    name.startsWith('--') ? name : name.replaceAll(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  return Object.entries(rules)
-    .map(([selector, declarations]) => {
-      const body = Object.entries(declarations).map(([name, value]) => `${property(name)}:${value}`);
-      return `${selector}{${body.join(';')}}`;
-    })
-    .join('');
-}
+export const stylesheet = `${[base, frame, entry, pictures, streams, mapRules].map(toCss).join('')}@media (max-width:1000px){${toCss(narrow)}}`;

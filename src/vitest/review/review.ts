@@ -8,6 +8,7 @@ import { compareFrames } from '../../report/picture/comparison.js';
 import { spellOut } from '../../report/picture/spell-out.js';
 import { nameOfKey } from '../../report/snapshot-text.js';
 import { type AcceptCommands, createAcceptCommands, type VitestCommand } from './accept-command.js';
+import { failedExplorationsOf } from './failed-explorations.js';
 import { failedFramesOf } from './failed-frames.js';
 import { localFileOf, localPath } from './test-paths.js';
 
@@ -44,9 +45,10 @@ export async function writeReview(
   const acceptAll = commands.all(acceptable);
   makeOutputFolder(vitest.config.root);
   writeFileSync(page, reviewPage(changes, acceptAll));
+  const isOne = changes.filter((change) => !('outline' in change)).length === 1;
   const next =
     acceptable.length > 0
-      ? `If ${changes.length === 1 ? 'the change is' : 'all the changes are'} meant: ${acceptAll}\n`
+      ? `If ${isOne ? 'the change is' : 'all the changes are'} meant: ${acceptAll}\n`
       : '';
   return `Review ${summarize(changes)}: ${portablePath(page)}\n${next}`;
 }
@@ -86,6 +88,7 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
       expected,
       actual,
     })),
+    ...failedExplorationsOf(test).map((failure) => ({ file, name: fullName, accept: undefined, ...failure })),
     ...goldens.map(({ path, findings, isReadOnly }) => ({
       file,
       name: fullName,

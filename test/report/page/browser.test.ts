@@ -1,12 +1,11 @@
-import { pathToFileURL } from 'node:url';
 import { frameToSvg } from 'inkproof/report';
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 // A page holds the built script.
 import { galleryPage } from '../../../dist/report/page/gallery.js';
 import { reviewPage } from '../../../dist/report/page/review.js';
-import { findChromium, launchChromium } from '../../../scripts/pictures/chromium.js';
+import { findChromium } from '../../../scripts/pictures/chromium.js';
 import { isCi } from '../../../src/host/environment.js';
-import { createFolder } from '../../project.js';
+import { useChromium } from './open-page.js';
 
 const change = (name, expected, actual) => ({
   file: 'a.test.ts',
@@ -32,32 +31,7 @@ const changes = [
 ];
 
 describe.runIf(findChromium() || isCi())('in Chromium', () => {
-  let browser;
-  let project;
-  beforeEach(() => void (project = createFolder()));
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(async () => {
-    await browser?.close();
-  });
-
-  /** The test fails if the page logs anything, throws, opens a dialog or asks for another file. */
-  async function open(text, { name = 'page.html', ...options } = {}) {
-    project.write({ [name]: text });
-    const url = pathToFileURL(project.path(name)).href;
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
-    const surprises = [];
-    for (const event of ['console', 'pageerror', 'dialog'])
-      page.on(event, (one) => surprises.push(one.text?.() ?? one));
-    page.on('request', (request) => request.url() !== url && surprises.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(surprises).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  }
+  const open = useChromium();
   const current = (page) => page.locator('article[aria-current] h2').textContent();
   const shown = (page, selector) => page.locator(`${selector}:visible`).allTextContents();
 
