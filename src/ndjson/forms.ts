@@ -66,7 +66,8 @@ export function millisecondsOf(text: string): number | undefined {
 
 /** Whether a time is what a clock that was never read gives, or seconds that were taken for milliseconds. */
 export function isZeroTime(text: string): boolean {
-  return /(?<![\d.,+])(?:1970|^0001)(?!\d)|1969.12.31|Dec\D+31\b.*1969|31\W(?:Dec\D+|12.)1969|12.31.1969/.test(
+  if (/^2\d{3}/.test(text)) return false;
+  return /(?<!\d|:\d\d[.,])(?:1970|^0001)(?!\d)|1969.12.31|Dec\D+31\b.*1969|31\W(?:Dec\D+|12.)1969|12.31.1969/.test(
     text,
   );
 }

@@ -30,7 +30,7 @@ export function arrange(runs: Measured[][], groups: CompiledRules['unordered']):
  * Where each event of the first run stands in another, or `undefined` if the runs do not have the same events.
  * The finest keys that both runs have equally often decide, so values that merely vary look like no change of order.
  */
-export function findPlaces(first: Measured[], other: Measured[]): number[] | undefined {
+function findPlaces(first: Measured[], other: Measured[]): number[] | undefined {
   const [ours, theirs] = [first, other].map((run) => withCompany(run.map(({ outline }) => outline)));
   const level = (ours![0]?.keys ?? ['']).findIndex((_, at) => {
     const balance = new Map<string, number>();

@@ -37,6 +37,13 @@ export function candidateGroups(runs: Measured[][], racing: Measured[], names: r
   const patterns: Group['where'][] = best
     ? [{ [best.field]: best.values.length === 1 ? best.values[0]! : best.values }]
     : [];
+  // Lines of a log may have nothing but their first words to tell them from the rest.
+  if (!best || rank(best) === 3) {
+    for (const { field, values } of fields) {
+      const start = sharedStart(values);
+      if (start && values.length > 1) patterns.unshift({ [field]: `${start}*` });
+    }
+  }
   const present = presentFields(racing);
   if (present.length > 0) patterns.push(present.length === 1 ? present[0]! : present);
 
@@ -57,6 +64,15 @@ export function candidateGroups(runs: Measured[][], racing: Measured[], names: r
 }
 
 const MAX_CHOICES = 8;
+
+/** The whole words and signs that all the labels start with, if they hold no digit. */
+function sharedStart(labels: Label[]): string {
+  const [first, ...others] = labels.map((label) => (typeof label === 'string' ? label : ''));
+  let start = /^\D*/.exec(first!)![0];
+  while (!others.every((other) => other.startsWith(start)) || /[A-Za-z]$/.test(start))
+    start = start.slice(0, -1);
+  return start;
+}
 
 /** Patterns that choose the events by a field that they have. */
 function presentFields(racing: Measured[]): EventPattern[] {

@@ -124,6 +124,7 @@ describe('by key and value together', () => {
     ['@timestamp', 'Invalid Date'],
     ['timestamp', 0],
     ['time', '1/1/1970, 12:00:00 AM'],
+    ['time', '1.1.1970, 01:00:00'],
     ['date', '2026-03-07'],
     ['start_time_ms', 1500],
     ['cacheTimeMs', 5000],

@@ -52,6 +52,12 @@ test.each([
     ],
     '$ignore: { type: "log", text: "retry *" }',
   ],
+  [
+    'lines of text that race',
+    ['up', 'built a 1s', 'built b 2s'].map((msg) => ({ msg })),
+    ['up', 'built b 3s', 'built a 4s'].map((msg) => ({ msg })),
+    '$unordered: { racing: { where: { msg: "built *" } } }',
+  ],
   ['another name', [{ type: 'pass' }], [{ type: 'fail' }], ''],
   [
     'another name and more events',
