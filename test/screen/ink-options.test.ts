@@ -19,7 +19,7 @@ const endAfter =
 const hasCursor = 'useCursor' in ink;
 const isModern = inkIs('>=7');
 // These Inks put a newline after the first frame that fills the terminal, which only their real renderer shows.
-const scrollsFullFrame = isFork || inkIs('>=6.1 <6.7');
+const scrollsFullFrame = isFork || inkIs('>=6 <6.7');
 
 interface Case {
   app: object;
@@ -90,6 +90,7 @@ const cases: Record<string, Case> = {
     flow: endAfter('x', 'q'),
     shows: '',
   },
+  'console.clear': { app: { name: 'Clearing' }, shows: 'count 1' },
   'a new <Static>': { app: { name: 'NewHistory' }, shows: 'history 1' },
   "the app's own clear": { app: { name: 'NewHistory', clears: true }, shows: 'history 1' },
   'a console that is not patched': {
@@ -147,7 +148,8 @@ const cases: Record<string, Case> = {
   'asking about the kitty protocol': {
     app: { name: 'Keys' },
     options: { kittyKeyboard: { mode: 'auto' } },
-    shows: '["x"]',
+    // Ink 7 hands the terminal's answer to useInput too.
+    shows: '"x"]',
   },
   'Ctrl+C with bracketed paste on': {
     app: { name: 'Paste' },

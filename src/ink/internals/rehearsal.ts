@@ -2,7 +2,7 @@ import { type CursorRequest, useCursor } from './differences.js';
 import { type InkInstance, muted, requireInkMembers } from './instance.js';
 
 interface Renderer {
-  /** From Ink 6.1. */
+  /** From Ink 6. */
   lastOutputHeight?: number;
   /** From Ink 6.7, for `useCursor`. */
   cursorPosition?: object | undefined;

@@ -29,6 +29,7 @@ export function overrideProcess(overrides: Overrides): void {
   for (const name of ['stdin', 'stdout', 'stderr'] as const)
     overrides.intercept(process, name, () => currentScope()?.app?.[name]);
   for (const [name, handler] of consoleHandlers) wrapUnlessMocked(overrides, console, name, handler);
+  wrapUnlessMocked(overrides, console, 'clear', clearHandler);
   if ('mock' in console.error) overrides.wrap(console, 'error', spiedErrorHandler);
   wrapUnlessMocked(overrides, Math, 'random', randomHandler);
   wrapUnlessMocked(overrides, process, 'exit', exitHandler);
@@ -118,6 +119,14 @@ function wrapUnlessMocked(
 
 const randomHandler: ProxyHandler<AnyFunction> = { apply: (outer) => (currentScope()?.random ?? outer)() };
 wrapUnlessMocked(lasting, Math, 'random', randomHandler);
+
+/** Ink leaves this method alone, so it writes to the terminal, and what it writes is Node's. */
+const clearHandler: ProxyHandler<AnyFunction> = {
+  apply(outer, self) {
+    const app = currentScope()?.app;
+    return app ? void app.stdout.write('\x1b[1;1H\x1b[0J') : outer.call(self);
+  },
+};
 
 const exitHandler: ProxyHandler<AnyFunction> = {
   apply(outer, self, args: unknown[]) {
