@@ -158,6 +158,7 @@ function unquoted(place: Place, text: string, around: { name: string; before: st
     };
   // As in `secret:created` and `scope=token:read`.
   if (sign === ':') return { ...place, isRefused: (value) => isCode(value) || !/\d/.test(value) };
+  // A key of YAML takes the rest of its line. `Password:` with a capital is rather a label.
   const startsLine =
     /(?:^|\n|\\n)[ \t]*(?:- )?$/.test(before) && name === name.replace(/^[A-Z](?=[a-z]+$)/, '');
   if (startsLine && kind === 'password') return { kind, start, reader: LINE, isRefused: isCode };

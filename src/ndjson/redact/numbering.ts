@@ -59,16 +59,6 @@ export class Numbering {
     this.#add(placeholder, placeholder);
   }
 
-  /** Each placeholder so far, with its original. */
-  originals(): [placeholder: string, original: string][] {
-    return this.trial(() => {
-      for (const original of this.#pools.keys()) this.known(original);
-      return [...this.table].flatMap(([original, id]): [string, string][] =>
-        id === original ? [] : [[id, original]],
-      );
-    });
-  }
-
   /** Runs `work`, then forgets the numbers that it handed out. */
   trial<T>(work: () => T): T {
     const counts = { ...this.#counts };

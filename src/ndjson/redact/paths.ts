@@ -23,8 +23,6 @@ export interface PathOptions {
 }
 
 export interface PathRedactor {
-  /** Placeholder to folder. */
-  folders: ReadonlyMap<string, string>;
   /** Is found in every text that `redact` would change. */
   hint: RegExp;
   /** With `isRoute`, the text stands where a path on a server or in a document is usual. */
@@ -62,7 +60,7 @@ export function createPathRedactor(options: PathOptions, numbering: Numbering): 
     return done === 0 ? text : result + text.slice(done);
   }
 
-  return { folders, hint, redact };
+  return { hint, redact };
 }
 
 interface Search {

@@ -92,11 +92,6 @@ export class Redactor {
     return this.#applyRegexes(this.#string(this.#defaults ? maskSecrets(text) : text), rules);
   }
 
-  /** Each path's and each numbered placeholder so far, with what it stands for. */
-  originals(): Map<string, string> {
-    return new Map([...this.#paths.folders, ...this.numbering.originals()]);
-  }
-
   /** Redacts one event with `build`. It runs twice if a string mentioned an ID before the field that defines it. */
   asEvent<T>(build: (source: T) => unknown, source: T): unknown {
     this.#text.startEvent();

@@ -325,13 +325,6 @@ describe('createRedactor', () => {
       '<UUID_1> in <CWD>',
       { id: '<UUID_2>' },
     ]);
-    expect(Object.fromEntries(redactor.originals())).toEqual({
-      '<CWD>': '/work/app',
-      '<HOME>': '/home/dev',
-      '<TMP>': '/tmp',
-      '<UUID_1>': A,
-      '<UUID_2>': B,
-    });
   });
 
   test('without the defaults only named paths go', () => {
