@@ -152,9 +152,9 @@ order:
     followedBy: item.completed/*
     same: item.id
     unless: turn.failed
-    between: &turn { from: turn.started, to: [turn.completed, turn.failed] }
+    between: { from: turn.started, to: [turn.completed, turn.failed] }
   - description: A run that starts in the middle of a turn means that the one before it was cut.
     event: thread.started
     max: 0
-    between: *turn
+    between: { from: turn.started, to: [turn.completed, turn.failed] }
   - { constant: thread_id }
