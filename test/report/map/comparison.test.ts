@@ -49,7 +49,7 @@ test('an outline is read as an editor saves it', () => {
 });
 
 test.for([
-  ['a row of a merge', sound.replace('│ B text', '<<<<<<< ours\n│ B text')],
+  ['a row of a merge beside a change', sound.replace('│ B text', '<<<<<<< ours\n│ B old')],
   ['a screen twice', sound.replace('━━ C', '━━ B')],
   ['a route twice', sound.replace('  enter → B', '  x → B\n  enter → B')],
   ['another order and no more', outline(screen('A', { B: 'enter' }), screen('C'), screen('B'))],
