@@ -53,7 +53,7 @@ async function measure(contenders: [string, Work][], ours: Work): Promise<Measur
       samples.get(name)?.push(performance.now() - before);
     }
     const elapsed = performance.now() - start;
-    if (elapsed > BUDGET && round + 1 >= (elapsed / (round + 1) > LONG_ROUND ? 3 : 5)) break;
+    if (elapsed > BUDGET && round + 1 >= (row.rounds ?? (elapsed / (round + 1) > LONG_ROUND ? 3 : 5))) break;
   }
   const medians = Array.from(samples, ([name, times]) => [
     name,

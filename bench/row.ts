@@ -24,6 +24,8 @@ export interface Row {
   floor?: string;
   /** The peer's time over ours that the row aims for. */
   target?: number;
+  /** How many times each contender runs. Default: five or more, and three where a round is long. */
+  rounds?: number;
   /** Memory is read by a preloaded module, which would turn the plugin's warm workers off. */
   skipsMemory?: true;
   /** Runs in a process of its own, untimed. `scratch` is an empty folder that is removed afterwards. */
