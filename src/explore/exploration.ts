@@ -7,6 +7,7 @@ import { Clock } from '../ink/scope/clock.js';
 import { closeScope, openScope } from '../ink/scope/open-scope.js';
 import { realNow } from '../ink/scope/real-time.js';
 import { outsideScope, seededRandom } from '../ink/scope/scope.js';
+import { createUnderClock } from '../ink/store.js';
 import { counted } from '../messages/plural.js';
 import { formatOutline } from '../screen/formats/outline.js';
 import { Checks } from './app/checks.js';
@@ -134,12 +135,19 @@ class Exploration implements Subject {
     const { base, createStore } = this.#source;
     const own = { ...this.#plan.render, columns, rows, clock: 'virtual', storyboard: false, waitForIo: true };
     const settings: Settings = { ...readSettings('explore', [own], base), guard };
-    settings.store = createStore?.(settings);
-    this.element = this.#source.create(settings.store, {
+    const surroundings = {
       get folder() {
         return guard.folder;
       },
-    });
+    };
+    const create = (): Settings => {
+      this.element = guard.suspend(() => this.#source.create(settings.store, surroundings));
+      return settings;
+    };
+    settings.store = createStore?.(settings);
+    // The user's function may make a store of its own, which reads the time or starts a timer.
+    if (settings.store) create();
+    else createUnderClock(settings, create);
     if (guard.hasFolder) settings.paths = { FOLDER: guard.folder, ...settings.paths };
     return { element: this.element, settings };
   }
@@ -157,7 +165,9 @@ class Exploration implements Subject {
     const { sizes, steps: budget } = this.#plan;
     // Each size gets its share for seeing each value on each screen. What is left goes deeper, at the first size first.
     for (const [index, size] of sizes.entries()) {
-      this.#limit = this.#spent + (budget - this.#spent) / (sizes.length - index);
+      // The first size finds out what the keys do, so its share is double.
+      const share = index === 0 ? 2 / (sizes.length + 1) : 1 / (sizes.length - index);
+      this.#limit = this.#spent + (budget - this.#spent) * share;
       await this.#search(index, size, index === 0 ? THOROUGH : THOROUGH - 1);
     }
     this.#limit = budget;

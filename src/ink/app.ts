@@ -63,7 +63,8 @@ export class App implements ScopedApp {
   constructor(settings: Settings, { watchesIo }: { watchesIo: boolean }) {
     refuseOldVersions();
     this.#settings = settings;
-    const origin = takeOriginOf(settings.store);
+    // The explorer creates an app that has no store under the clock too.
+    const origin = takeOriginOf(settings.store ?? settings);
     const clock = origin?.clock ?? new Clock(0);
     clock.epoch = settings.now;
     const scope = (this.scope = openScope(clock, settings.clock, APP_SEED, settings.timeout));

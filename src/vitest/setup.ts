@@ -1,6 +1,7 @@
 // Runs before each test file, and before anything of the app's has loaded.
 import { expect, inject, vi } from 'vitest';
 import { hideVariables, isCi, pinEnvironment } from '../host/environment.js';
+import { runnerMocks } from '../host/runners/mocks.js';
 import { closeAfterEach } from './lifetimes/hooks.js';
 import './matchers/register.js';
 import type { RunSettings } from './run/projects.js';
@@ -14,4 +15,5 @@ if (!settings?.plainFiles.includes(expect.getState().testPath ?? '')) {
   pinEnvironment(settings?.ownVariables);
   if (settings?.testTimeout) vi.setConfig({ testTimeout: settings.testTimeout });
 }
+runnerMocks.create = () => vi.fn(() => {});
 closeAfterEach(settings?.lateFailures);

@@ -9,6 +9,7 @@ import {
   findOwnServers,
   interceptEffects,
   type Place,
+  type Verdict,
 } from '../../ink/internals/node-effects.js';
 import { type EffectJudge, outsideScope, scopes } from '../../ink/scope/scope.js';
 
@@ -24,6 +25,8 @@ let openGuards = 0;
 export class Guard implements EffectJudge {
   readonly #allowed: readonly string[];
   readonly #attempts = new Set<string>();
+  #isSuspended = false;
+  #hasRefused = false;
   #scratch: { folder: string; withdraw: () => void } | undefined;
 
   constructor(allowed: readonly string[]) {
@@ -46,23 +49,38 @@ export class Guard implements EffectJudge {
     return this.#scratch.folder;
   }
 
-  judge(effect: Effect): Error | undefined {
-    if (this.#allowed.includes(effect.kind) || this.#isHarmless(effect)) return undefined;
+  /** The function that creates the app is the test's own, and may reset files. What it leaves running is guarded. */
+  suspend<Result>(work: () => Result): Result {
+    this.#isSuspended = true;
+    try {
+      return work();
+    } finally {
+      this.#isSuspended = false;
+    }
+  }
+
+  judge(effect: Effect): Verdict {
+    if (this.#isSuspended || this.#allowed.includes(effect.kind) || this.#isHarmless(effect))
+      return undefined;
     const attempt = describe(effect);
     this.#attempts.add(attempt);
+    // An app that keeps a log would fail at every step, and it does not miss a line that is lost.
+    if (effect.kind === 'file-write' && effect.isAppend) return 'discard';
+    this.#hasRefused = true;
     return Object.assign(new Error(`${REFUSAL} ${attempt}.`), { code: 'EACCES' });
   }
 
-  /** What the app has tried since the last call, such as `delete notes.txt`. */
-  takeAttempts(): string[] {
-    const attempts = [...this.#attempts];
+  /** What the app has tried since the last call, such as `delete notes.txt`, and whether it got an error for that. */
+  takeAttempts(): { attempts: string[]; hasRefused: boolean } {
+    const taken = { attempts: [...this.#attempts], hasRefused: this.#hasRefused };
     this.#attempts.clear();
-    return attempts;
+    this.#hasRefused = false;
+    return taken;
   }
 
   /** Empties the scratch folder, so that each run of the app starts alike. */
   reset(): void {
-    this.#attempts.clear();
+    this.takeAttempts();
     if (!this.#scratch) return;
     mkdirSync(this.folder, { recursive: true });
     for (const name of readdirSync(this.folder)) remove(join(this.folder, name));

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { cloneElement, isValidElement, type ReactNode } from 'react';
 import { readTree, requireTree, type Tree } from '../../ink/internals/react-tree.js';
 import { InProcessLane } from '../../ink/lane.js';
 import type { Settings } from '../../ink/options.js';
@@ -44,6 +44,8 @@ export class Session {
   failure: 'crash' | 'lost' | undefined;
   /** Whether the guard has refused the app something since it started. What follows may be the refusal's doing. */
   wasRefused = false;
+  /** The name of each callback among the app's props that it has called, once for each call. */
+  readonly calls: string[] = [];
   readonly #subject: Subject;
   readonly #lane: InProcessLane;
   readonly #problems: Problem[] = [];
@@ -65,7 +67,7 @@ export class Session {
     const { element, settings } = subject.prepare(size);
     const session = new Session(subject, size, settings);
     subject.spend(1);
-    await session.#run(() => (session.screen as MountedScreen<undefined>).start(element));
+    await session.#run(() => (session.screen as MountedScreen<undefined>).start(session.#watch(element)));
     session.wasRefused = false;
     if (!session.failure && !session.#lastTree) requireTree(session.#lane.app.readFiber());
     return session;
@@ -152,6 +154,20 @@ export class Session {
     await this.screen.close().catch(() => {});
   }
 
+  /** An app that calls a prop such as `onDone` has handed over to code that is not being explored. */
+  #watch(element: ReactNode): ReactNode {
+    if (!isValidElement<object>(element)) return element;
+    const callbacks = Object.entries(element.props).flatMap(([name, value]: [string, unknown]) => {
+      if (typeof value !== 'function' || !/^on[A-Z]/.test(name)) return [];
+      const apply = (callback: Function, self: unknown, args: unknown[]): unknown => {
+        this.calls.push(name);
+        return Reflect.apply(callback, self, args);
+      };
+      return [[name, new Proxy(value, { apply })] as const];
+    });
+    return callbacks.length > 0 ? cloneElement(element, Object.fromEntries(callbacks)) : element;
+  }
+
   /** Its lines are as the screen shows them, after `paths` and `redact`. */
   #readTree(): Tree {
     const { readFiber, canvas } = this.#lane.app;
@@ -184,12 +200,11 @@ export class Session {
       () => undefined,
       (error: unknown) => ({ error }),
     );
-    const attempts = this.#subject.guard.takeAttempts();
+    const { attempts, hasRefused } = this.#subject.guard.takeAttempts();
     this.#attempts.push(...attempts);
-    this.wasRefused ||= attempts.length > 0;
+    this.wasRefused ||= hasRefused;
     const isOurs = (error: unknown): boolean =>
-      attempts.length > 0 ||
-      [error, Object(error).cause].some((each) => quotesRefusal(String(Object(each).message)));
+      hasRefused || [error, Object(error).cause].some((each) => quotesRefusal(String(Object(each).message)));
 
     for (const { check, headline, cause } of lane.app.faults.splice(0)) {
       if (check === 'caught-error' && !lane.crash && !isOurs(cause))

@@ -18,14 +18,17 @@ export interface State {
 
 /** A slot with this in its name tells states apart, and never makes one interesting: a log has a new one for each line. */
 export const MINOR = '+';
+/** This comes before the position of a list's item in the name of a slot. */
+export const ITEM = '#';
 const [MOST_MAJOR_ITEMS, MOST_MAJOR_FIELDS] = [12, 40];
 const [MOST_SLOTS, MOST_DEPTH] = [3000, 6];
 
-/** `unstable` names the slots to leave out, because they differ between two runs of the same steps. */
+/** `unstable` names the slots to leave out, because they differ between two runs of the same steps or only count laps. */
 export function readState(tree: Tree, clock: Clock, store: unknown, unstable: ReadonlySet<string>): State {
   const slots = new Map<string, Atom>();
   const seen = new Set<object>();
-  const put = (slot: string, value: Atom): void => void (unstable.has(slot) || slots.set(slot, value));
+  const put = (slot: string, value: Atom): void =>
+    void (unstable.has(slot) || slots.set(slot, tree.ids.get(value) ?? value));
 
   function add(slot: string, value: unknown, depth: number): void {
     if (slots.size > MOST_SLOTS || typeof value === 'symbol') return;
@@ -47,12 +50,15 @@ export function readState(tree: Tree, clock: Clock, store: unknown, unstable: Re
     put(slot, isList ? members.length : keys.join());
     const most = isList ? MOST_MAJOR_ITEMS : MOST_MAJOR_FIELDS;
     members.forEach((member, index) =>
-      add(`${slot}${index < most ? '.' : MINOR}${index}`, member, depth + 1),
+      add(`${slot}${index >= most ? MINOR : isList ? ITEM : '.'}${index}`, member, depth + 1),
     );
   }
 
-  for (const { path, held } of tree.components)
-    held.forEach((value, index) => add(`${path}:${index}`, value, 0));
+  for (const { name, path, held } of tree.components) {
+    held.forEach((value, index) => {
+      if (typeof value !== 'number' || !unstable.has(`${name}:${index}`)) add(`${path}:${index}`, value, 0);
+    });
+  }
   add('store', store, 0);
   tree.lines.forEach(({ text }, index) => slots.set(`line${MINOR}${index}`, text));
   const timers = [...new Set(clock.timers.map(({ delay, repeats }) => `${repeats ? '~' : ''}${delay}`))]
@@ -69,6 +75,16 @@ export function readState(tree: Tree, clock: Clock, store: unknown, unstable: Re
 export function changedSlots(before: State, after: State): string[] {
   const names = new Set([...before.slots.keys(), ...after.slots.keys()]);
   return [...names].filter((slot) => !Object.is(before.slots.get(slot), after.slots.get(slot)));
+}
+
+/** The hooks whose numbers differ between two states, each named for its component, wherever that is mounted. */
+export function changedCounters(before: State, after: State): string[] {
+  const changed = new Set(changedSlots(before, after));
+  return after.tree.components.flatMap(({ name, path, held }) =>
+    held.flatMap((value, index) =>
+      typeof value === 'number' && changed.has(`${path}:${index}`) ? `${name}:${index}` : [],
+    ),
+  );
 }
 
 /** What an app may hold and is no part of its state: elements, Ink's nodes, streams, bytes and timers. */

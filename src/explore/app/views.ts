@@ -1,4 +1,5 @@
 import stripAnsi from 'strip-ansi';
+import { append } from '../../json/lists.js';
 import { escapeRegExp } from '../../json/regex.js';
 import type { Tree } from '../../ink/internals/react-tree.js';
 
@@ -11,6 +12,8 @@ export interface View {
   /** The words of each line outside lists, and of those in lists. A `*` stands for a number or for typed text. */
   fixed: string[];
   items: string[];
+  /** The items again, by the list that they are in. */
+  lists: Map<string, string[]>;
 }
 
 /** The texts that every field gets: an ordinary one, a number, a very long one, and one in wide characters. */
@@ -37,9 +40,13 @@ export class Views {
   of({ components, lines }: Tree): View {
     const names = components.flatMap(({ name, isApp, isInList }) => (isApp && !isInList ? name : []));
     const shape = [...new Set(names)].join();
-    const fixed = lines.flatMap(({ text, isInList }) => (isInList ? [] : this.wordsOf(text)));
-    const items = [...new Set(lines.flatMap(({ text, isInList }) => (isInList ? this.wordsOf(text) : [])))];
-    return { key: [shape, ...plain(fixed), '', ...plain(items)].join('\n'), shape, fixed, items };
+    const [fixed, lists] = [[] as string[], new Map<string, string[]>()];
+    for (const { text, list } of lines) {
+      if (list === undefined) fixed.push(this.wordsOf(text));
+      else append(lists, list, this.wordsOf(text));
+    }
+    const items = [...new Set([...lists.values()].flat())];
+    return { key: [shape, ...plain(fixed), '', ...plain(items)].join('\n'), shape, fixed, items, lists };
   }
 
   wordsOf(text: string): string {
@@ -71,5 +78,16 @@ export function isSameScreen(from: View, to: View, edits: boolean): boolean {
   if (edits) return changed <= 1;
   const holds = (one: View, other: View): boolean =>
     plain(other.items).every((item) => plain(one.items).includes(item));
-  return changed === 0 && (holds(from, to) || holds(to, from));
+  return changed === 0 && (holds(from, to) || holds(to, from) || isScrolled(from, to));
+}
+
+/** Whether two views have the same lines and lists, and each list has kept most of its items. */
+export function isScrolled(one: View, other: View): boolean {
+  if (one.shape !== other.shape || one.lists.size !== other.lists.size) return false;
+  if (plain(one.fixed).join() !== plain(other.fixed).join()) return false;
+  return [...one.lists].every(([list, items]) => {
+    const [own, others] = [new Set(plain(items)), new Set(plain(other.lists.get(list) ?? []))];
+    const shared = [...own].filter((item) => others.has(item)).length;
+    return own.size + others.size === 0 || 2 * shared > Math.min(own.size, others.size);
+  });
 }

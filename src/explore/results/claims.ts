@@ -2,6 +2,7 @@
 import { append } from '../../json/lists.js';
 import type { Hint } from '../app/hints.js';
 import { plain } from '../app/views.js';
+import { kindOf } from '../search/actions.js';
 import { type Node, reach } from '../search/graph.js';
 import type { Place } from '../search/places.js';
 import type { Search } from '../search/search.js';
@@ -19,12 +20,22 @@ export function findDeadEnds(search: Search, screens: Screens): Set<Node>[] {
   const leadingTo = (targets: Iterable<Node>): Set<Node> => reach(targets, (node) => sources.get(node) ?? []);
   const reachedFrom = (node: Node): Set<Node> => reach([node], (each) => onward(each) as Node[]);
 
+  // An app that loads first never goes back to its spinner. It starts at the first screen from which a key leads on.
+  const waitedFor = (node: Node): Node[] =>
+    [...node.edges].flatMap(([action, { to }]) => (to && kindOf(action) === 'wait' ? to : []));
+  const answersKeys = (node: Node): boolean =>
+    [...node.edges].some(
+      ([action, { to }]) => kindOf(action) === 'key' && action !== 'ctrl+c' && to !== node,
+    );
+  const home = [...reach([start!], waitedFor)].filter((node) => node === start || answersKeys(node));
+  const starts = new Set(home.map(({ place }) => screens.get(place)));
+
   // A field may want a text that the explorer does not have.
   const mayLeadOut = (node: Node): boolean =>
     node.exit !== undefined ||
     node.isUncertain ||
     node.place.hasField ||
-    screens.get(node.place) === screens.get(start!.place) ||
+    starts.has(screens.get(node.place)) ||
     (node.readsKeys && node.place.keyboard.unswept.size > 0) ||
     agenda.pending(node).length > 0 ||
     onward(node).includes(undefined);

@@ -1,6 +1,7 @@
+import { callsMock } from '../../host/runners/mocks.js';
 import type { FindingKind, Problem } from '../app/problems.js';
 import { Session, type Size } from '../app/session.js';
-import { extend, type Path, type Step, stepsOf } from '../app/steps.js';
+import { extend, type Move, type Path, type Step, stepsOf } from '../app/steps.js';
 import { wait } from '../app/wait.js';
 import type { Context, Sighting } from '../search/context.js';
 import type { Node } from '../search/graph.js';
@@ -71,16 +72,25 @@ export class Replayer {
     const screen = this.#screens.get([...trap].find((node) => this.#pathTo(node) === path)!.place);
     const describe = (): string =>
       'No key but Ctrl+C, and no wait, leads from here to an exit or back to the start.';
-    const judge = (session: Session): Problem | undefined =>
-      !session.failure && ids.has(session.state.id) ? { kind: 'dead-end', cause: '', describe } : undefined;
+    const keys = [...new Set(places.flatMap((place) => [...place.keyboard.keys]))].flatMap((key) => [
+      key,
+      key,
+      key,
+    ]);
+    const judge = async (session: Session): Promise<Problem | undefined> => {
+      if (this.#screenOf(session) !== screen) return undefined;
+      // Fewer steps may lead to this screen with other answers, in a state that the search has not tried.
+      const isStuck =
+        ids.has(session.state.id) || (!session.clock.next && (await this.#staysPut(session, places, keys)));
+      return isStuck ? { kind: 'dead-end', cause: '', describe } : undefined;
+    };
     // The search cannot see a count that is kept in a closure, or wait for long.
-    const isTrapped = await this.#run(size, stepsOf(path), async (session) => {
-      const keys = [...new Set(places.flatMap((place) => [...place.keyboard.keys]))].flatMap((key) => [
-        key,
-        key,
-        key,
-      ]);
-      return (await this.#staysPut(session, places)) && this.#staysPut(session, places, keys);
+    const isTrapped = await this.#run(size, stepsOf(path?.before), async (session) => {
+      const earlier = new Set(session.calls);
+      if (path) await session.perform([path.step, 0]);
+      let staysPut = await this.#staysPut(session, places);
+      const leaves = await callsMock(async () => (staysPut &&= await this.#staysPut(session, places, keys)));
+      return staysPut && !leaves && session.calls.every((name) => earlier.has(name));
     });
     return isTrapped ? this.#confirm(size, [path], screen, judge) : undefined;
   }
@@ -93,9 +103,10 @@ export class Replayer {
     const judge = async (session: Session): Promise<Problem | undefined> => {
       if (session.failure || this.#screenOf(session) !== screen || !session.liveArea.includes(hint.text))
         return undefined;
-      const { id } = session.state;
-      await session.perform(...[key, key].map((each): [Step, number] => [['press', each], 1]));
-      return !session.failure && session.state.id === id
+      const [{ id }, calls] = [session.state, session.calls.length];
+      const presses = [...hint.keys, ...hint.keys].map((each): Move => [['press', each], 1]);
+      const hasActed = (await callsMock(() => session.perform(...presses))) || session.calls.length > calls;
+      return !hasActed && !session.failure && session.state.id === id
         ? { kind: 'dead-key', cause: '', describe }
         : undefined;
     };

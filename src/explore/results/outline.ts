@@ -1,6 +1,7 @@
 import stripAnsi from 'strip-ansi';
 import { append } from '../../json/lists.js';
 import type { OutlineScreen, Route as Line } from '../../screen/formats/outline.js';
+import { findHints } from '../app/hints.js';
 import { Session } from '../app/session.js';
 import { movesOf, type Path } from '../app/steps.js';
 import { plain } from '../app/views.js';
@@ -73,7 +74,7 @@ export async function listScreens(
   return [start, ...others.sort((a, b) => (a.name < b.name ? -1 : 1))];
 }
 
-/** The title is the first line with words that the screen before did not have. */
+/** The title is the first line with words that the screen before did not have, and that is no row of keys. */
 async function draw(
   context: Context,
   { size }: Search,
@@ -91,9 +92,10 @@ async function draw(
       const lines = session.state.tree.lines.filter(({ text }) => wordsOf(text) !== '');
       const earlier = plain(parent?.view.fixed ?? []);
       const fresh = lines.filter(({ text }) => !earlier.includes(wordsOf(text)));
-      const line = fresh.find(({ isInList }) => !isInList) ?? fresh[0] ?? lines[0];
+      const titles = fresh.filter(({ text }) => !findHints(stripAnsi(text)).some(({ isSure }) => isSure));
+      const line = titles.find(({ list }) => list === undefined) ?? titles[0] ?? fresh[0] ?? lines[0];
       const text = stripAnsi(line?.text ?? '')
-        .replace(/^[^\p{L}\p{N}]+/u, '')
+        .replace(/^[^\p{L}\p{N}[(<#]+/u, '')
         .split('\n')[0]!
         .replaceAll(/\s+/g, ' ')
         .trim();
@@ -131,8 +133,8 @@ function nameKeys(actions: string[]): string[] {
   const names = actions.flatMap((action) => {
     const kind = kindOf(action);
     if (kind !== 'key') return kind === 'wait' ? 'wait' : 'text';
-    // A handler that looks for `q` also gets Ctrl+Q and Alt+Q.
-    const isAlias = /^(ctrl|alt)\+.$/.test(action) && actions.includes(action.at(-1)!);
+    // A handler that looks for `q` also gets Ctrl+Q and Alt+Q, and often takes Q too.
+    const isAlias = /^((ctrl|alt)\+.|[A-Z])$/.test(action) && actions.includes(action.at(-1)!.toLowerCase());
     return takesAnyKey ? 'any key' : isAlias ? [] : action === ',' ? 'comma' : action;
   });
   return [...new Set(names)];

@@ -1,3 +1,4 @@
+import type { View } from '../app/views.js';
 import { edits } from '../search/actions.js';
 import { areAlike } from '../search/likeness.js';
 import type { Place, Places } from '../search/places.js';
@@ -6,7 +7,7 @@ import type { Place, Places } from '../search/places.js';
 const MOST_VIEWS = 8;
 
 /**
- * Gives the places that make up each place's screen. They are those between which a step stayed on one screen,
+ * Gives the places that make up each place's screen. They are those between which a step stayed on one screen or toggled a word,
  * and those whose words differ only in what the user has typed or chosen.
  */
 export function groupPlaces(known: Places): Map<Place, Place[]> {
@@ -28,6 +29,11 @@ export function groupPlaces(known: Places): Map<Place, Place[]> {
     for (const { to, stays } of place.routes.values())
       if (to && stays && !leadsTo([to], [place]) && !leadsTo([place], [to])) join(place, to);
   }
+  for (const place of places) {
+    for (const { action, to } of place.routes.values())
+      if (to && to.routes.has(`${action}\n${place.id}\n`) && isToggled(place.views[0]!, to.views[0]!))
+        join(place, to);
+  }
   const mask = known.createMask();
   const forms = places.map(({ views }) => views.slice(0, MOST_VIEWS).map(mask));
   places.forEach((place, index) => {
@@ -46,4 +52,14 @@ export function groupPlaces(known: Places): Map<Place, Place[]> {
     }
   });
   return screens;
+}
+
+/** Whether all that differs is one word in a line of several, as in "Verbose: on". */
+function isToggled(one: View, other: View): boolean {
+  const changed = one.fixed.flatMap((line, index) => (line === other.fixed[index] ? [] : index));
+  if (one.shape !== other.shape || one.items.join() !== other.items.join()) return false;
+  if (one.fixed.length !== other.fixed.length || changed.length !== 1) return false;
+  const [words = [], others = []] = [one, other].map(({ fixed }) => fixed[changed[0]!]!.split(' '));
+  const different = words.filter((word, index) => word !== others[index]);
+  return words.length > 1 && words.length === others.length && different.length === 1;
 }

@@ -28,6 +28,8 @@ export interface Node {
   isUncertain: boolean;
   /** The field that takes typing here. `isFilled` says that the explorer has typed in it already. */
   field: { slot: string; length: number; isFilled: boolean } | undefined;
+  /** The slots of the fields that have been given a text since the search entered this place. */
+  filled: readonly string[];
 }
 
 export interface Edge {

@@ -1,5 +1,6 @@
-import { type Atom, MINOR, type State } from '../app/state.js';
-import type { Place } from './places.js';
+import { append } from '../../json/lists.js';
+import { type Atom, ITEM, MINOR, type State } from '../app/state.js';
+import type { Keyboard, Place } from './places.js';
 
 /**
  * How new a state is, which is the measure of best-first width search. 0: its place is new. 1: some value is new on
@@ -9,44 +10,74 @@ export type Newness = 0 | 1 | 2 | 3;
 
 /** Past this many, a slot's values count only by their order of size, so that a counter soon brings nothing new. */
 const MOST_VALUES = 8;
-const [MOST_SLOTS, MOST_PAIRED] = [5000, 40];
+/** How many states of one place a list can make new by changing several values at once, as when its items shift. */
+const MOST_FOR_A_LIST = 4;
+/** A number that has gone up on the way out of this many places, and never down, only counts changes. */
+const PLACES_OF_A_VERSION = 4;
+const [MOST_SLOTS, MOST_PAIRED] = [1000, 40];
 /** How many states of one place can be new in each way. With no limit, one place could take the whole budget. */
 const MOST_STATES = [1, 60, 200];
 
 interface Seen {
-  atoms: Set<number>;
+  /** For each slot, a number for each of its values. */
+  atoms: Map<string, Map<Atom, number>>;
+  lists: Map<string, number>;
   pairs: Set<number>;
   counts: number[];
 }
 
 export class Novelty {
-  /** Slots that a timer changes all the time. */
+  /** Slots that change all the time, as a spinner's frame and a store's version do. */
   readonly ticking = new Set<string>();
   readonly #isTyped: (text: string) => boolean;
-  readonly #numbers = new Map<string, Map<Atom, number>>();
-  readonly #seen = new Map<Place, Seen>();
+  /** Places that look alike share a keyboard, and so what has been seen. */
+  readonly #seen = new Map<Keyboard, Seen>();
+  /** For each number, the places on leaving which it went up, or nothing once it has gone down. */
+  readonly #risers = new Map<string, Set<Place> | undefined>();
   #count = 0;
 
   constructor(isTyped: (text: string) => boolean) {
     this.#isTyped = isTyped;
   }
 
+  noteLeaving(place: Place, before: State, after: State): void {
+    for (const [slot, now] of after.slots) {
+      const was = before.slots.get(slot);
+      if (typeof now !== 'number' || typeof was !== 'number' || now === was) continue;
+      if (now < was || !this.#risers.has(slot)) this.#risers.set(slot, now < was ? undefined : new Set());
+      if ((this.#risers.get(slot)?.add(place).size ?? 0) >= PLACES_OF_A_VERSION) this.ticking.add(slot);
+      else if (now < was) this.ticking.delete(slot);
+    }
+  }
+
   judge(state: State, viewKey: string, place: Place): Newness {
-    const isFirst = !this.#seen.has(place);
-    if (isFirst) this.#seen.set(place, { atoms: new Set(), pairs: new Set(), counts: [0, 0, 0] });
-    const { atoms, pairs, counts } = this.#seen.get(place)!;
+    const isFirst = !this.#seen.has(place.keyboard);
+    if (isFirst)
+      this.#seen.set(place.keyboard, {
+        atoms: new Map(),
+        lists: new Map(),
+        pairs: new Set(),
+        counts: [0, 0, 0],
+      });
+    const { atoms, lists, pairs, counts } = this.#seen.get(place.keyboard)!;
     if (counts[2]! >= MOST_STATES[2]!) return 3;
 
-    const [atomsBefore, pairsBefore] = [atoms.size, pairs.size];
+    const pairsBefore = pairs.size;
+    const changedItems = new Map<string, string[]>();
+    let hasNewValue = false;
     const varying: number[] = [];
     for (const [slot, value] of [...state.slots, [`view ${place.id}`, viewKey] as const]) {
       if (slot.includes(MINOR) || this.ticking.has(slot)) continue;
-      const numbers = this.#numbersOf(slot);
+      if (!atoms.has(slot) && atoms.size < MOST_SLOTS) atoms.set(slot, new Map());
+      const numbers = atoms.get(slot);
       if (!numbers) continue;
       const known = numbers.has(value) || numbers.size < MOST_VALUES ? value : orderOf(value);
-      if (!numbers.has(known)) numbers.set(known, this.#count++);
+      if (!numbers.has(known)) {
+        numbers.set(known, this.#count++);
+        if (slot.includes(ITEM)) append(changedItems, slot.slice(0, slot.indexOf(ITEM)), slot);
+        else hasNewValue = true;
+      }
       const atom = numbers.get(known)!;
-      atoms.add(atom);
       if (
         numbers.size === 1 ||
         varying.length >= MOST_PAIRED ||
@@ -56,16 +87,15 @@ export class Novelty {
       for (const other of varying) pairs.add(Math.min(atom, other) * 2 ** 24 + Math.max(atom, other));
       varying.push(atom);
     }
-    let newness = isFirst ? 0 : atoms.size > atomsBefore ? 1 : pairs.size > pairsBefore ? 2 : 3;
+    for (const [list, slots] of changedItems) {
+      if (slots.length > 1) lists.set(list, (lists.get(list) ?? 0) + 1);
+      hasNewValue ||= slots.length === 1 || lists.get(list)! <= MOST_FOR_A_LIST;
+    }
+    let newness = isFirst ? 0 : hasNewValue ? 1 : pairs.size > pairsBefore ? 2 : 3;
     if (place.isOneOfMany) newness = Math.max(newness, 2);
     if (newness === 1 && counts[1]! >= MOST_STATES[1]!) newness = 2;
     if (newness < 3) counts[newness]!++;
     return newness as Newness;
-  }
-
-  #numbersOf(slot: string): Map<Atom, number> | undefined {
-    if (!this.#numbers.has(slot) && this.#numbers.size < MOST_SLOTS) this.#numbers.set(slot, new Map());
-    return this.#numbers.get(slot);
   }
 }
 

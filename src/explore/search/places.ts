@@ -1,5 +1,5 @@
 import type { Hint } from '../app/hints.js';
-import { isSameScreen, type View } from '../app/views.js';
+import { isSameScreen, isScrolled, type View } from '../app/views.js';
 import { type Action, edits, kindOf, PROBES, sweptKeys, usualKeys } from './actions.js';
 import { areAlike, createMask, type Form } from './likeness.js';
 
@@ -27,7 +27,7 @@ const MOST_VIEWS = 5000;
 /** More places than this, of one shape and behind one key, are taken for the details of a list's items. */
 const MOST_SIBLINGS = 12;
 
-/** A new place is compared with this many earlier ones. */
+/** A new place is compared with this many earlier ones, and a new view with this many of each. */
 const MOST_TWINS = 200;
 
 /** The keys to try. Places that look alike share one, so that the whole keyboard is tried once for all of them. */
@@ -49,8 +49,6 @@ export class Place {
   readonly tallies = new Map<Action, Tally>();
   readonly routes = new Map<string, Route>();
   readonly hints = new Map<string, Hint>();
-  /** The runs of one key that have been followed to their end. */
-  readonly held = new Set<string>();
   hasField = false;
   ignoresPaste = false;
   /** Whether an arrow does something here, so that the items of its lists are choices. */
@@ -93,7 +91,9 @@ export class Places {
       from?.view.shape === view.shape &&
       from.view.fixed.some((line) => view.fixed.includes(line));
     const stays = from && (isFiltered || isSameScreen(from.view, view, edits(action)));
-    const place = stays ? from.place : this.#create(view, `${from?.place.id} ${action} ${view.shape}`);
+    const place = stays
+      ? from.place
+      : (this.#findScrolled(view) ?? this.#create(view, `${from?.place.id} ${action} ${view.shape}`));
     place.views.push(view);
     this.#byView.set(view.key, place);
     return place;
@@ -101,6 +101,14 @@ export class Places {
 
   createMask(): (view: View) => Form {
     return createMask(this.all.flatMap(({ hasChoices, views }) => (hasChoices ? views : [])));
+  }
+
+  /** The place of a list that has changed while another screen was open. */
+  #findScrolled(view: View): Place | undefined {
+    if (view.lists.size === 0) return undefined;
+    return this.all
+      .slice(0, MOST_TWINS)
+      .find(({ views }) => views.slice(0, MOST_TWINS).some((each) => isScrolled(each, view)));
   }
 
   #create(view: View, origin: string): Place {

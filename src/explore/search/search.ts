@@ -9,6 +9,7 @@ import { type Action, findEditedSlot, kindOf, PROBES } from './actions.js';
 import { Agenda, THOROUGH } from './agenda.js';
 import type { Context } from './context.js';
 import type { Edge, Node } from './graph.js';
+import { hold } from './hold.js';
 import { learnKeys, learnStep } from './learn.js';
 import { Novelty } from './novelty.js';
 import { explainMismatch, findNearby } from './travel.js';
@@ -17,8 +18,8 @@ import { explainMismatch, findNearby } from './travel.js';
 const MOST_NODES = 3000;
 /** A run is started afresh after this many steps, so that the whole of it is quick to replay. */
 const LONGEST_RUN = 120;
-/** How many times in a row timers may tick, or one key be pressed, with nothing new on the screen. */
-const [MOST_TICKS, MOST_DOUBTFUL_TICKS, MOST_REPEATS] = [200, 20, 500];
+/** How many times in a row timers may tick with nothing new on the screen. */
+const [MOST_TICKS, MOST_DOUBTFUL_TICKS] = [200, 20];
 /** How many steps go to random walks once all that is known has been tried. They find state that cannot be read. */
 const [WALKING, LONGEST_WALK] = [300, 30];
 
@@ -37,6 +38,8 @@ export class Search {
   readonly #context: Context;
   readonly #checks: Checks;
   readonly #novelty: Novelty;
+  /** The runs of one key that have been followed to their end. */
+  readonly #held = new Set<string>();
   #session!: Session;
   #runLength = 0;
   /** The state that the app is in, if that is known and the app can go on. */
@@ -58,7 +61,7 @@ export class Search {
       if (!this.#session) await this.#begin();
       for (let walked = 0; this.start && !this.#context.isOver();) {
         const next = this.agenda.next();
-        this.wasThorough ||= (next?.tier ?? Infinity) > THOROUGH;
+        this.wasThorough ||= (next?.tier ?? Infinity) >= THOROUGH;
         if ((next?.tier ?? Number.MAX_VALUE) > lastTier) break;
         const action = next && this.#at && this.agenda.choose(this.#at, next.tier);
         if (action) await this.#follow(this.#at!, action);
@@ -94,8 +97,9 @@ export class Search {
 
   /** Brings the app to the node, or to a nearer one of its tier. */
   async #travel(wanted: Node, tier: number): Promise<void> {
+    this.agenda.noteVisit(wanted);
     const fromStart = (wanted.path?.cost ?? 0) + 4;
-    const isWaiting = (node: Node): boolean => this.agenda.isWaiting(node, tier);
+    const isWaiting = (node: Node): boolean => this.agenda.isAsUrgent(node, wanted, tier);
     const near =
       this.#at && this.#runLength < LONGEST_RUN ? findNearby(this.#at, isWaiting, fromStart) : undefined;
     if (near ? await this.#go(near.node, near.moves) : await this.#replay(wanted, wanted.path)) return;
@@ -129,25 +133,23 @@ export class Search {
     return this.#session.perform(...moves);
   }
 
-  /** Takes the action. If that goes on along a list and brings nothing new, it is repeated up to the list's end. */
+  /** Takes the action. If that goes on along a list, it is repeated up to the list's end. */
   async #follow(from: Node, action: Action): Promise<void> {
-    const goesOn = (before: Node, node: Node | undefined, known: number): node is Node =>
-      node !== undefined && this.nodes.size > known && node.place === before.place && !node.exit;
-    let known = this.nodes.size;
-    let last = await this.#take(from, action);
-    const run = `${action} ${(from.entry ?? from).view.key} ${this.size.join()}`;
-    if (!goesOn(from, last, known) || last.newness < 2 || from.via !== action || kindOf(action) !== 'key')
-      return;
-    if (from.place.held.has(run)) return;
-    from.place.held.add(run);
-    for (let repeats = 0; repeats < MOST_REPEATS && !this.#context.isOver(); repeats++) {
-      known = this.nodes.size;
-      const next: Node | undefined = await this.#take(last, action);
-      if (!goesOn(last, next, known)) break;
-      last = next;
-    }
-    last.newness = Math.min(last.newness, 1) as 0 | 1;
-    this.agenda.file(last);
+    const goOn = async (before: Node): Promise<Node | undefined> => {
+      const known = this.nodes.size;
+      const node = await this.#take(before, action);
+      return this.nodes.size > known && node?.place === before.place && !node.exit ? node : undefined;
+    };
+    const first = await goOn(from);
+    const run = `${action} ${(from.entry ?? from).view.key}`;
+    if (!first || kindOf(action) !== 'key' || this.#held.has(run)) return;
+    // Any other key is held only once it has stopped bringing anything new.
+    if (action !== 'down' && (first.newness < 2 || from.via !== action)) return;
+    this.#held.add(run);
+    const step = async (node: Node): Promise<Node | undefined> =>
+      this.#context.isOver() ? undefined : goOn(node);
+    const nodes = await hold(this.#context.subject, this.#session, first, step);
+    this.agenda.noteRun(action, nodes);
   }
 
   /** Takes some random steps from the start, among those that have done something. The result is how many. */
@@ -181,6 +183,7 @@ export class Search {
     if (isIdle) to = from;
     else if (!session.failure && !edited)
       to = await this.#arrive(from, action, moves, session.writes > writes);
+    if (to && to.place !== from.place) this.#novelty.noteLeaving(from.place, before, session.state);
     // One commit that changes nothing is a state that was set to an equal one. Two are a change and its undoing.
     const hasWorked =
       !isIdle && (session.work.commits > work.commits + 1 || session.work.others > work.others);
@@ -267,6 +270,9 @@ export class Search {
       path: extend(from?.path, moves),
       trail,
       edges: new Map(),
+      filled: stays
+        ? [...new Set([...from.filled, ...(kindOf(action) === 'text' ? [from.field!.slot] : [])])]
+        : [],
       readsKeys: session.readsKeys,
       timers: state.timers,
       exit,
@@ -282,7 +288,7 @@ export class Search {
     if (!exit && learnKeys(node, session, keys)) this.#refile(node);
     if (this.nodes.size < (node.newness < 3 ? 2 * MOST_NODES : MOST_NODES)) {
       this.nodes.set(id, node);
-      this.agenda.add(node);
+      this.agenda.add(node, stays ? from : undefined);
     } else this.#hasDroppedStates = true;
     this.#report(problems, from, moves, node);
     return node;

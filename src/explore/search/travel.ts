@@ -26,7 +26,7 @@ export function findNearby(
   return undefined;
 }
 
-/** Thrown when a slot proves to differ from run to run. The states that are known include it, so the search starts again. */
+/** Thrown when a slot proves to differ from run to run, or to count laps. The states that are known include it, so the search starts again. */
 export class StatesChanged extends Error {}
 
 /**

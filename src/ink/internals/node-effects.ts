@@ -7,10 +7,13 @@ import type { Overrides } from '../../host/overrides.js';
 import { hostProcess } from '../../host/runners/host.js';
 
 export type Effect =
-  | { kind: 'file-write'; verb: string; path: string }
+  | { kind: 'file-write'; verb: string; path: string; isAppend: boolean }
   | { kind: 'child-process'; words: string[] }
   | { kind: 'signal'; signal: string }
   | { kind: 'network'; verb: 'connect to' | 'listen on' | 'look up' | 'send to'; place: Place };
+
+/** An error for the caller, `discard` to send what is appended to a file nowhere, or nothing to let the effect happen. */
+export type Verdict = Error | 'discard' | undefined;
 
 export interface Place {
   host?: string | undefined;
@@ -21,11 +24,11 @@ export interface Place {
 
 type Functions = Record<string, (...args: never[]) => unknown>;
 const load = process.getBuiltinModule.bind(process);
-const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = load('node:fs').constants;
+const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC, O_APPEND, O_EXCL } = load('node:fs').constants;
 
 /** For each function of the binding that changes a file: a verb, and which arguments are paths that it changes. */
 const fileChanges: [verb: string, paths: number[], names: string][] = [
-  ['write', [0], 'writeFileUtf8 mkdtemp'],
+  ['write', [0], 'mkdtemp'],
   ['write', [1], 'copyFile cpSyncOverrideFile cpSyncCopyDir symlink'],
   ['link', [0, 1], 'link'],
   ['move', [0, 1], 'rename'],
@@ -34,10 +37,10 @@ const fileChanges: [verb: string, paths: number[], names: string][] = [
   ['change', [0], 'chmod chown lchown utimes lutimes'],
 ];
 /** For those that open a file: which argument has the flags. */
-const fileOpenings = { open: 1, openFileHandle: 1, readFileUtf8: 1 };
+const fileOpenings = { open: 1, openFileHandle: 1, readFileUtf8: 1, writeFileUtf8: 2 };
 
-/** Asks `judge` before each effect. If it gives an error, the caller gets that error and nothing happens. */
-export function interceptEffects(overrides: Overrides, judge: (effect: Effect) => Error | undefined): void {
+/** Asks `judge` before each effect. */
+export function interceptEffects(overrides: Overrides, judge: (effect: Effect) => Verdict): void {
   const binding = Reflect.get(hostProcess, 'binding') as (name: string) => Functions;
   const node = { fs: binding('fs'), sync: binding('spawn_sync'), process: hostProcess };
   requireMembers('Node', node, {
@@ -51,10 +54,8 @@ export function interceptEffects(overrides: Overrides, judge: (effect: Effect) =
   ): void {
     if (typeof Reflect.get(owner, name) !== 'function') return;
     const call = (outer: (...args: never[]) => unknown, self: unknown, args: Args): unknown => {
-      const error = effectsOf(...args).reduce<Error | undefined>(
-        (first, each) => first ?? judge(each),
-        undefined,
-      );
+      const error = effectsOf(...args).reduce<Verdict>((first, each) => first ?? judge(each), undefined);
+      if (error === 'discard') return Reflect.apply(outer, self, args.with(0, load('node:os').devNull));
       if (!error) return self === NEW ? Reflect.construct(outer, args) : Reflect.apply(outer, self, args);
       if (refuse) return refuse(error, self as never);
       throw error;
@@ -65,9 +66,9 @@ export function interceptEffects(overrides: Overrides, judge: (effect: Effect) =
     });
   }
 
-  const changes = (verb: string, paths: unknown[]): Effect[] =>
+  const changes = (verb: string, paths: unknown[], isAppend = false): Effect[] =>
     paths.flatMap((path) =>
-      typeof path === 'number' ? [] : { kind: 'file-write', verb, path: String(path) },
+      typeof path === 'number' ? [] : { kind: 'file-write', verb, path: String(path), isAppend },
     );
   for (const [verb, paths, names] of fileChanges) {
     for (const name of names.split(' '))
@@ -80,7 +81,11 @@ export function interceptEffects(overrides: Overrides, judge: (effect: Effect) =
   }
   for (const [name, flags] of Object.entries(fileOpenings)) {
     const writes = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
-    guard(node.fs, name, (...args) => changes('write', Number(args[flags]) & writes ? [args[0]] : []));
+    guard(node.fs, name, (...args) => {
+      const mode = Number(args[flags]);
+      const isAppend = (mode & (O_APPEND | O_RDWR | O_EXCL)) === O_APPEND;
+      return changes('write', mode & writes || name === 'writeFileUtf8' ? [args[0]] : [], isAppend);
+    });
   }
 
   const start = (...words: unknown[]): Effect[] => [{ kind: 'child-process', words: words.map(String) }];

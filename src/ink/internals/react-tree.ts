@@ -9,6 +9,8 @@ export interface Tree {
   lines: Line[];
   /** The style of each box and text, with its depth. With the lines, they decide the layout. */
   styles: unknown[];
+  /** Where each value of `useId` belongs. React counts those across mounts, and Ink 8 names the focus by one. */
+  ids: Map<unknown, string>;
 }
 
 export interface Component {
@@ -25,7 +27,8 @@ export interface Component {
 
 export interface Line {
   text: string;
-  isInList: boolean;
+  /** The path of the outermost list that it is in. */
+  list: string | undefined;
 }
 
 interface Fiber {
@@ -58,9 +61,10 @@ export function requireTree(root: unknown): void {
 }
 
 export function readTree(root: unknown): Tree {
-  const tree: Tree = { components: [], lines: [], styles: [] };
-  function visit(parent: Fiber, above: string, isApp: boolean, wasInList: boolean, around?: Line): void {
-    const isInList = wasInList || isList(parent);
+  const tree: Tree = { components: [], lines: [], styles: [], ids: new Map() };
+  function visit(parent: Fiber, above: string, isApp: boolean, outer?: string, around?: Line): void {
+    const list = outer ?? (isList(parent) ? above : undefined);
+    const isInList = list !== undefined;
     for (let fiber = parent.child; fiber; fiber = fiber.sibling) {
       let [path, line] = [`${above}/${fiber.index}`, around];
       if (fiber.tag === TEXT && line) line.text += String(fiber.memoizedProps);
@@ -69,19 +73,19 @@ export function readTree(root: unknown): Tree {
         const { style } = fiber.memoizedProps as { style?: { display?: string } };
         if (style?.display === 'none') continue;
         tree.styles.push(path.length, style);
-        if (fiber.type === 'ink-text' && !line) tree.lines.push((line = { text: '', isInList }));
+        if (fiber.type === 'ink-text' && !line) tree.lines.push((line = { text: '', list }));
       } else if (fiber.tag === CLASS || fiber.tag === PROVIDER || HAS_HOOKS.has(fiber.tag)) {
         const name = fiber.tag === PROVIDER ? '' : nameOf(fiber.type);
         if (!inksOwn.has(name)) {
           const component: Component = { name, path: (path += name), isApp, isInList, held: [], code: [] };
-          gather(fiber, component);
+          gather(fiber, component, tree.ids);
           tree.components.push(component);
         }
       }
-      visit(fiber, path, isApp || fiber.type === Boundary, isInList, line);
+      visit(fiber, path, isApp || fiber.type === Boundary, list, line);
     }
   }
-  visit(root as Fiber, '', false, false);
+  visit(root as Fiber, '', false);
   return tree;
 }
 
@@ -97,7 +101,7 @@ function nameOf(type: unknown): string {
   return displayName ?? name ?? (render ? nameOf(render) : '');
 }
 
-function gather(fiber: Fiber, { isApp, held, code }: Component): void {
+function gather(fiber: Fiber, { path, isApp, held, code }: Component, ids: Tree['ids']): void {
   const props = (fiber.memoizedProps ?? {}) as Record<string, unknown>;
   if (fiber.tag === PROVIDER) return void (isApp && held.push(props['value']));
   if (fiber.tag === CLASS) held.push(fiber.memoizedState);
@@ -107,7 +111,8 @@ function gather(fiber: Fiber, { isApp, held, code }: Component): void {
     if (hook.queue) {
       held.push(value);
       others.push(hook.queue.lastRenderedReducer);
-    } else if (!isApp || typeof value !== 'object' || value === null) continue;
+    } else if (typeof value === 'string') ids.set(value, `${path} ${ids.size}`);
+    else if (!isApp || typeof value !== 'object' || value === null) continue;
     else if (Array.isArray(value)) others.push(value[0]);
     else if ('current' in value) {
       held.push(value.current);

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { Overrides } from '../../host/overrides.js';
 import { releaseWithJestFile } from '../../host/runners/jest.js';
-import type { Effect } from '../internals/node-effects.js';
+import type { Effect, Verdict } from '../internals/node-effects.js';
 import type { Clock } from './clock.js';
 
 /** What an app's code sees in place of the process's globals, through all of its promises and callbacks. */
@@ -33,9 +33,9 @@ export interface Scope {
   heir?: Scope;
 }
 
-/** Gives an error for what the app must not do. */
+/** Decides what the app must not do. */
 export interface EffectJudge {
-  judge(effect: Effect): Error | undefined;
+  judge(effect: Effect): Verdict;
 }
 
 export interface ScopedApp {
