@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../json/regex.js';
 import { fieldPath, formatPath, type Path } from '../../json/selector.js';
 import { type Condition, parsePattern } from '../../ndjson/pattern.js';
 import type { Contract } from '../document/document.js';
@@ -87,7 +88,7 @@ function conditionSchema(condition: Condition, schemas: SchemaNode[]): unknown {
 }
 
 function globPattern(glob: string): string {
-  const literals = glob.split('*').map((text) => text.replaceAll(/[$()+.?[\\\]^{|}]/g, '\\$&'));
+  const literals = glob.split('*').map(escapeRegExp);
   return `^${literals.join('[\\s\\S]*')}$`.replace(/\[\\s\\S\]\*\$$/, '');
 }
 

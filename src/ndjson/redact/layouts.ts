@@ -1,8 +1,16 @@
 import { canonicalJson, scalarJson } from '../../json/canonical.js';
-import { parseNumber } from '../../json/exact.js';
 import { escapeRegExp } from '../../json/regex.js';
 import { ExactNumber, type JsonObject } from '../../json/value.js';
 import { ISO_TIME } from '../forms.js';
+import {
+  addFollower,
+  IN_STRING,
+  MAX_LINE,
+  MAX_VALUES,
+  OTHER_SCALAR,
+  parseScalar,
+  usualOr,
+} from '../layout-parts.js';
 import { isPlainWords } from './ids.js';
 import type { Redactor } from './redactor.js';
 import type { Slot } from './slots.js';
@@ -85,8 +93,7 @@ export class Layouts {
       layout.leaves = plan.leaves;
       layout.build = compile(plan, this.#read, this.asText);
     }
-    const { followers } = this.#previous;
-    if (!followers.includes(layout)) followers[Math.min(followers.length, MAX_FOLLOWERS - 1)] = layout;
+    addFollower(this.#previous.followers, layout);
     this.#previous = layout;
   }
 
@@ -132,18 +139,14 @@ export class Layouts {
 const spares = new Map<boolean, Layouts>();
 
 const MAX_SHARED_LESSONS = 2000;
-const MAX_LINE = 32_000;
 const MAX_LAYOUTS = 100;
-const MAX_FOLLOWERS = 12;
-const MAX_VALUES = 200;
 
-const STRING = String.raw`("[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})[^"\\\0-\x1f]*)*")`;
+const STRING = `("${IN_STRING}")`;
 // What canonical JSON may write differently in a string.
 const RESPELLED = /\\[u/]|[\ud800-\udfff]/;
 const TIME = String.raw`(?=2)${ISO_TIME}`;
 const [WHOLE_TIME, WHOLE_UUID] = [new RegExp(`^${TIME}$`), new RegExp(`^${UUID_SHAPE}$`)];
 const PLAIN_ROLES: Slot['role'][] = [undefined, 'time', 'id', 'run-id'];
-const OTHER_SCALAR = String.raw`(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null)`;
 
 interface Layout {
   sightings: number;
@@ -235,11 +238,7 @@ function toPattern({ source, leaves }: Plan): RegExp {
     const { isString, isUuid, usual, slot } = leaves[at++]!;
     if (isUuid) return `("${UUID_SHAPE}")`;
     const any = isString ? STRING : OTHER_SCALAR;
-    if (slot.role || usual.length > 37) return any;
-    // Most values never change, and matching one without capturing it is cheaper. The choices exclude each
-    // other, or a line that fails later would try every combination of them.
-    const same = isString ? escapeRegExp(usual) : `${escapeRegExp(usual)}(?=[,}\\]])`;
-    return `(?:${same}|(?!${same})${any})`;
+    return slot.role || usual.length > 37 ? any : usualOr(usual, any);
   });
   return new RegExp(`^${whole}$`);
 }
@@ -270,9 +269,4 @@ function compile(
 function isNeverRedacted({ slot, usual, isString }: Leaf): boolean {
   if (slot.role || slot.rules.length > 0) return false;
   return isString ? isPlainWords(usual.slice(1, -1)) : /^(?:\d{1,9}|true|false|null)$/.test(usual);
-}
-
-function parseScalar(text: string): unknown {
-  if (text.charCodeAt(0) > 57) return text === 'null' ? null : text === 'true';
-  return text.length < 16 && !/e/i.test(text) ? Number(text) : parseNumber(text);
 }

@@ -1,7 +1,15 @@
 import { canonicalJson } from '../../../json/canonical.js';
-import { parseNumber } from '../../../json/exact.js';
 import { escapeRegExp } from '../../../json/regex.js';
 import { isObject } from '../../../json/value.js';
+import {
+  addFollower,
+  IN_STRING,
+  MAX_LINE,
+  MAX_VALUES,
+  OTHER_SCALAR,
+  parseScalar,
+  usualOr,
+} from '../../layout-parts.js';
 import { isTemplate, parseTemplate, type Template } from '../placeholders.js';
 import type { Matcher } from './matcher.js';
 
@@ -39,8 +47,7 @@ export function learnLayout(pattern: unknown, event: unknown): void {
     layouts.set(name, (layout = layout < 3 ? layout + 1 : compile(ours, theirs)));
     if (typeof layout === 'number') return;
   }
-  const { followers } = previous;
-  if (!followers.includes(layout)) followers[Math.min(followers.length, MAX_FOLLOWERS - 1)] = layout;
+  addFollower(previous.followers, layout);
   previous = layout;
 }
 
@@ -65,13 +72,9 @@ interface Leaf {
   template: Template | undefined;
 }
 
-const MAX_LINE = 32_000;
 const MAX_LAYOUTS = 500;
-const MAX_FOLLOWERS = 12;
-const MAX_VALUES = 200;
 const MAX_USUAL = 60;
-const STRING = String.raw`"([^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})[^"\\\0-\x1f]*)*)"`;
-const OTHER_SCALAR = String.raw`(-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false|null)`;
+const STRING = `"(${IN_STRING})"`;
 
 // The goldens of one project share most of their layouts, so these outlast a comparison. A number counts sightings.
 const layouts = new Map<string, Layout | number>();
@@ -105,9 +108,8 @@ function matchLeaves(
 }
 
 function parse(text: string, isText: boolean): unknown {
-  if (isText) return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
-  if (text[0]! > '9') return JSON.parse(text);
-  return text.length < 16 ? Number(text) : parseNumber(text);
+  if (!isText) return parseScalar(text);
+  return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
 }
 
 function compile(ours: Outline, theirs: Outline): Layout {
@@ -129,12 +131,9 @@ function compile(ours: Outline, theirs: Outline): Layout {
   return { ofGolden: toRegex(ours, inGolden), ofStream: toRegex(theirs, inStream), leaves, followers: [] };
 }
 
-/** The two choices exclude each other, or a line that fails later would try every combination of them. */
 function sourceOf(isText: boolean, usual: string | false): string {
   const any = isText ? STRING : OTHER_SCALAR;
-  if (!usual) return any;
-  const same = escapeRegExp(usual) + (isText ? '' : String.raw`(?=[,}\]])`);
-  return `(?:${same}|(?!${same})${any})`;
+  return usual ? usualOr(usual, any) : any;
 }
 
 interface Outline {
