@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkStream } from '../contract/check/check.js';
+import { checkChunks } from '../contract/check/check.js';
 import { reportOf } from '../contract/check/verdict.js';
 import { contractFilePattern, findContracts } from '../contract/document/find.js';
 import { loadContract } from '../contract/document/load.js';
@@ -9,7 +9,7 @@ import { didYouMean } from '../messages/suggest.js';
 import type { Format } from '../report/findings/formats.js';
 import { parseCount } from './options/count.js';
 import { formatOption, printReports } from './options/format-option.js';
-import { readStream } from './options/stream-options.js';
+import { readStream, rereadOf } from './options/stream-options.js';
 
 export function define(command: Command): void {
   command
@@ -72,10 +72,11 @@ async function checkRecorded(source: string, streams: string[], options: Options
   const reports: Report[] = [];
   for (const stream of new Set(streams)) {
     const file = stream === '-' ? '<stdin>' : stream;
-    const result = await checkStream(contract, readStream(stream), {
+    const result = await checkChunks(contract, readStream(stream), {
       file,
       maxFindings: options.maxFindings,
       textLines: options.textLines,
+      reread: rereadOf(stream),
     });
     reports.push(reportOf(`${source} › ${file}`, result));
   }

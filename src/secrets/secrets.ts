@@ -21,6 +21,11 @@ export function maskText(text: string): string {
   return new Secrets().text(text);
 }
 
+/** A quick test of a line of JSON, which passes if the line holds a secret of a well-known shape. */
+export function mayHoldShape(line: string): boolean {
+  return SECRET_HINT.test(line) || (line.includes('\\') && ESCAPE.test(line));
+}
+
 /**
  * The one answer to what is secret: a token of a well-known shape, a value under a secret's name, and any copy of
  * either. A copy is masked from then on. One of a plain word or number is masked only until `forgetWords`.
@@ -36,8 +41,7 @@ export class Secrets {
 
   /** A quick test of a line of JSON. `event` changes nothing in a line that fails it. */
   suspects(line: string): boolean {
-    if (NAME_HINT.test(line) || SECRET_HINT.test(line) || (line.includes('\\') && ESCAPE.test(line)))
-      return true;
+    if (NAME_HINT.test(line) || mayHoldShape(line)) return true;
     return this.known.spellings.size > 0 && (line.includes('\\u') || this.known.mask(line) !== line);
   }
 

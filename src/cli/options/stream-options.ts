@@ -69,6 +69,13 @@ export async function* readStream(file: string, showsProgress = isatty(2)): Asyn
   }
 }
 
+/** Reads a file from its start again. There is no way to do that for standard input or a named pipe. */
+export function rereadOf(file: string): (() => Iterable<Buffer>) | undefined {
+  return file !== '-' && !file.startsWith('/dev/') && sizeOf(file) > 0 && statSync(file).isFile()
+    ? () => readBlocks(file)
+    : undefined;
+}
+
 /** `readStream`, for a command that needs all of it at once. */
 export async function readWhole(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];

@@ -2,7 +2,7 @@ import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.j
 import type { Chunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { toContract } from '../document/load.js';
-import { Checker, type CheckOptions, type CheckResult } from './checker.js';
+import { Checker, type CheckOptions, type CheckResult, type Reread } from './checker.js';
 import { expectInput } from './validator.js';
 
 export type { CheckOptions, CheckResult };
@@ -25,19 +25,25 @@ export function checkStream(
   if (!((options.maxFindings ?? 1) >= 1)) {
     throw new TypeError(`checkStream: maxFindings must be at least 1, not ${options.maxFindings}.`);
   }
-  const checker = new Checker(toContract(contract), options);
+  const loaded = toContract(contract);
   if (typeof stream === 'string' || ArrayBuffer.isView(stream)) {
+    const checker = new Checker(loaded, { ...options, reread: () => [stream] });
     expectInput(stream.length);
     checker.reader.write(stream);
     return checker.finish();
   }
-  if (Symbol.asyncIterator in Object(stream)) return drain(stream, checker);
+  if (Symbol.asyncIterator in Object(stream)) return checkChunks(loaded, stream, options);
   throw new TypeError(
     `To check a contract, the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
   );
 }
 
-async function drain(stream: AsyncIterable<Chunk>, checker: Checker): Promise<CheckResult> {
+export async function checkChunks(
+  contract: Contract,
+  stream: AsyncIterable<Chunk>,
+  options: CheckOptions & { reread?: Reread | undefined },
+): Promise<CheckResult> {
+  const checker = new Checker(contract, options);
   for await (const chunk of stream) {
     expectInput(chunk?.length);
     checker.reader.write(chunk);

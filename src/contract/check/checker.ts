@@ -1,6 +1,6 @@
 import { type Finding, hasErrors } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
-import { createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
+import { type Chunk, createLineReader, type LineReader, type MalformedLine } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { EventChecks } from './event-checks.js';
 import { EventNamer, type Naming } from './event-namer.js';
@@ -30,6 +30,9 @@ export interface CheckResult {
   eventNames: string[];
 }
 
+/** Gives the stream again from its start. It is called at most once, at the first finding. */
+export type Reread = () => Iterable<Chunk>;
+
 /** Checks one stream in one pass. Feed `reader`, then call `finish`. */
 export class Checker {
   readonly reader: LineReader;
@@ -39,6 +42,7 @@ export class Checker {
   readonly #watchers: Watcher[];
   readonly #namer: EventNamer<Kind>;
   readonly #listed = new Set<string>();
+  #line = 0;
   #eventCount = 0;
   #last: Occurrence | undefined;
   #hasBadLine = false;
@@ -46,12 +50,13 @@ export class Checker {
 
   constructor(
     private readonly contract: Contract,
-    private readonly options: CheckOptions,
+    private readonly options: CheckOptions & { reread?: Reread | undefined },
     /** Sees each finding, repeats too. Once it returns true, no later line is checked, nor how the stream ends. */
     private readonly stopsAt?: (finding: Finding) => boolean,
   ) {
     const add = (finding: Finding, source?: string): void => this.#add(finding, source);
-    this.guard = new SecretGuard(contract.forbid);
+    const { reread } = options;
+    this.guard = new SecretGuard(contract.forbid, reread && (() => this.#scanEarlierLines(reread())));
     this.#findings = new FindingList(options.maxFindings ?? 100, (finding) =>
       this.guard.maskFinding(finding),
     );
@@ -60,6 +65,7 @@ export class Checker {
     this.#namer = new EventNamer(contract, (naming) => this.#createKind(naming));
     this.reader = createLineReader({
       file: options.file,
+      onText: (_text, line) => void (this.#line = line),
       onLine: (value, line, text) => {
         try {
           this.#take(value, line, text);
@@ -115,6 +121,30 @@ export class Checker {
     if (Object.hasOwn(this.contract.events, name)) this.#listed.add(name);
     const ordering = this.#watchers.flatMap((watcher) => watcher.listenTo(name) ?? []);
     return { name, listeners: [...this.#checks.listenersFor(naming), ...ordering] };
+  }
+
+  /** Lets the guard learn the secrets up to the current line. What is forbidden in those lines is known already. */
+  #scanEarlierLines(chunks: Iterable<Chunk>): void {
+    const { guard } = this;
+    const caughtUp = new Error('The rest is scanned as it is checked.');
+    const scanText = (line: number, text: string): void =>
+      void (this.options.textLines && scanTextLine(guard, line, text));
+    const reader = createLineReader({
+      allowLoneArray: true,
+      onText: (_text, line) => {
+        if (line > this.#line) throw caughtUp;
+      },
+      shortcut: (text) => !guard.suspects(text),
+      onLine: (event, line, text) =>
+        this.#namer.isEvent(event) ? guard.scan({ name: '', line, text, event }) : scanText(line, text),
+      onMalformed: ({ line, text }) => scanText(line, text),
+    });
+    try {
+      for (const chunk of chunks) reader.write(chunk);
+      reader.end();
+    } catch (error) {
+      if (error !== caughtUp) throw error;
+    }
   }
 
   #takeText(line: number, text: string): void {

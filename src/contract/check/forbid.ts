@@ -4,7 +4,7 @@ import { formatPath, type Path } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
 import { anyName, foldName } from '../../secrets/names.js';
-import { Secrets } from '../../secrets/secrets.js';
+import { mayHoldShape, Secrets } from '../../secrets/secrets.js';
 import { findSecret, maskSecrets } from '../../secrets/shapes.js';
 import { isMasked, SECRET } from '../../secrets/values.js';
 import type { Forbid } from '../document/document.js';
@@ -20,8 +20,14 @@ export class SecretGuard {
   readonly #hints: RegExp[];
   /** What is masked is more than what is forbidden: a password under its name is no violation, but is never quoted. */
   readonly #secrets = new Secrets({ keepsWords: true });
+  #catchUp: (() => void) | undefined;
 
-  constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}) {
+  /**
+   * Secrets that only their name gives away matter only to a stream that has findings, and they are slow to look for.
+   * With `catchUp`, `suspects` passes over them until something has to be masked. It must then scan the lines so far.
+   */
+  constructor({ defaults = true, patterns = [], keys = [] }: Forbid = {}, catchUp?: () => void) {
+    this.#catchUp = catchUp;
     this.#defaults = defaults;
     this.#patterns = patterns.map((source, index) =>
       boundedRegExp(source, 'gu', `forbid.patterns[${index}]`),
@@ -43,7 +49,8 @@ export class SecretGuard {
 
   /** A quick test of a raw line. `scan` finds nothing in a line that fails it. */
   suspects(text: string): boolean {
-    return this.#secrets.suspects(text) || this.#hints.some((hint) => hint.test(text));
+    const isSuspect = this.#catchUp ? mayHoldShape(text) : this.#secrets.suspects(text);
+    return isSuspect || this.#hints.some((hint) => hint.test(text));
   }
 
   scan({ name, line, text, event }: Occurrence): Finding[] {
@@ -103,6 +110,7 @@ export class SecretGuard {
   };
 
   mask(text: string): string {
+    this.#knowAll();
     let masked = text;
     for (const pattern of this.#patterns) masked = maskSecrets(masked).replace(pattern, SECRET);
     return this.#secrets.text(masked);
@@ -128,7 +136,14 @@ export class SecretGuard {
     return masked;
   }
 
+  #knowAll(): void {
+    const catchUp = this.#catchUp;
+    this.#catchUp = undefined;
+    catchUp?.();
+  }
+
   #maskAt(path: Path, text: string): string {
+    this.#knowAll();
     if (this.#secrets.isLatest(text)) return SECRET;
     return this.mask(this.#secrets.at(path, text));
   }
