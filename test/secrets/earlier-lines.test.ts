@@ -16,7 +16,7 @@ test.each([
   ['a field', JSON.stringify({ type: 'a', password })],
   ['a text', JSON.stringify({ type: 'a', log: `DB_PASSWORD=${password}` })],
   ['a line of text', `DB_PASSWORD=${password}`],
-  ['a line of text that starts with a brace', `{ password=${password} }`],
+  ['a line of text that starts with a brace', `{ DB_PASSWORD=${password} }`],
 ])(
   'a finding masks a copy of a password from %s far above it, however the stream is given',
   async (_, first) => {
