@@ -1,4 +1,5 @@
 import { appendFileSync, createWriteStream, existsSync } from 'node:fs';
+import { Select, TextInput } from '@inkjs/ui';
 import { Box, Text, useInput } from 'ink';
 import SelectInput from 'ink-select-input';
 import { explore } from 'inkproof';
@@ -99,4 +100,28 @@ test('a list is one screen however it is scrolled or cut, and so is a line that 
     );
   }
   expect((await explore(() => <App />)).screens).toEqual(['Sorting is off']);
+});
+
+test.each([
+  ['crashes', () => JSON.parse('{')],
+  ['exits', () => process.exit(0)],
+  ['does nothing', () => {}],
+])('Enter is tried after each answer, though it %s after the first that were tried', async (_, refuse) => {
+  function App() {
+    const [[dish, isNamed], setOrder] = useState(['', false]);
+    const submit = () => (dish === 'tea' ? setOrder([dish, true]) : refuse());
+    const options = ['tea', 'cake', 'soup'].map((value) => ({ label: value, value }));
+    if (!dish) return <Select options={options} onChange={(value) => setOrder([value, false])} />;
+    if (isNamed) return <Text>Thanks for the order</Text>;
+    return (
+      <Box flexDirection="column">
+        <Text>Your name</Text>
+        <TextInput onSubmit={submit} />
+      </Box>
+    );
+  }
+
+  const { screens } = await explore(() => <App />, { steps: 1500 }).catch(({ map }) => map);
+
+  expect(screens).toContain('Thanks for the order');
 });

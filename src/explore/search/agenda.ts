@@ -134,7 +134,8 @@ export class Agenda {
 
   isPromising(place: Place, action: Action): boolean {
     const { tries = 0, moves = 0 } = place.tallies.get(action) ?? {};
-    return tries < 2 || moves > 0;
+    // What Enter does often depends on an earlier answer.
+    return tries < 2 || moves > 0 || action === 'enter';
   }
 
   #hasten(node: Node, newness: Newness): void {

@@ -45,7 +45,8 @@ export function learnStep(
   const hasMoved = isTyping ? PROBES.includes(action) : to !== undefined && to !== from && !to.exit;
   tally.tries++;
   tally.effects += Number(hasEffect);
-  tally.moves += Number(hasMoved);
+  // A key that crashes in one state may lead on in another.
+  tally.moves += Number(hasMoved || hasCrashed);
   place.hasField ||= isTyping;
   place.hasChoices ||= hasMoved && (action === 'down' || action === 'up');
   place.leadsOn ||= action !== 'ctrl+c' && to !== undefined && (to.place !== place || to.exit !== undefined);
