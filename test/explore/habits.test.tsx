@@ -1,5 +1,5 @@
 import { appendFileSync, createWriteStream, existsSync } from 'node:fs';
-import { Select, TextInput } from '@inkjs/ui';
+import { MultiSelect, Select, TextInput } from '@inkjs/ui';
 import { Box, Text, useInput } from 'ink';
 import SelectInput from 'ink-select-input';
 import { explore } from 'inkproof';
@@ -125,3 +125,31 @@ test.each([
 
   expect(screens).toContain('Thanks for the order');
 });
+
+test('a fault that needs the first answer and one of the last is found', async () => {
+  const optionsOf = (...values) => values.map((value) => ({ label: value, value }));
+  function App() {
+    const [answers, setAnswers] = useState([]);
+    const next = (answer) => setAnswers([...answers, answer]);
+    const pages = [
+      [
+        'Database',
+        <Select key="0" options={optionsOf('postgres', 'mysql', 'sqlite', 'mongo')} onChange={next} />,
+      ],
+      ['Host name', <TextInput key="1" onSubmit={(text) => text && next(text)} />],
+      ['User name', <TextInput key="2" onSubmit={(text) => text && next(text)} />],
+      ['Password', <TextInput key="3" onSubmit={next} />],
+      ['Extras', <MultiSelect key="4" options={optionsOf('backup', 'metrics', 'tls')} onSubmit={next} />],
+    ];
+    if (answers[0] === 'mysql' && answers[4]?.length === 3) throw new Error('too much for mysql');
+    const [title, field] = pages[answers.length] ?? ['All done'];
+    return (
+      <Box flexDirection="column">
+        <Text>{title}</Text>
+        {field}
+      </Box>
+    );
+  }
+
+  await expect(explore(() => <App />, { bail: true })).rejects.toThrow('too much for mysql');
+}, 120_000);

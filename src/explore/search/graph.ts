@@ -16,6 +16,8 @@ export interface Node {
   entry: Node | undefined;
   /** The action that first led here. */
   via: Action;
+  /** What has been done since `entry`. It is missing if that was too much to repeat. */
+  strokes: readonly Stroke[] | undefined;
   /** A short way here. It leaves out steps that seemed to do nothing, so it may not work. */
   path: Path | undefined;
   /** Every step of the run that first came here. */
@@ -30,6 +32,12 @@ export interface Node {
   field: { slot: string; length: number; isFilled: boolean } | undefined;
   /** The slots of the fields that have been given a text since the search entered this place. */
   filled: readonly string[];
+}
+
+/** An action, with the slot of the field that it was taken in. */
+export interface Stroke {
+  action: Action;
+  slot: string | undefined;
 }
 
 export interface Edge {

@@ -7,11 +7,13 @@ import { usualTexts } from '../app/views.js';
 import { wait } from '../app/wait.js';
 import { type Action, findEditedSlot, kindOf, PROBES } from './actions.js';
 import { Agenda, THOROUGH } from './agenda.js';
+import { prepare, strokesAfter } from './answers.js';
 import type { Context } from './context.js';
 import type { Edge, Node } from './graph.js';
 import { hold } from './hold.js';
 import { learnKeys, learnStep } from './learn.js';
 import { Novelty } from './novelty.js';
+import { Tours } from './tours.js';
 import { explainMismatch, findNearby } from './travel.js';
 
 /** Past this many states, only those with something new are kept, and past twice as many, none. So memory has a limit. */
@@ -40,6 +42,8 @@ export class Search {
   readonly #novelty: Novelty;
   /** The runs of one key that have been followed to their end. */
   readonly #held = new Set<string>();
+  readonly #tours: Tours;
+  #steps = 0;
   #session!: Session;
   #runLength = 0;
   /** The state that the app is in, if that is known and the app can go on. */
@@ -49,6 +53,14 @@ export class Search {
     [this.#context, this.size, this.agenda] = [context, size, new Agenda(context.texts)];
     this.#checks = context.createChecks();
     this.#novelty = new Novelty((text) => context.views.isTyped(text));
+    this.#tours = new Tours(this.nodes, this.agenda, {
+      steps: () => this.#steps,
+      restart: () => this.#goToStart(),
+      take: async (from, stroke) => {
+        if (prepare(from, stroke, this.#session.state.slots)) await this.#take(from, stroke.action);
+        return this.#at;
+      },
+    });
   }
 
   get isComplete(): boolean {
@@ -65,6 +77,7 @@ export class Search {
         if ((next?.tier ?? Number.MAX_VALUE) > lastTier) break;
         const action = next && this.#at && this.agenda.choose(this.#at, next.tier);
         if (action) await this.#follow(this.#at!, action);
+        else if (next && next.tier > 0 && this.#tours.isDue) await this.#tour();
         else if (next) await this.#travel(next.node, next.tier);
         else if (this.#hasDroppedStates || walked < WALKING) walked += await this.#walk();
         else break;
@@ -130,6 +143,7 @@ export class Search {
 
   #perform(moves: Move[]): Promise<void> {
     this.#runLength += moves.length;
+    for (const [, cost] of moves) this.#steps += cost;
     return this.#session.perform(...moves);
   }
 
@@ -152,10 +166,20 @@ export class Search {
     this.agenda.noteRun(action, nodes);
   }
 
+  async #goToStart(): Promise<Node | undefined> {
+    if (!(await this.#replay(this.start!, undefined))) await this.#travel(this.start!, 0);
+    return this.#at;
+  }
+
+  async #tour(): Promise<void> {
+    await this.#tours.run(this.#context);
+    if (this.#at && !this.nodes.has(this.#at.id)) this.#at = undefined;
+  }
+
   /** Takes some random steps from the start, among those that have done something. The result is how many. */
   async #walk(): Promise<number> {
     const { random, isOver } = this.#context;
-    if (!(await this.#replay(this.start!, undefined))) await this.#travel(this.start!, 0);
+    await this.#goToStart();
     let steps = 1;
     for (; steps < LONGEST_WALK && this.#at && !isOver(); steps++) {
       const at: Node = this.#at;
@@ -175,7 +199,7 @@ export class Search {
   /** Takes one action, records where it led, and gives that node. */
   async #take(from: Node, action: Action): Promise<Node | undefined> {
     const session = this.#session;
-    const [before, work, writes] = [session.state, session.work, session.writes];
+    const [before, work, writes, known] = [session.state, session.work, session.writes, this.nodes.size];
     const { moves, isIdle } = await this.#act(from, action);
     const attempts = session.takeAttempts();
     const edited = session.failure || session.exit ? undefined : this.#findEdit(from, action, before);
@@ -191,7 +215,9 @@ export class Search {
     this.#report(session.takeProblems(), from, moves, to ?? from);
 
     const isKept = !to || this.nodes.get(to.id) === to;
-    if (!from.edges.has(action)) from.edges.set(action, isKept ? edge : { ...edge, to: undefined });
+    if (!from.edges.has(action) && (isKept || !this.#tours.isOn))
+      from.edges.set(action, isKept ? edge : { ...edge, to: undefined });
+    this.#tours.note(from, action, edge, this.nodes.size > known);
     const outcome = {
       edge,
       attempts,
@@ -239,7 +265,7 @@ export class Search {
       length: value.length,
       isFilled: this.#context.views.isTyped(value) || value.length > 40,
     };
-    this.agenda.file(from);
+    if (this.nodes.has(from.id)) this.agenda.file(from);
     return slot;
   }
 
@@ -258,15 +284,17 @@ export class Search {
     const view = views.of(state.tree);
     const place = places.of(view, from, action);
     const stays = from?.place === place;
+    const isPassing = this.#tours.isOn && this.agenda.nodesOf(place).length > 0;
     const isFilled = stays && from.field && (from.field.isFilled || kindOf(action) === 'text');
     const node: Node = {
       id,
       place,
       view: place.views.find(({ key }) => key === view.key) ?? view,
       look,
-      newness: this.#novelty.judge(state, view.key, place),
+      newness: isPassing ? 3 : this.#novelty.judge(state, view.key, place),
       entry: stays ? (from.entry ?? from) : undefined,
       via: action,
+      strokes: stays ? strokesAfter(from, action) : [],
       path: extend(from?.path, moves),
       trail,
       edges: new Map(),
@@ -286,7 +314,8 @@ export class Search {
         : undefined,
     };
     if (!exit && learnKeys(node, session, keys)) this.#refile(node);
-    if (this.nodes.size < (node.newness < 3 ? 2 * MOST_NODES : MOST_NODES)) {
+    if (isPassing) this.#tours.pass(node);
+    else if (this.nodes.size < (node.newness < 3 ? 2 * MOST_NODES : MOST_NODES)) {
       this.nodes.set(id, node);
       this.agenda.add(node, stays ? from : undefined);
     } else this.#hasDroppedStates = true;
