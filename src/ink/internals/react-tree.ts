@@ -42,6 +42,11 @@ interface Fiber {
   memoizedState: unknown;
 }
 
+interface HostProps {
+  style?: { display?: string };
+  internal_static?: boolean;
+}
+
 interface Hook {
   memoizedState: unknown;
   queue: { lastRenderedReducer?: unknown } | null;
@@ -70,8 +75,9 @@ export function readTree(root: unknown): Tree {
       if (fiber.tag === TEXT && line) line.text += String(fiber.memoizedProps);
       else if (fiber.tag === OFFSCREEN && fiber.memoizedState !== null) continue;
       else if (fiber.tag === HOST) {
-        const { style } = fiber.memoizedProps as { style?: { display?: string } };
-        if (style?.display === 'none') continue;
+        const { style, internal_static: isStatic } = fiber.memoizedProps as HostProps;
+        // New `<Static>` rows stay in the tree until the next commit, which an app that exits may not make.
+        if (style?.display === 'none' || isStatic) continue;
         tree.styles.push(path.length, style);
         if (fiber.type === 'ink-text' && !line) tree.lines.push((line = { text: '', list }));
       } else if (fiber.tag === CLASS || fiber.tag === PROVIDER || HAS_HOOKS.has(fiber.tag)) {

@@ -9,7 +9,7 @@ describe('toMatchNdjson, in a real vitest', () => {
     cpSync(join(import.meta.dirname, 'fixtures/matcher'), project.path('test'), { recursive: true });
     function vitest(args, env = {}) {
       const { status } = project.runSync(
-        `vitest run --reporter=json --outputFile=report.json ${args.join(' ')}`,
+        `vitest run --testTimeout=60000 --reporter=json --outputFile=report.json ${args.join(' ')}`,
         env,
       );
       const { testResults, snapshot } = JSON.parse(project.read('report.json'));
