@@ -71,7 +71,8 @@ function holdsIn(open: typeof onPty | typeof inProcess) {
     expect(screen).toFit();
   });
 
-  test('the alternate screen has no scrollback to wipe', async () => {
+  // These Inks end a full frame with a line break, which really scrolls its top row away.
+  test.skipIf(inkIs('>=6 <6.7'))('the alternate screen has no scrollback to wipe', async () => {
     const screen = await open(24, '\x1b[?1049h');
     await screen.press('a', 'b');
     await screen.waitFor('2 keys');
