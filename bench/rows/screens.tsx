@@ -8,6 +8,9 @@ import { act, type ReactElement, type ReactNode, useEffect, useState } from 'rea
 import stripAnsi from 'strip-ansi';
 import type { Contenders, Row } from '../row.js';
 
+// Without a size, Ink 8 starts `tput` for each frame of ink-testing-library's.
+Object.assign(process.env, { COLUMNS: '100', LINES: '24' });
+
 const IN_ACT = 'ink-testing-library in `act`';
 const size = { columns: 100 };
 
