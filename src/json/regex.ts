@@ -2,3 +2,6 @@
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}/]/g, '\\$&');
 }
+
+/** A whole text that is a UUID, in either case. */
+export const UUID: RegExp = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -1,3 +1,5 @@
+import { wordsOf } from '../json/words.js';
+
 /**
  * What a name says about its value. A `password` or a `key` is secret unless it is plainly something else. A `token`
  * or a `parameter` has to look like a credential too. In an `authorization` and a `cookie`, only parts are secret.
@@ -30,7 +32,7 @@ export function kindOfHeader(name: string): NameKind | undefined {
 /** The kind of a member of an object that stands under a secret's name, as in `password: { value }`. */
 export function kindOfMember(holder: string, kind: NameKind, name: string): NameKind | undefined {
   if (/^(?:value|text|plain(?:text)?|raw|data|current|new|old)$/i.test(name)) return kind;
-  if (DESCRIPTIVE.test(wordsOf(name))) return undefined;
+  if (DESCRIPTIVE.test(wordsOfName(name))) return undefined;
   if (kind === 'token' || kind === 'parameter') return /s$/i.test(holder) ? 'token' : undefined;
   return /(?:secret|password|key|token)s$/i.test(holder) ? 'key' : 'token';
 }
@@ -77,7 +79,7 @@ const DESCRIPTIVE =
 function classify(name: string): NameKind | undefined {
   // What the quick test of a line would pass over must not count anywhere else either.
   if (!NAME_HINT.test(`"${name}":["`)) return undefined;
-  const words = wordsOf(name);
+  const words = wordsOfName(name);
   if (name.includes('<SECRET>') || /^(?:has|is|use|needs?|show|no|ask) /.test(words)) return undefined;
   const joined = words.replaceAll(' ', '').replace(ENDS_IN_SUFFIX, '');
   if (/(?:passwords?|passwd|passphrase|passcode)$/.test(joined)) return 'password';
@@ -109,11 +111,6 @@ function classify(name: string): NameKind | undefined {
 const KEY =
   /secrets?$|(?:api|private|secret|access|signing|encryption|master|license|account|subscription|auth)keys?$|(?:access|refresh|auth|api|bearer|session|private|security|id)tokens?$/;
 
-function wordsOf(name: string): string {
-  return name
-    .replace(/<DUPLICATE_\d+>$/, '')
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
-    .trim();
+function wordsOfName(name: string): string {
+  return wordsOf(name.replace(/<DUPLICATE_\d+>$/, ''));
 }

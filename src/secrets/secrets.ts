@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { UUID } from '../json/regex.js';
 import type { Path } from '../json/selector.js';
 import { isNumeric, isObject, type JsonObject, setMember } from '../json/value.js';
 import { KnownSecrets } from './known.js';
@@ -197,7 +198,6 @@ export class Secrets {
 
 /** The limit of a line's depth is enforced by its reader. This one keeps a cycle from overflowing the stack. */
 const MAX_DEPTH = 1001;
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 // An escape may hide a character that a hint looks for.
 const ESCAPE = /\\(?:u00[2-7]|\/)/;
 // As a value, `pass` is a test's result.

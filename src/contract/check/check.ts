@@ -2,7 +2,7 @@ import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.j
 import type { Chunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { toContract } from '../document/load.js';
-import { Checker, type CheckOptions, type CheckResult, type Reread } from './checker.js';
+import { Checker, type CheckerOptions, type CheckOptions, type CheckResult } from './checker.js';
 import { expectInput } from './validator.js';
 
 export type { CheckOptions, CheckResult };
@@ -41,7 +41,7 @@ export function checkStream(
 export async function checkChunks(
   contract: Contract,
   stream: AsyncIterable<Chunk>,
-  options: CheckOptions & { reread?: Reread | undefined },
+  options: CheckerOptions,
 ): Promise<CheckResult> {
   const checker = new Checker(contract, options);
   for await (const chunk of stream) {

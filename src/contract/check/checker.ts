@@ -30,8 +30,10 @@ export interface CheckResult {
   eventNames: string[];
 }
 
-/** Gives the stream again from its start. It is called at most once, at the first finding. */
-export type Reread = () => Iterable<Chunk>;
+export interface CheckerOptions extends CheckOptions {
+  /** Gives the stream again from its start. It is called at most once, at the first finding. */
+  reread?: (() => Iterable<Chunk>) | undefined;
+}
 
 /** Checks one stream in one pass. Feed `reader`, then call `finish`. */
 export class Checker {
@@ -50,7 +52,7 @@ export class Checker {
 
   constructor(
     private readonly contract: Contract,
-    private readonly options: CheckOptions & { reread?: Reread | undefined },
+    private readonly options: CheckerOptions,
     /** Sees each finding, repeats too. Once it returns true, no later line is checked, nor how the stream ends. */
     private readonly stopsAt?: (finding: Finding) => boolean,
   ) {

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../json/words.js';
 import { append } from '../../json/lists.js';
 import { fieldPath, formatPath } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
@@ -5,7 +6,7 @@ import { createEventNamer, isNamePart } from '../../ndjson/event-name.js';
 import { isSecretKey } from '../../secrets/names.js';
 import type { EventValue } from '../check/occurrence.js';
 import { startsAtItem } from '../document/event-name.js';
-import { isLabel, type StabilityTest, wordsOf } from './words.js';
+import { isLabel, type StabilityTest } from './words.js';
 
 /** The paths whose values best name these events. Some events may be left without a name. */
 export function findDiscriminator(events: readonly JsonObject[], isStable: StabilityTest): string[] {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { wordsOf } from '../../json/words.js';
 import type { Listener, Occurrence } from '../check/occurrence.js';
 import { watchOrder } from '../check/order/watch.js';
 import type { Watcher } from '../check/order/watcher.js';
 import type { Contract, OrderRule } from '../document/document.js';
 import { cached } from '../model/cached.js';
 import { visitLeaves } from './discriminator.js';
-import { type StabilityTest, wordsOf } from './words.js';
+import type { StabilityTest } from './words.js';
 
 /** Guesses rules from the first events, and keeps those that the checker finds to hold in every stream. */
 export class OrderSurvey {

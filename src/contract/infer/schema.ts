@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { wordsOf } from '../../json/words.js';
 import { roleOfKey } from '../../ndjson/redact/fields.js';
 import { Tally } from './tally.js';
-import { isLabel, type StabilityTest, wordsOf } from './words.js';
+import { isLabel, type StabilityTest } from './words.js';
 
 export interface Schema {
   type?: string | string[];

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../json/words.js';
 import { listOf } from '../../json/lists.js';
 import { isObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
@@ -11,7 +12,7 @@ import { advice, Naming } from './naming.js';
 import { OrderSurvey } from './order.js';
 import { schemasOf } from './schema.js';
 import { Tally } from './tally.js';
-import { createStabilityTest, wordsOf } from './words.js';
+import { createStabilityTest } from './words.js';
 
 export interface InferOptions {
   /** The contract's name. Default: `'app'`. */

@@ -1,12 +1,6 @@
 import { looksGenerated } from '../../secrets/randomness.js';
 import { createRedactor } from '../../ndjson/redact/redactor.js';
 
-/** `toolCallId` and `tool_call_id` both give `tool call id`. */
-export function wordsOf(key: string): string {
-  const spaced = key.replaceAll(/([a-z\d])([A-Z])/g, '$1 $2').toLowerCase();
-  return spaced.replaceAll(/[^a-z\d]+/g, ' ').trim();
-}
-
 /** Whether text may be written into a contract: it holds no secret, and nothing that varies between runs. */
 export type StabilityTest = (text: string) => boolean;
 

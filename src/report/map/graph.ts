@@ -3,7 +3,7 @@ import { visible } from '../../messages/visible.js';
 import { type Markup, markup } from '../markup.js';
 import { drawThemed } from '../page/picture.js';
 import { CELL } from '../picture/box-drawing.js';
-import { type Cell, cellsOf } from '../picture/cells.js';
+import { type Cell, plainCells } from '../picture/cells.js';
 import { PADDING, sizeOf, widest } from '../picture/drawing.js';
 import { type Arrow, chooseArrows } from './arrows.js';
 import { badgesOf, countFindings, type Line, linesOf, type MapScreen, notesOf } from './comparison.js';
@@ -52,7 +52,7 @@ function measureCard(screen: MapScreen, allNotes: Line[]): Card {
     rows.length > MOST_ROWS
       ? [...rows.slice(0, MOST_ROWS - 1), `… ${counted(rows.length - MOST_ROWS + 1, 'more row')}`]
       : rows;
-  const grid = shown.map((text) => cut(cellsOf({ text, runs: [] }), MOST_COLUMNS));
+  const grid = shown.map((text) => cut(plainCells(text), MOST_COLUMNS));
   // What is marked stays in view when there are too many notes.
   const notes =
     allNotes.length > MOST_NOTES
@@ -123,14 +123,14 @@ function write({ text, look }: Line, columns: number, x: number, y: number): Mar
 }
 
 function fit(text: string, columns: number): Cell[] {
-  return cut(cellsOf({ text: visible(text), runs: [] }), columns);
+  return cut(plainCells(visible(text)), columns);
 }
 
 function cut(cells: Cell[], columns: number): Cell[] {
   if (cells.length <= columns) return cells;
   // A wide character is kept whole or not at all.
   const end = cells[columns - 1]!.text === '' ? columns - 2 : columns - 1;
-  return [...cells.slice(0, end), ...cellsOf({ text: '…', runs: [] })];
+  return [...cells.slice(0, end), ...plainCells('…')];
 }
 
 function round(value: number): number {

@@ -3,7 +3,7 @@ import type { OutlineScreen } from '../../screen/formats/outline.js';
 import { badgesOf, compareMaps, countFindings, type MapScreen, notesOf, readMap } from '../map/comparison.js';
 import { drawGraph, MOST_ARROWS, MOST_SCREENS } from '../map/graph.js';
 import { type Markup, markup } from '../markup.js';
-import { cellsOf } from '../picture/cells.js';
+import { plainCells } from '../picture/cells.js';
 import { widest } from '../picture/drawing.js';
 import { frameChange } from './frame-change.js';
 import { picture } from './picture.js';
@@ -68,6 +68,6 @@ function listScreen(screen: MapScreen, index: number, isOpen: boolean): Markup {
 }
 
 function drawFrame(frame: string): Markup {
-  const grid = frame.split('\n').map((text) => cellsOf({ text, runs: [] }));
+  const grid = frame.split('\n').map(plainCells);
   return picture(grid, widest(grid), grid.length);
 }

@@ -50,5 +50,10 @@ export function cellsOf({ text, runs }: StyledRow): Cell[] {
   return cells;
 }
 
+/** The cells of a text that has no styles. */
+export function plainCells(text: string): Cell[] {
+  return cellsOf({ text, runs: [] });
+}
+
 /** Latin, punctuation, symbols, box drawing, kana and Han: none of them joins its neighbour. */
 const STANDS_ALONE = /^[ -~\xa0-\u02ff\u2010-\u2027\u2190-\u2bff\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff]*$/;

@@ -2,7 +2,7 @@ import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { parseStoryboard } from '../../screen/formats/storyboard.js';
 import type { Picture } from '../../screen/screen.js';
 import { markup } from '../markup.js';
-import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows } from './cells.js';
+import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows, plainCells } from './cells.js';
 import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
 import { picturePalettes } from '../../screen/color/palettes.js';
 
@@ -54,7 +54,7 @@ function gridOf(text: string): Cell[][] {
   return panels
     .flatMap(({ title, frame }) => [
       [],
-      cellsOf({ text: `━━ ${title} ━━`, runs: [] }).map((cell) => ({ ...cell, style: dim })),
+      plainCells(`━━ ${title} ━━`).map((cell) => ({ ...cell, style: dim })),
       ...readRows(frame).map(cellsOf),
     ])
     .slice(1);

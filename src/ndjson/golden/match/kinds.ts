@@ -1,3 +1,4 @@
+import { UUID } from '../../../json/regex.js';
 import { type ExactNumber, isNumeric } from '../../../json/value.js';
 import { DURATION_IN_TEXT, TIME_IN_TEXT } from '../../forms.js';
 import type { PathOptions } from '../../redact/paths.js';
@@ -145,7 +146,6 @@ export type Scalar = string | number | ExactNumber;
 const USUAL_FOLDERS = ['CWD', 'HOME', 'TMP', 'INSTALL_DIR', 'SANDBOX', 'PROJECT'];
 const UTC_TIME = /^.{10}T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?Z$/;
 const NIL_UUID = '00000000-0000-0000-0000-000000000000';
-const UUID = /^[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}$/i;
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 // What a value that is missing looks like in a string, alone or after a prefix such as `req_`.
 const JUNK = /^(?:(?:[a-z]+[_-]){0,3}(?:undefined|null|NaN)|\[object \w+\]|)$/;
