@@ -22,19 +22,11 @@ jobs:
           node-version: %NODE%
           package-manager-cache: false
       %INSTALL%
-      - name: The screens match their snapshots
-        run: %TEST%
+      %TEST%
       - name: The stream keeps its contract
         if: ${{ !cancelled() }}
         run: %CHECK%
       - name: The contract's version covers its changes
         if: ${{ !cancelled() }}
         run: %COMPAT%
-      - name: Keep the review page
-        if: ${{ failure() }}
-        uses: actions/upload-artifact@v4
-        with:
-          name: inkproof-review
-          path: %REVIEW%
-          include-hidden-files: true
-          if-no-files-found: ignore
+      %REVIEW%

@@ -4,9 +4,10 @@ import { initProject, type InitResult } from './init/init.js';
 export function define(command: Command): void {
   command
     .description(
-      'Set up the Ink project in this folder: a first test for its own runner, or else for vitest,\n' +
+      'Set up the project in this folder: a first test for its own runner, or else for vitest,\n' +
         'a starter contract and a pull request workflow. It changes no file that exists and installs nothing,\n' +
-        'but prints what is left to do. It exits 1 if the version of Ink, React or vitest is not supported.',
+        'but prints what is left to do. A program without Ink gets only the contract and the workflow.\n' +
+        'It exits 1 if the version of Ink, React or vitest is not supported.',
     )
     .option('--dry-run', 'print what would be created, and write nothing')
     .addHelpText('after', '\nExamples:\n  inkproof init --dry-run\n  inkproof init')

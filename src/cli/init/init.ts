@@ -6,7 +6,8 @@ import { InputError } from '../../messages/input-error.js';
 import { planContract } from './contract.js';
 import { planFirstTest } from './first-test.js';
 import { formatFiles } from './format.js';
-import { readProject } from './project.js';
+import type { Part } from './part.js';
+import { isWithoutInk, readProject } from './project.js';
 import { checkRequirements } from './requirements.js';
 import { findRunner, runCommand } from './runner.js';
 import { planConfig } from './vitest-config.js';
@@ -25,12 +26,12 @@ export interface InitResult {
 /** Adds what the project in `folder` lacks. It changes no file that exists, and installs nothing. A dry run writes nothing. */
 export async function initProject(folder: string, dryRun: boolean): Promise<InitResult> {
   const project = await readProject(folder);
-  const runner = findRunner(project);
+  const runner = isWithoutInk(project) ? undefined : findRunner(project);
   const { unsupported, commands } = await checkRequirements(project, runner);
-  const firstTest = planFirstTest(project, runner);
-  const parts = [
-    planConfig(project, runner),
-    firstTest,
+  const firstTest = runner && planFirstTest(project, runner);
+  const parts: Part[] = [
+    runner ? planConfig(project, runner) : {},
+    firstTest ?? { advice: ["This project doesn't use Ink, so it gets no test of screens."] },
     planContract(project),
     planWorkflow(project, runner),
   ];
@@ -53,7 +54,7 @@ export async function initProject(folder: string, dryRun: boolean): Promise<Init
     commands: [
       ...commands,
       ...(dryRun ? [] : formatFiles(project, created)),
-      runCommand(project, runner, firstTest.test),
+      ...(runner ? [runCommand(project, runner, firstTest?.test)] : []),
       execCommand(project.agent, ['inkproof', 'check']),
     ],
   };

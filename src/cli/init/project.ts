@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from 'package-manager-detector';
 import semver from 'semver';
@@ -39,6 +39,16 @@ export async function readProject(folder: string): Promise<Project> {
     agent: await findPackageManager(folder),
   };
 }
+
+/** Whether the project is a program that doesn't use Ink. One with no code yet is taken for a new Ink app. */
+export function isWithoutInk({ folder, declared }: Project): boolean {
+  if (['ink', 'react'].some((name) => name in declared || findInstalled(folder, name))) return false;
+  return readdirSync(folder).some((name) => !setUpFile.test(name));
+}
+
+/** What a package manager, a git host or `init` itself puts in a project that has no code. */
+const setUpFile =
+  /^(\.|package[.-]|pnpm-|(yarn|bun)\.lock|tsconfig\.|vite(st)?\.config\.|readme|licen[cs]e|(node_modules|test|contracts)$)/i;
 
 /** The first file of the project that has one of these paths and the extension of a script. */
 export function findScript({ folder }: Project, stems: string[]): string | undefined {

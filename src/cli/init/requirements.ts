@@ -12,9 +12,11 @@ export interface Requirements {
   commands: string[];
 }
 
-export async function checkRequirements(project: Project, runner: Runner): Promise<Requirements> {
+/** A project with no `runner` tests no screens, and so needs only inkproof. */
+export async function checkRequirements(project: Project, runner: Runner | undefined): Promise<Requirements> {
   const { folder, declared, agent } = project;
-  const judged: SupportedName[] = runner.name === 'vitest' ? ['ink', 'react', 'vitest'] : ['ink', 'react'];
+  const judged: SupportedName[] = runner ? ['ink', 'react'] : [];
+  if (runner?.name === 'vitest') judged.push('vitest');
   const sentences = new Map<string, string>();
   for (const name of judged) {
     const version = versionToJudge(project, name);
@@ -25,9 +27,9 @@ export async function checkRequirements(project: Project, runner: Runner): Promi
   }
 
   const isMissing = (name: string): boolean => !(name in declared) && !findInstalled(folder, name);
-  const runtime = Object.entries(chooseInk(project)).filter(([name]) => isMissing(name));
+  const runtime = runner ? Object.entries(chooseInk(project)).filter(([name]) => isMissing(name)) : [];
   const development = [
-    ...(runner.name === 'vitest' ? chooseVitest(project, isMissing('vitest')) : []),
+    ...(runner?.name === 'vitest' ? chooseVitest(project, isMissing('vitest')) : []),
     ...(isMissing('inkproof') ? ['inkproof'] : []),
   ];
   const commands = [

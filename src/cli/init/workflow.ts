@@ -10,7 +10,7 @@ import type { Project } from './project.js';
 import { runCommand, type Runner } from './runner.js';
 import { fillTemplate } from './template.js';
 
-export function planWorkflow(project: Project, runner: Runner): Part {
+export function planWorkflow(project: Project, runner: Runner | undefined): Part {
   const { folder, repository, manifest, agent } = project;
   const subfolder = portablePath(folder, repository);
   const name = ['inkproof', ...(subfolder.match(/\w+/g) ?? [])].join('-');
@@ -30,21 +30,31 @@ export function planWorkflow(project: Project, runner: Runner): Part {
     // Yarn comes through Corepack, and Node 24 is the last to include that.
     NODE: String(agent === 'yarn@berry' ? Math.min(node, 24) : node),
     INSTALL: [
-      ...(agent === 'bun' || runner.name === 'bun' ? ['- uses: oven-sh/setup-bun@v2'] : []),
+      ...(agent === 'bun' || runner?.name === 'bun' ? ['- uses: oven-sh/setup-bun@v2'] : []),
       ...(agent.startsWith('yarn') ? setUpYarn(project) : []),
       ...(agent.startsWith('pnpm') ? setUpPnpm(project, lockFile) : []),
       `- run: ${installCommand(agent, lockFile ? 'frozen' : 'install')}`,
       ...installFromLock(project, lockFile),
       ...(manifest.scripts?.['build'] ? [`- run: ${scriptCommand(agent, 'build')}`] : []),
     ],
-    TEST: runCommand(project, runner).replace(/.*['#].*/s, quote),
+    TEST: runner
+      ? [
+          '- name: The screens match their snapshots',
+          `  run: ${runCommand(project, runner).replace(/.*['#].*/s, quote)}`,
+        ]
+      : [],
     CHECK: inkproof('check'),
     COMPAT: inkproof('compat', '--against', 'HEAD^1'),
-    REVIEW: subfolder ? quote(`${subfolder}/.inkproof`) : '.inkproof',
+    REVIEW: runner ? keepReviewPage(subfolder) : [],
   });
   // Nothing is written outside the project's folder.
   const move = `GitHub reads workflows only at the top of a repository. Move ${file} to ${portablePath(atTop, folder)}.`;
   return { files: { [file]: text }, advice: subfolder ? [move] : [] };
+}
+
+function keepReviewPage(subfolder: string): string[] {
+  const path = subfolder ? quote(`${subfolder}/.inkproof`) : '.inkproof';
+  return fillTemplate('review-step.yml', { PATH: path }).trimEnd().split(/\r?\n/);
 }
 
 function findChecking(folder: string): string | undefined {

@@ -37,6 +37,33 @@ describe('files', () => {
     ]);
   });
 
+  test.for(['cli.py', 'cmd/main.go', 'src/cli.js'])(
+    'a program in %s, without Ink, gets only a contract and a workflow',
+    async (file) => {
+      const sandbox = project({}, { [file]: '' }, { inkproof: '0.1.0' });
+      const { stdout } = await init(sandbox);
+      expect(stdout).toMatch(/Next, run:\n {2}npx inkproof check\n$/);
+      expect(sandbox.changes().created.filter((path) => !path.startsWith('contracts/'))).toEqual([
+        workflowFile,
+      ]);
+      expect(
+        stepsOf(sandbox.read(workflowFile))
+          .slice(2)
+          .map(({ run }) => run),
+      ).toEqual([
+        'npm install',
+        'npx inkproof check --format github',
+        "npx inkproof compat --against 'HEAD^1' --format github",
+      ]);
+    },
+  );
+
+  test('a project with no code yet is set up for Ink, and a second run says the same', async () => {
+    const sandbox = project({}, { 'README.md': '', 'package-lock.json': '' }, { inkproof: '0.1.0' });
+    expect((await init(sandbox)).stdout).toContain("npm i 'ink@");
+    expect((await init(sandbox)).stdout).toContain("npm i 'ink@");
+  });
+
   test('a CommonJS JavaScript project gets a config that is an ES module', async () => {
     const { stdout } = await init(project({ type: 'commonjs' }));
     expect(stdout).toContain('vitest.config.mjs\ncreated  test/kit.js\ncreated  test/first.snap.test.jsx\n');
