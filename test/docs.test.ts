@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createProject, inkproofBin, root } from './project.js';
 
-// Each page's `file=` blocks make one project. Its `sh run` blocks run there, then its types and tests are checked.
+// Each page makes one project. Its `file=` blocks are written and its `sh run` blocks are run, in the page's order.
+// Then its types and tests are checked.
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
   .filter((page) => page.endsWith('.md'))
   .map((page) => {
@@ -35,7 +36,6 @@ test.for(pages.filter(([, blocks]) => blocks.some(({ file, runs }) => file || ru
     // The examples call `npx inkproof`, which needs a file to run.
     const command = `#!/bin/sh\nexec node ${JSON.stringify(inkproofBin)} "$@"\n`;
     project.write({ 'node_modules/.bin/inkproof': command }, 0o755);
-    for (const { file, text } of blocks) if (file) project.write({ [file]: text }, 0o755);
     const PATH = [project.path('node_modules/.bin'), join(root, 'node_modules/.bin'), process.env.PATH].join(
       delimiter,
     );
@@ -47,7 +47,10 @@ test.for(pages.filter(([, blocks]) => blocks.some(({ file, runs }) => file || ru
       expect(status, `${script}\n${stdout}${stderr}`).toBe(0);
     };
 
-    for (const { runs, text } of blocks) if (runs) run(text);
+    for (const { file, runs, text } of blocks) {
+      if (file) project.write({ [file]: text }, 0o755);
+      if (runs) run(text);
+    }
     if (blocks.some(({ file }) => /\.tsx?$/.test(file ?? ''))) run('tsc');
     if (blocks.some(({ file }) => /\.test\.tsx?$/.test(file ?? ''))) run('vitest run');
   },
