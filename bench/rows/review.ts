@@ -65,8 +65,14 @@ async function pageWriter(count: number): Promise<() => string> {
     file: `src/Screen${Math.floor(at / 5)}.snap.test.tsx`,
     name: `screen ${at}`,
     accept: `npx vitest run -t '^screen ${at}$' -u`,
-    expected: styledFrame(at, 24),
-    actual: styledFrame(at, 24).replace('Created', 'Updated'),
+    parts: [
+      {
+        title: '',
+        expected: styledFrame(at, 24),
+        actual: styledFrame(at, 24).replace('Created', 'Updated'),
+        isFrame: true,
+      },
+    ],
   }));
   return () => reviewPage(changes, 'npx vitest run -u');
 }

@@ -7,9 +7,7 @@ import { plainCells } from '../picture/cells.js';
 import { widest } from '../picture/drawing.js';
 import { frameChange } from './frame-change.js';
 import { picture } from './picture.js';
-import type { Entry } from './shell.js';
-
-type Drawn = Pick<Entry, 'tag' | 'body'>;
+import type { Drawn } from './shell.js';
 
 /** An outline with its findings marked. Any other text gives `undefined`. */
 export function mapEntry(text: string): Drawn | undefined {

@@ -3,8 +3,9 @@ import { counted } from '../../messages/plural.js';
 import { readMap } from '../map/comparison.js';
 import { type Markup, markup } from '../markup.js';
 import { frameChange } from './frame-change.js';
-import { mapChange, mapEntry } from './map.js';
+import { mapEntry } from './map.js';
 import { type Entry, writePage } from './shell.js';
+import { type Part, snapshotChange } from './snapshot-change.js';
 import { streamChange } from './stream-change.js';
 
 /** One failed snapshot, golden or exploration. Paths are relative, since the page may be published. */
@@ -13,11 +14,11 @@ export type Change = {
   name: string;
   /** The command that accepts the change. There is none for a broken stream, or for the explorer's findings. */
   accept: string | undefined;
-} & (
-  | { expected: string | undefined; actual: string }
-  | { golden: string; findings: Finding[] }
-  | { headlines: string[]; outline: string }
-);
+  /** A sentence that is shown on the change's card. */
+  note?: string | undefined;
+} & ({ parts: Part[] } | { golden: string; findings: Finding[] } | { headlines: string[]; outline: string });
+
+export type { Part };
 
 export function reviewPage(changes: readonly Change[], acceptAll: string): string {
   return writePage('review', {
@@ -38,36 +39,40 @@ export function reviewPage(changes: readonly Change[], acceptAll: string): strin
 
 /** Such as `3 frames, 1 map and 1 golden`. */
 export function summarize(changes: readonly Change[]): string {
-  const goldens = changes.filter((change) => 'golden' in change).length;
-  const maps = changes.filter(
-    (change) => 'outline' in change || ('actual' in change && readMap(change.actual)),
-  ).length;
-  const frames = changes.length - maps - goldens;
-  return [
-    frames && counted(frames, 'frame'),
-    maps && counted(maps, 'map'),
-    goldens && counted(goldens, 'golden'),
-  ]
+  const kinds = changes.map(kindOf);
+  return KINDS.map((kind) => {
+    const { length } = kinds.filter((one) => one === kind);
+    return length > 0 && counted(length, kind);
+  })
     .filter(Boolean)
     .join(', ')
     .replace(/, (?!.*, )/, ' and ');
 }
 
+const KINDS = ['frame', 'map', 'snapshot', 'golden'] as const;
+
+function kindOf(change: Change): (typeof KINDS)[number] {
+  if ('golden' in change) return 'golden';
+  if ('outline' in change) return 'map';
+  const frames = change.parts.filter(({ isFrame }) => isFrame);
+  if (frames.length === 0) return 'snapshot';
+  return frames.every(({ expected, actual }) => readMap(actual ?? expected ?? '')) ? 'map' : 'frame';
+}
+
 function toEntry(change: Change): Entry {
+  const note = change.note && markup`<p class="note">${change.note}</p>`;
   if ('outline' in change) {
     const { file, name, headlines, outline } = change;
     const { tag, body } = mapEntry(outline) ?? frameChange(undefined, outline);
     const findings = markup`<div class="spelling"><p>The test's error has a test to paste for each finding.</p><pre>${headlines.join('\n')}</pre></div>`;
-    return { file, name, tag, body: [findings, body] };
+    return { file, name, tag, body: [note, findings, body] };
   }
   const { tag, body } =
-    'golden' in change
-      ? streamChange(change.golden, change.findings)
-      : (mapChange(change.expected, change.actual) ?? frameChange(change.expected, change.actual));
+    'golden' in change ? streamChange(change.golden, change.findings) : snapshotChange(change.parts);
   const next = change.accept
     ? command('Accept', change.accept)
     : markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;
-  return { file: change.file, name: change.name, tag, body: [body, next] };
+  return { file: change.file, name: change.name, tag, body: [note, body, next] };
 }
 
 function command(label: string, text: string): Markup {

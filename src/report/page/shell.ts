@@ -25,6 +25,9 @@ export interface Entry {
   body: Content;
 }
 
+/** What is drawn of a frame, a map or a change. */
+export type Drawn = Pick<Entry, 'tag' | 'body'>;
+
 /** One HTML document with a list, a filter, keys and themes. Its policy lets it load nothing and run only its own script. */
 export function writePage(kind: 'review' | 'gallery', page: Page): string {
   const script = readFileSync(new URL('client.js', import.meta.url), 'utf8');

@@ -85,8 +85,7 @@ function changesOf(test: TestCase, commands: AcceptCommands): Change[] {
       file,
       name: nameOfKey(key),
       accept,
-      expected,
-      actual,
+      parts: [{ title: '', expected, actual, isFrame: true }],
     })),
     ...failedExplorationsOf(test).map((failure) => ({ file, name: fullName, accept: undefined, ...failure })),
     ...goldens.map(({ path, findings, isReadOnly }) => ({

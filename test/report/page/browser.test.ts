@@ -11,8 +11,7 @@ const change = (name, expected, actual) => ({
   file: 'a.test.ts',
   name,
   accept: `accept ${name}`,
-  expected,
-  actual,
+  parts: [{ title: '', expected, actual, isFrame: true }],
 });
 const board = (last) => `━━ start ━━\nsame\n\n━━ press up ━━\n${last}\n\n━━ press enter ━━\ndone`;
 const finding = {
@@ -132,7 +131,7 @@ describe.runIf(findChromium() || isCi())('in Chromium', () => {
     for (const html of [
       reviewPage(
         [
-          { ...named, expected: `━━ ${text} ━━\n${text}`, actual: frame },
+          { ...change(text, `━━ ${text} ━━\n${text}`, frame), ...named },
           { ...named, golden: text, findings },
         ],
         text,

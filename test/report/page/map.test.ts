@@ -11,7 +11,17 @@ import { useChromium } from './open-page.js';
 const gallery = (...frames) =>
   galleryPage(frames.map((frame, at) => ({ file: 'a.snap', name: `app ${at}`, frame })));
 const review = (expected, actual) =>
-  reviewPage([{ file: 'a.test.ts', name: 'app', accept: 'accept', expected, actual }], '');
+  reviewPage(
+    [
+      {
+        file: 'a.test.ts',
+        name: 'app',
+        accept: 'accept',
+        parts: [{ title: '', expected, actual, isFrame: true }],
+      },
+    ],
+    '',
+  );
 const changed = review(
   outline(
     screen('Menu', { Help: '?', Old: 'o' }),

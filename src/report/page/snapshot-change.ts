@@ -1,0 +1,32 @@
+import { counted } from '../../messages/plural.js';
+import { markup } from '../markup.js';
+import { frameChange } from './frame-change.js';
+import { mapChange } from './map.js';
+import type { Drawn } from './shell.js';
+
+/** A frame in a snapshot, or the printed values around its frames. */
+export interface Part {
+  /** The frame's path in an object or array, such as `wide` or `[2]`. It is empty if the snapshot is a string. */
+  title: string;
+  /** A side is `undefined` if it lacks the part. */
+  expected: string | undefined;
+  actual: string | undefined;
+  /** A frame may be styled, a storyboard or an outline. Any other part is plain text. */
+  isFrame: boolean;
+}
+
+/** Every part that changed, one under the other. */
+export function snapshotChange(parts: readonly Part[]): Drawn {
+  if (parts.length === 1 && parts[0]!.title === '') return partChange(parts[0]!);
+  const changed = parts.filter(({ expected, actual }) => expected !== actual);
+  return {
+    tag: `${changed.length} of ${counted(parts.length, 'part')}`,
+    body: changed.map(
+      (part) => markup`<section class="part"><h3>${part.title}</h3>${partChange(part).body}</section>`,
+    ),
+  };
+}
+
+function partChange({ expected, actual = '', isFrame }: Part): Drawn {
+  return (isFrame && mapChange(expected, actual)) || frameChange(expected, actual);
+}
