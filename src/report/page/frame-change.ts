@@ -62,19 +62,11 @@ function gridOf(rows: RowComparison[], side: Side): Cell[][] {
 }
 
 function marksOf(rows: RowComparison[], side: Side, width: number): Mark[] {
-  const marks: Mark[] = [];
-  rows
+  return rows
     .filter((row) => row[side])
-    .forEach(({ expected, actual, columns }, row) => {
-      if (!expected || !actual) marks.push({ row, start: 0, end: width });
-      for (const x of columns) {
-        const last = marks.at(-1);
-        // A cell or two that match by chance would cut a changed word into pieces.
-        if (last?.row === row && x - last.end <= 2) last.end = x + 1;
-        else marks.push({ row, start: x, end: x + 1 });
-      }
-    });
-  return marks;
+    .flatMap(({ expected, actual, marks }, row) =>
+      (expected && actual ? marks[side] : [{ start: 0, end: width }]).map((span) => ({ row, ...span })),
+    );
 }
 
 function fold(rows: RowComparison[]): RowComparison[] {
@@ -97,5 +89,5 @@ function foldedRow(count: number): RowComparison {
     number: 0,
     runs: [{ start: 0, end: text.length, style: { dim: true, italic: true } }],
   };
-  return { expected: row, actual: row, columns: [], changed: false };
+  return { expected: row, actual: row, marks: { expected: [], actual: [] }, changed: false };
 }

@@ -2,10 +2,11 @@ import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
 import { readMap } from '../map/comparison.js';
 import { type Markup, markup } from '../markup.js';
+import type { Part } from '../picture/parts.js';
 import { frameChange } from './frame-change.js';
 import { mapEntry } from './map.js';
 import { type Entry, writePage } from './shell.js';
-import { type Part, snapshotChange } from './snapshot-change.js';
+import { snapshotChange } from './snapshot-change.js';
 import { streamChange } from './stream-change.js';
 
 /** One failed snapshot, golden or exploration. Paths are relative, since the page may be published. */

@@ -1,19 +1,9 @@
 import { counted } from '../../messages/plural.js';
 import { markup } from '../markup.js';
+import type { Part } from '../picture/parts.js';
 import { frameChange } from './frame-change.js';
 import { mapChange } from './map.js';
 import type { Drawn } from './shell.js';
-
-/** A frame in a snapshot, or the printed values around its frames. */
-export interface Part {
-  /** The frame's path in an object or array, such as `wide` or `[2]`. It is empty if the snapshot is a string. */
-  title: string;
-  /** A side is `undefined` if it lacks the part. */
-  expected: string | undefined;
-  actual: string | undefined;
-  /** A frame may be styled, a storyboard or an outline. Any other part is plain text. */
-  isFrame: boolean;
-}
 
 /** Every part that changed, one under the other. */
 export function snapshotChange(parts: readonly Part[]): Drawn {

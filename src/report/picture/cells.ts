@@ -1,4 +1,4 @@
-import { type Panel, parseStoryboard } from '../../screen/formats/storyboard.js';
+import { formatStoryboard, type Panel, parseStoryboard } from '../../screen/formats/storyboard.js';
 import { parseStyled, type Style, type StyledRow } from '../../screen/formats/styled.js';
 import { graphemes } from '../../screen/keys.js';
 import { widthOf } from '../../screen/terminal/cell-widths.js';
@@ -21,7 +21,10 @@ export function isTooLarge(frame: string): boolean {
 
 /** A storyboard's steps, or the frame as one step with no title. */
 export function readPanels(text: string): Panel[] {
-  return parseStoryboard(text) ?? [{ title: '', frame: text }];
+  const panels = parseStoryboard(text);
+  // Reading drops what stands in place of the empty line between steps, so such a text is shown as it is.
+  const isWhole = panels && formatStoryboard(panels).trimEnd() === text.replaceAll('\r\n', '\n').trimEnd();
+  return isWhole ? panels : [{ title: '', frame: text }];
 }
 
 /** The rows of a plain or a styled frame. A final newline is a last, empty row. */
@@ -29,7 +32,11 @@ export function readRows(frame: string): StyledRow[] {
   const body = frame.replace(/\r?\n$/, '');
   const styled = parseStyled(body);
   if (styled) return body === frame ? styled : [...styled, { text: '', runs: [] }];
-  return frame.split('\n').map((text) => ({ text, runs: [] }));
+  return plainRows(frame);
+}
+
+export function plainRows(lines: string): StyledRow[] {
+  return lines.split('\n').map((text) => ({ text, runs: [] }));
 }
 
 export function cellsOf({ text, runs }: StyledRow): Cell[] {

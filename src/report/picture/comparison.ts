@@ -1,6 +1,8 @@
-import { diffArrays } from 'diff';
-import { formatStyle, type StyledRow } from '../../screen/formats/styled.js';
-import { BLANK, cellsOf, readPanels, readRows } from './cells.js';
+import type { Panel } from '../../screen/formats/storyboard.js';
+import type { StyledRow } from '../../screen/formats/styled.js';
+import { cellsOf, plainRows, readPanels, readRows } from './cells.js';
+import { markDifferences, type Marks } from './marks.js';
+import { type Paired, pairRows, pairSteps } from './pairing.js';
 
 /** One step of a storyboard, or the whole of a single frame. */
 export interface StepComparison {
@@ -14,8 +16,8 @@ export interface StepComparison {
 export interface RowComparison {
   expected: Row | undefined;
   actual: Row | undefined;
-  /** The columns whose cells differ, from 0. Empty for a row that only one side has. */
-  columns: number[];
+  /** Each side's columns that differ. A row that only one side has has no marks, since all of it is the change. */
+  marks: Marks;
   changed: boolean;
 }
 
@@ -24,66 +26,35 @@ export interface Row extends StyledRow {
   number: number;
 }
 
-/** Pairs steps and then rows, so that an insertion marks only itself. With no `expected`, all is new. */
-export function compareFrames(expected: string | undefined, actual: string): StepComparison[] {
-  const panels = expected === undefined ? [] : readPanels(expected);
-  return pairUp(panels, readPanels(actual), ({ title }) => title).map(([before, after]) => ({
+/** Pairs steps and then rows, so that an insertion marks only itself. If a side is missing, all is added or removed. */
+export function compareFrames(expected: string | undefined, actual: string | undefined): StepComparison[] {
+  const panelsOf = (text: string | undefined): Panel[] => (text === undefined ? [] : readPanels(text));
+  return pairSteps(panelsOf(expected), panelsOf(actual)).map((pair) => compareStep(pair, readRows));
+}
+
+/** The same for plain text, which is one step whatever it looks like. */
+export function compareTexts(expected: string | undefined, actual: string | undefined): StepComparison[] {
+  const panelOf = (frame: string | undefined): Panel | undefined =>
+    frame === undefined ? undefined : { title: '', frame };
+  return [compareStep([panelOf(expected), panelOf(actual)], plainRows)];
+}
+
+function compareStep([before, after]: Paired<Panel>, read: (frame: string) => StyledRow[]): StepComparison {
+  const rowsOf = (panel: Panel | undefined): Row[] =>
+    panel ? read(panel.frame).map((row, at) => ({ ...row, number: at + 1 })) : [];
+  return {
     expectedTitle: before?.title,
     actualTitle: after?.title,
     changed: before?.frame !== after?.frame || before?.title !== after?.title,
-    rows: pairUp(rowsOf(before?.frame), rowsOf(after?.frame), ({ text }) => withoutSpaces(text)).map(
-      compareRows,
-    ),
-  }));
-}
-
-/** Spaces of every kind, and characters that show nothing. */
-export function withoutSpaces(text: string): string {
-  return text.replaceAll(/[\s\p{Default_Ignorable_Code_Point}]/gu, '');
-}
-
-/** Pairing takes time in the square of the edits. Past this many, items are paired by their place. */
-const MAX_EDITS = 1000;
-
-function pairUp<T>(before: T[], after: T[], keyOf: (item: T) => string): [T | undefined, T | undefined][] {
-  const changes = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MAX_EDITS }) ?? [];
-  const pairs: [T | undefined, T | undefined][] = [];
-  let [a, b, aEnd, bEnd] = [0, 0, 0, 0];
-  const flush = (): void => {
-    while (a < aEnd || b < bEnd)
-      pairs.push([a < aEnd ? before[a++] : undefined, b < bEnd ? after[b++] : undefined]);
+    rows: pairRows(rowsOf(before), rowsOf(after)).map(compareRows),
   };
-  for (const { added, removed, count } of changes) {
-    const same = !added && !removed;
-    if (same) flush();
-    if (!added) aEnd += count;
-    if (!removed) bEnd += count;
-    if (same) flush();
-  }
-  [aEnd, bEnd] = [before.length, after.length];
-  flush();
-  return pairs;
 }
 
-function rowsOf(frame: string | undefined): Row[] {
-  if (frame === undefined) return [];
-  return readRows(frame).map((row, at) => ({ ...row, number: at + 1 }));
-}
-
-function compareRows([expected, actual]: [Row | undefined, Row | undefined]): RowComparison {
-  if (!expected || !actual) return { expected, actual, columns: [], changed: true };
-  const columns: number[] = [];
+function compareRows([expected, actual]: Paired<Row>): RowComparison {
+  const unmarked = { expected, actual, marks: { expected: [], actual: [] } };
+  if (!expected || !actual) return { ...unmarked, changed: true };
   if (expected.text === actual.text && JSON.stringify(expected.runs) === JSON.stringify(actual.runs))
-    return { expected, actual, columns, changed: false };
-  const [before, after] = [cellsOf(expected), cellsOf(actual)];
-  const shared = Math.min(before.length, after.length);
-  const length = Math.max(before.length, after.length);
-  const onlySpaces = expected.text.trimEnd() === actual.text.trimEnd();
-  for (let x = 0; x < length; x++) {
-    const [a, b] = [before[x] ?? BLANK, after[x] ?? BLANK];
-    const isRightHalf = (a.text === '' || b.text === '') && columns.at(-1) === x - 1;
-    const restyled = a.style !== b.style && formatStyle(a.style) !== formatStyle(b.style);
-    if (a.text !== b.text || restyled || isRightHalf || (onlySpaces && x >= shared)) columns.push(x);
-  }
-  return { expected, actual, columns, changed: columns.length > 0 };
+    return { ...unmarked, changed: false };
+  const marks = markDifferences(cellsOf(expected), cellsOf(actual));
+  return { expected, actual, marks, changed: marks.actual.length > 0 };
 }

@@ -2,7 +2,8 @@ import { visible } from '../../messages/visible.js';
 import { excerptsAround } from '../../ndjson/diff/diff.js';
 import { formatStyle } from '../../screen/formats/styled.js';
 import { BLANK, type Cell, cellsOf } from './cells.js';
-import { type RowComparison, type StepComparison, withoutSpaces } from './comparison.js';
+import type { RowComparison, StepComparison } from './comparison.js';
+import { withoutSpaces } from './pairing.js';
 
 /** A change that a diff shows badly, in words. */
 export interface Spelling {
@@ -13,9 +14,15 @@ export interface Spelling {
 }
 
 /** Nothing, if the change is one of text, which a diff shows well. */
-export function spellOut(steps: readonly StepComparison[]): Spelling | undefined {
+export function spellOut(steps: readonly StepComparison[], mostLines = 10): Spelling | undefined {
+  const limit = (lines: string[]): string[] =>
+    lines.length <= mostLines
+      ? lines
+      : [...lines.slice(0, mostLines), `… and ${lines.length - mostLines} more`];
+  // Steps are numbered as in the actual storyboard.
+  const kept = steps.filter(({ actualTitle }) => actualTitle !== undefined);
   const collect = (describe: (row: RowComparison, step: StepComparison) => string[]): string[] =>
-    steps.flatMap((step, at) => {
+    kept.flatMap((step, at) => {
       const prefix = step.actualTitle ? `step ${at + 1} (${visible(step.actualTitle)}), ` : '';
       return step.rows
         .flatMap((row) => (row.changed ? describe(row, step) : []))
@@ -50,13 +57,6 @@ export function spellOut(steps: readonly StepComparison[]): Spelling | undefined
     tag: styles.length > 0 ? 'spaces and styles' : 'spaces only',
     lines: limit([...spaces, ...styles]),
   };
-}
-
-const MOST_LINES = 10;
-
-function limit(lines: string[]): string[] {
-  if (lines.length <= MOST_LINES) return lines;
-  return [...lines.slice(0, MOST_LINES), `… and ${lines.length - MOST_LINES} more`];
 }
 
 function hasSameInk({ expectedTitle, actualTitle, rows }: StepComparison): boolean {

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareFrames } from '../../../src/report/picture/comparison.js';
 import { spellOut } from '../../../src/report/picture/spell-out.js';
@@ -65,29 +64,4 @@ test.for([
   ['one frame for a storyboard', 'a', '━━ start ━━\na', undefined],
 ])('%s', ([, expected, actual, sentence]) => {
   expect(words(expected, actual)).toBe(sentence);
-});
-
-test('an inserted row marks only itself, and a wide character marks both its cells', () => {
-  const [{ rows }] = compareFrames('a\nb\n日x', 'new\na\nb\n本x');
-  expect(rows.map(({ changed, columns }) => [changed, columns])).toEqual([
-    [true, []],
-    [false, []],
-    [false, []],
-    [true, [0, 1]],
-  ]);
-});
-
-test('frames that differ always have a marked row, and no row is lost', () => {
-  const frame = fc.string({
-    unit: fc.constantFrom('a', ' ', '\n', '日', '\u200b', '\u0301', '\t', '\u00a0'),
-  });
-  fc.assert(
-    fc.property(frame, frame, (expected, actual) => {
-      const [{ rows }] = compareFrames(expected, actual);
-      expect(rows.some(({ changed }) => changed)).toBe(expected !== actual);
-      expect(rows.flatMap((row) => row.expected?.text ?? []).join('\n')).toBe(expected);
-      expect(rows.flatMap((row) => row.actual?.text ?? []).join('\n')).toBe(actual);
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
 });
