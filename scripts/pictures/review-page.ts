@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { rmSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
-import { findStoredFrames } from '../../src/report/stored-frames.js';
+import { findStoredFrames } from '../../src/report/stored/frames.js';
 import { launchChromium } from './chromium.js';
 import { wizardFrames, wizardStreams } from './frames.js';
 
@@ -26,9 +26,8 @@ export async function photographReviewPage(): Promise<Buffer> {
 
 /** The same for the example wizard's outline, as if the wizard had just got its check of the name. */
 export function photographMap(): Promise<Buffer> {
-  const { frame } = findStoredFrames([
-    join(root, '__snapshots__/examples/wizard/test/explore.test.tsx.snap'),
-  ])[0]!;
+  const { frame } = findStoredFrames([join(root, '__snapshots__/examples/wizard/test/explore.test.tsx.snap')])
+    .frames[0]!;
   const earlier = frame
     .replace(/\n\n━━ Use lowercase[^]*/, '')
     .replace(/\n.*→ Use lowercase.*/, '')

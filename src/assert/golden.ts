@@ -70,7 +70,7 @@ export async function judgeGolden(
   const file = relative('.', path);
   const shown = report.findings.map((finding) => (finding.file === path ? { ...finding, file } : finding));
   const text = formatReports([{ title: `The stream ${verb} ${file}`, findings: shown, summary }]).trimEnd();
-  return { status: 'failed', findings: report.findings, pass: false, message: () => text };
+  return { status: 'failed', findings, pass: false, message: () => text };
 }
 
 const OPTIONS = [...DIFF_OPTIONS, 'runs'];

@@ -1,17 +1,18 @@
 import { dirname, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { Command } from 'commander';
-import { makeOutputFolder } from '../host/output-folder.js';
+import { makeOutputFolder, OUTPUT_FOLDER } from '../host/output-folder.js';
 import { InputError } from '../messages/input-error.js';
 import { counted } from '../messages/plural.js';
+import { visible } from '../messages/visible.js';
 import { galleryPage } from '../report/page/gallery.js';
-import { findStoredFrames } from '../report/stored-frames.js';
+import { findStoredFrames } from '../report/stored/frames.js';
 
 export function define(command: Command): void {
   command
     .description(
-      'Draws every stored frame on one self-contained page: those in .snap files, inline snapshots and file ' +
-        'snapshots. It runs no test.',
+      'Draws every stored frame on one self-contained page. It runs no test: it reads .snap files, and takes ' +
+        'inline and file snapshots from what the last run of vitest recorded.',
     )
     .argument('[paths...]', 'folders or files to look in', ['.'])
     .option('--out <file>', 'the page to write', '.inkproof/gallery.html')
@@ -23,16 +24,29 @@ export function define(command: Command): void {
       // This also keeps a slip from overwriting a snapshot or a test.
       if (!/\.html?$/i.test(out))
         throw new InputError('--out needs a name that ends in .html.', { file: out });
-      const frames = findStoredFrames(paths);
+      const { frames, unrecorded } = findStoredFrames(paths);
+      if (unrecorded.length > 0) console.error(describeUnrecorded(unrecorded));
       if (frames.length === 0) {
         throw new InputError(
           `There are no stored frames in ${paths.join(', ').replace(/^\.$/, 'this folder')}. ` +
             'A test stores one with expect(frame).toMatchSnapshot().',
         );
       }
-      if (dirname(resolve(out)) === resolve('.inkproof')) makeOutputFolder('.');
+      if (dirname(resolve(out)) === resolve(OUTPUT_FOLDER)) makeOutputFolder('.');
       writeFileSync(out, galleryPage(frames));
       const files = new Set(frames.map(({ file }) => file));
       console.log(`Drew ${counted(frames.length, 'frame')} from ${counted(files.size, 'file')}: ${out}`);
     });
+}
+
+const MOST_LISTED = 5;
+
+function describeUnrecorded(files: readonly string[]): string {
+  const more = files.length - MOST_LISTED;
+  return [
+    `The inline and file snapshots of ${counted(files.length, 'test file')} may be missing:`,
+    ...files.slice(0, MOST_LISTED).map((file) => `  ${visible(file)}`),
+    ...(more > 0 ? [`  and ${more} more`] : []),
+    "Run all their tests under inkproof's vitest plugin, which records what they store. Then draw the gallery again.",
+  ].join('\n');
 }

@@ -18,6 +18,8 @@ const commands: Record<string, [summary: string, load: () => Promise<CommandModu
   compat: ['classify the changes to a contract and check its version bump', () => import('./compat.js')],
   docs: ["print a contract's reference as Markdown", () => import('./docs.js')],
   types: ["print a contract's events as TypeScript", () => import('./types.js')],
+  review: ['step through the pending changes of a failed test run', () => import('./review.js')],
+  accept: ['store pending changes by the ID that the review page gives', () => import('./accept.js')],
   gallery: ["draw a project's stored frames on one page", () => import('./gallery.js')],
   init: ['set an Ink project up', () => import('./init.js')],
 };

@@ -5,15 +5,18 @@ import { runnerMocks } from '../host/runners/mocks.js';
 import { closeAfterEach } from './lifetimes/hooks.js';
 import './matchers/register.js';
 import type { RunSettings } from './run/projects.js';
+import { recordSnapshots } from './snapshots/record.js';
 
 const settings = inject('inkproof' as never) as RunSettings | undefined;
 hideVariables({
   ...(settings && { INKPROOF_RUN_ID: settings.id, INKPROOF_PROJECT_ROOT: settings.root }),
   ...(isCi() && { INKPROOF_CI: '1' }),
 });
-if (!settings?.plainFiles.includes(expect.getState().testPath ?? '')) {
+const usesScreens = !settings?.plainFiles.includes(expect.getState().testPath ?? '');
+if (usesScreens) {
   pinEnvironment(settings?.ownVariables);
   if (settings?.testTimeout) vi.setConfig({ testTimeout: settings.testTimeout });
 }
 runnerMocks.create = () => vi.fn(() => {});
 closeAfterEach(settings?.lateFailures);
+recordSnapshots(usesScreens);

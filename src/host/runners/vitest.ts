@@ -51,6 +51,12 @@ export function relativePathOf(module: TestModule): string {
   return (Reflect.get(module, 'task') as RunnerTestFile).name;
 }
 
+/** What a test file's own task was told to pass on. Before vitest 3.1, a module does not offer it. */
+export function metaOf(module: TestModule): RunnerTestFile['meta'] {
+  requireMembers("vitest's test module", module, { object: ['task.meta'] });
+  return (Reflect.get(module, 'task') as RunnerTestFile).meta;
+}
+
 /** Gives a file's task the shape that vitest 3 and later hand to reporters. */
 export function moduleOf(vitest: Vitest, file: RunnerTestFile): TestModule {
   requireMembers('vitest', vitest, { function: ['state.getReportedEntity'] });

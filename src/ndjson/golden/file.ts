@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { canonicalJson } from '../../json/canonical.js';
 import { restoreExact } from '../../json/exact.js';
@@ -11,16 +10,6 @@ export interface GoldenLine extends Located {
   text: string;
   /** How many blank lines stand before it. */
   gap: number;
-}
-
-/** The golden's text, or `undefined` if there is no such file. */
-export function readGolden(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw error;
-  }
 }
 
 /** The lines that are not blank. One that is not JSON has `undefined` for its event. */

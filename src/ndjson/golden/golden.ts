@@ -1,4 +1,5 @@
 import { writeFileSync } from 'atomically';
+import { readOptionalFile } from '../../host/optional-file.js';
 import type { Finding } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
 import type { DiffOptions } from '../diff/diff.js';
@@ -7,7 +8,7 @@ import { acceptRuns, readRun, showsSecret } from './accept/accept.js';
 import { letClockTick } from './accept/clock.js';
 import type { ReadRun } from './accept/drafter.js';
 import { Facts } from './accept/facts.js';
-import { isGolden, readGolden } from './file.js';
+import { isGolden } from './file.js';
 import { matchesRun, type Run } from './match/run.js';
 import { findDifferences } from './revise/differences.js';
 
@@ -23,6 +24,8 @@ export interface Policy {
   update?: UpdateMode | undefined;
   /** Gets a stream that passes, and takes over the writing of its golden. Default: a change is written at once. */
   onAccept?: ((stream: AcceptedStream) => void) | undefined;
+  /** If the golden differs or is missing and may not be written, this gets the text that would accept this one run. */
+  onPending?: ((text: string, stored: string | undefined) => void) | undefined;
 }
 
 export interface AcceptedStream {
@@ -90,9 +93,9 @@ const EMPTY = { rule: 'stream/empty', message: 'The stream has no events.' };
 function compare(
   run: Run,
   path: string,
-  { update = 'none', onAccept }: Policy,
+  { update = 'none', onAccept, onPending }: Policy,
 ): GoldenResult | { run: ReadRun; stored: string | undefined } {
-  const stored = readGolden(path);
+  const stored = readOptionalFile(path);
   const isMatch = stored !== undefined && matchesRun(stored, run);
   if (isMatch && !(update === 'all' && showsSecret(stored, readRun(run)))) {
     onAccept?.({ text: stored, isChange: false, matches: (text) => matchesRun(text, run) });
@@ -101,17 +104,16 @@ function compare(
   const read = readRun(run);
   // Its golden would go on matching a command that crashed before its first line.
   if (read.events.length === 0) return fail(EMPTY);
-  if (stored === undefined) {
-    return update === 'none'
-      ? fail({ rule: 'golden/missing', file: path, message: 'The golden does not exist yet.' })
-      : { run: read, stored };
-  }
-  if (!isGolden(path, stored)) {
+  if (stored !== undefined && !isGolden(path, stored)) {
     const message = 'This file is no golden, so it is never overwritten.';
     return fail({ rule: 'golden/foreign', file: path, message });
   }
-  return update === 'all'
-    ? { run: read, stored }
+  if (update === 'all' || (update === 'new' && stored === undefined)) return { run: read, stored };
+
+  const text = onPending && acceptRuns([read], new Facts(), stored ?? '', path);
+  if (typeof text === 'string') onPending!(text, stored);
+  return stored === undefined
+    ? fail({ rule: 'golden/missing', file: path, message: 'The golden does not exist yet.' })
     : { status: 'failed', findings: findDifferences(stored, read, path) };
 }
 

@@ -1,7 +1,7 @@
 import { counted } from '../../messages/plural.js';
 import { cellsOf, isTooLarge, readPanels, readRows } from '../picture/cells.js';
 import { widest } from '../picture/drawing.js';
-import type { StoredFrame } from '../stored-frames.js';
+import type { StoredFrame } from '../stored/frames.js';
 import { mapEntry } from './map.js';
 import { picture, TOO_LARGE } from './picture.js';
 import { stepper, writePage } from './shell.js';

@@ -8,6 +8,7 @@ import { execCommand, findPackageManager } from '../../host/packages/package-man
 import { countSnapshot, updateModeOf } from '../../host/runners/vitest.js';
 import type { Finding } from '../../messages/finding.js';
 import type { AcceptedStream, MatchOptions } from '../../ndjson/golden/golden.js';
+import { digest } from '../../report/stored/digest.js';
 import { Attempt } from '../lifetimes/attempt.js';
 import { claimGolden } from './claims.js';
 
@@ -18,6 +19,10 @@ export interface GoldenRecord {
   findings: Finding[];
   /** Set if `-u` would not write the golden. */
   isReadOnly?: true;
+  /** The failure was thrown, so the test went no further. */
+  endsTest?: true;
+  /** What accepting would write. `before` is the digest of the stored golden. */
+  pending?: { before: string | undefined; after: string; isJob: boolean };
 }
 
 declare module 'vitest' {
@@ -49,14 +54,22 @@ export async function matchGolden(
     return guard ? `${command}, after you take the check out of ${guard}` : command;
   }
 
+  function keepPending(after: string, stored: string | undefined): void {
+    const before = stored === undefined ? undefined : digest(stored);
+    record.pending = { before, after, isJob: typeof stream === 'function' };
+  }
+
   let accepted: AcceptedStream | undefined;
   const { pass, message, findings } = await judgeGolden('toMatchNdjson', stream, record.path, options, {
     update,
     acceptWith,
     onAccept: (result) => (accepted = result),
+    // Only the plugin's reporter keeps pending changes.
+    onPending: call.attempt && !guard ? keepPending : undefined,
   });
   const isReadOnly = guard !== undefined || findings[0]?.rule === 'golden/foreign';
   Object.assign(record, { findings }, isReadOnly && { isReadOnly });
+  if (!pass && !state.soft) record.endsTest = true;
   if (!pass && !guard && !findings[0]!.rule.startsWith('stream/')) countSnapshot(state, 'unmatched', test);
   // Under -u, a golden that matches is claimed too: a later test must not rewrite it.
   if (accepted && (accepted.isChange || update === 'all')) {

@@ -2,8 +2,9 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { TestModule, Vitest } from 'vitest/node';
+import { OUTPUT_FOLDER } from '../../host/output-folder.js';
 import { moduleOf } from '../../host/runners/vitest.js';
-import type { VitestCommand } from './accept-command.js';
+import { recordStored } from './record-stored.js';
 import { goldenFoldersOf } from './test-paths.js';
 
 // Under Yarn's Plug'n'Play, the require() below cannot find what an ES module imports, so the module is loaded early.
@@ -14,7 +15,7 @@ export async function reportRun(
   vitest: Vitest,
   modules: readonly TestModule[],
   passed: boolean,
-  vitestCommand: VitestCommand,
+  updateCommand: string,
 ): Promise<void> {
   // Standard output may hold a JSON or JUnit report.
   const print = (text: string | undefined): void => void (text && vitest.logger.error(text));
@@ -28,11 +29,12 @@ export async function reportRun(
     // the messages have to be complete by then.
     const review =
       failed.length > 0 && (createRequire(import.meta.url)('./review.js') as typeof import('./review.js'));
-    if (review) review.explainFailures(failed, vitestCommand);
+    if (review) review.explainFailures(failed, updateCommand);
     await Promise.resolve();
 
-    const page = clearPages(vitest);
-    if (review) print(await review.writeReview(vitest, failed, page, vitestCommand));
+    const path = clearReviews(vitest);
+    recordStored(vitest, modules);
+    if (review) print(await review.writeReview(vitest, failed, path, updateCommand));
     else if (passed && mayHaveGoldens(modules))
       print(await (await import('./unowned-goldens.js')).describeUnownedGoldens(vitest, modules));
   } catch (error) {
@@ -41,16 +43,16 @@ export async function reportRun(
   }
 }
 
-/** Removes the pages that this run outdates, and gives the path for its own. Shards may share a folder. */
-function clearPages({ config: { root, shard } }: Vitest): string {
-  const folder = join(root, '.inkproof');
-  const own = shard ? `review-${shard.index}-of-${shard.count}.html` : 'review.html';
+/** Removes the pages and pending changes that this run outdates, and gives the path for its own. Shards may share a folder. */
+function clearReviews({ config: { root, shard } }: Vitest): string {
+  const folder = join(root, OUTPUT_FOLDER);
+  const own = shard ? `review-${shard.index}-of-${shard.count}.` : 'review.';
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const isOtherShard = shard && name !== own && name.endsWith(`-of-${shard.count}.html`);
-    if (/^review(-\d+-of-\d+)?\.html$/.test(name) && !isOtherShard)
+    const isOtherShard = shard && !name.startsWith(own) && name.includes(`-of-${shard.count}.`);
+    if (/^review(-\d+-of-\d+)?\.(html|json)$/.test(name) && !isOtherShard)
       rmSync(join(folder, name), { force: true });
   }
-  return join(folder, own);
+  return join(folder, `${own}json`);
 }
 
 function mayHaveGoldens(modules: readonly TestModule[]): boolean {

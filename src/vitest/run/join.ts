@@ -55,7 +55,7 @@ class RunReporter implements Reporter {
   ): Promise<void> {
     if (this.#run) rmSync(this.#run.claims, { recursive: true, force: true });
     const passed = reason === 'passed' && errors.length === 0;
-    await reportRun(this.#vitest, modules, passed, (words) => execCommand(this.#agent, ['vitest', ...words]));
+    await reportRun(this.#vitest, modules, passed, execCommand(this.#agent, ['vitest', '-u']));
     await endWarmRuns(this.#vitest);
   }
 

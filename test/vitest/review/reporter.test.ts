@@ -3,23 +3,7 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createInstalledProject, hasVitest } from '../../project.js';
-
-const NEW = { NEW: '1' };
-const PAGE = '.inkproof/review.html';
-const NAMES = /<h2[^>]*>(.*?)<\/h2>/g;
-const COMMANDS = /<span>Accept<\/span> <code>(.*?)<\/code>/g;
-const changing = (name) =>
-  `test(${JSON.stringify(name)}, () => expect(NEW ? 'new' : 'old').toMatchSnapshot());\n`;
-const golden = (name, path) =>
-  `test('${name}', () => expect(NEW ? '{"n":2}' : '{"n":1}').toMatchNdjson('${path}'));\n`;
-
-/** The text of each match's first group in the review page. */
-function onPage(project, pattern) {
-  const entities = { amp: '&', lt: '<', gt: '>', quot: '"' };
-  return Array.from(project.read(PAGE).matchAll(pattern), ([, text]) =>
-    text.replaceAll(/&(\w+);/g, (_, name) => entities[name]),
-  );
-}
+import { changing, COMMANDS, golden, NAMES, NEW, onPage, PAGE } from './page.js';
 
 test('each kind of snapshot is explained in the terminal and drawn on a page that a passing run removes', async () => {
   const project = createInstalledProject({
@@ -35,7 +19,7 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
       ${golden('stream', 'run.ndjson')}`,
   });
   expect(await project.run('vitest run')).toMatchObject({ status: 0, stderr: '' });
-  expect(project.has('.inkproof')).toBe(false);
+  expect(project.has(PAGE)).toBe(false);
 
   const { status, stderr } = await project.run('vitest run', { ...NEW, TOKEN: 'a-private-value' });
   expect(status).toBe(1);
@@ -46,26 +30,39 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
     'Only styles changed. The text is the same.\n  row 1, columns 1–2, "ok": green → red\n',
   );
   expect(stderr).toContain('    - x·y\n    + x<U+00A0>y\n');
-  expect(stderr.split('\n').slice(-4)).toEqual([
-    'Review 5 frames and 2 goldens: .inkproof/review.html',
-    'If all the changes are meant: npx vitest run a.test.js -u',
+  expect(stderr.split('\n').slice(-6)).toEqual([
+    'Review 5 frames, 1 snapshot and 2 goldens: .inkproof/review.html',
+    expect.stringMatching(/^If all the changes are meant: npx inkproof accept all-[\da-f]{12}$/),
+    'To decide in the terminal: npx inkproof review',
+    '7 tests stopped early, at a change. The next run shows any change after it.',
     '',
     '',
   ]);
-  expect(onPage(project, NAMES)).toEqual(['spaces', 'styles', 'file', 'long', 'list', 'broken', 'stream']);
-  expect(onPage(project, COMMANDS)).toHaveLength(6);
+  expect(onPage(project, NAMES)).toEqual([
+    'spaces',
+    'styles',
+    'file',
+    'long',
+    'list',
+    'object',
+    'broken',
+    'stream',
+  ]);
+  expect(onPage(project, COMMANDS)).toHaveLength(7);
   expect(onPage(project, />(\.\.\. \d+ unchanged rows|before|after)</g)).toEqual([
     '... 4994 unchanged rows',
     'before',
     '... 4994 unchanged rows',
     'after',
   ]);
-  expect(project.read(PAGE)).not.toContain('a-private-value');
-  expect(project.read(PAGE)).not.toContain(project.folder);
+  for (const file of readdirSync(project.path('.inkproof'))) {
+    expect(project.read(`.inkproof/${file}`)).not.toContain('a-private-value');
+    expect(project.read(`.inkproof/${file}`)).not.toContain(project.folder);
+  }
   expect(project.read('.inkproof/.gitignore')).toBe('*\n');
 
   expect((await project.run('vitest run')).status).toBe(0);
-  expect(project.has(PAGE)).toBe(false);
+  expect(readdirSync(project.path('.inkproof'))).toEqual(['.gitignore', 'stored.json']);
 });
 
 // Earlier versions stop a test at its first snapshot that fails, even under `expect.soft`.
@@ -93,47 +90,6 @@ test('a snapshot that is missing in CI says so, and reports on standard output s
   expect(project.read(PAGE)).not.toContain(project.folder);
 });
 
-test('each command accepts its own test alone, whatever its name, file or project', async () => {
-  const name = `it's $(touch hit) \`a\` "b" [c]+ \\ 日本!\nnext`;
-  const source = `describe('-s > t', () => { ${changing(name)} ${changing(`${name} too`)} });`;
-  const project = createInstalledProject(
-    { 'one/a b.test.js': source, 'one/data b.test.js': source, 'two/a b.test.js': source },
-    ['one', 'two'].map((name) => ({ test: { name: `${name} app`, root: name } })),
-  );
-  await project.run('vitest run');
-  const { stderr } = await project.run('vitest run', NEW);
-  expect(stderr.match(/Review \d+ frames/g)).toEqual(['Review 6 frames']);
-  const stored = () =>
-    ['one/__snapshots__/a b', 'one/__snapshots__/data b', 'two/__snapshots__/a b'].map((file) =>
-      project
-        .read(`${file}.test.js.snap`)
-        .match(/"(old|new)"/g)
-        .join(),
-    );
-
-  const commands = onPage(project, COMMANDS);
-  expect((await project.run(commands[0], NEW)).status).toBe(0);
-  expect(stored()).toEqual(['"new","old"', '"old","old"', '"old","old"']);
-  expect((await project.run(commands[5], NEW)).status).toBe(0);
-  expect(stored()).toEqual(['"new","old"', '"old","old"', '"old","new"']);
-  expect(project.has('hit')).toBe(false);
-});
-
-test("the command keeps the run's root and config, and leaves out files with a like name", async () => {
-  const project = createInstalledProject({
-    'a.test.js': changing('a'),
-    'data.test.js': changing('a'),
-    'docs/x': '',
-  });
-  await project.run('mv vitest.config.js other.js');
-  const run = 'cd docs; vitest run --root .. --config other.js';
-  await project.run(run);
-  await project.run(run, NEW);
-  expect((await project.run(`cd docs; ${onPage(project, COMMANDS)[0]}`, NEW)).status).toBe(0);
-  expect(project.read('__snapshots__/a.test.js.snap')).toContain('"new"');
-  expect(project.read('__snapshots__/data.test.js.snap')).toContain('"old"');
-});
-
 test("commands use the project's package manager", async () => {
   const project = createInstalledProject({
     'a.test.js': changing('a') + golden('b', 'b.ndjson'),
@@ -142,7 +98,7 @@ test("commands use the project's package manager", async () => {
   const { stderr } = await project.run('vitest run', { CI: 'true' });
   expect(stderr).toMatch(/as in CI. Write it with: pnpm exec vitest -u\./);
   expect(stderr).toMatch(/^ *Write it with: pnpm exec vitest -u\./m);
-  expect(stderr).toContain('If all the changes are meant: pnpm exec vitest run a.test.js -u');
+  expect(stderr).toContain('If all the changes are meant: pnpm exec inkproof accept all-');
   expect(stderr + project.read(PAGE)).not.toContain('npx');
 });
 
@@ -153,12 +109,6 @@ test('a merge of reports has a page when the plugin is at the root of projects',
   await project.run('vitest run --reporter=blob --outputFile=blobs/1.json', { CI: 'true' });
   await project.run('rm -r .inkproof');
   expect((await project.run('vitest run --merge-reports=blobs')).stderr).toContain('Review 1 frame');
-});
-
-test('after a filtered run, accepting all keeps the filter', async () => {
-  const project = createInstalledProject({ 'a.test.js': changing('seen') + changing('other') });
-  const { stderr } = await project.run('vitest run -t seen --reporter=junit', { CI: 'true' });
-  expect(stderr).toContain('If the change is meant: npx vitest run a.test.js --testNamePattern=seen -u\n');
 });
 
 test('shards that are merged, here or in another folder, give the page of a single run', async () => {
@@ -175,7 +125,10 @@ test('shards that are merged, here or in another folder, give the page of a sing
   expect(readdirSync(join(worker.folder, '.inkproof'))).toEqual([
     '.gitignore',
     'review-1-of-2.html',
+    'review-1-of-2.json',
     'review-2-of-2.html',
+    'review-2-of-2.json',
+    'stored.json',
   ]);
 
   for (const folder of ['blobs', '.inkproof'])
@@ -185,7 +138,12 @@ test('shards that are merged, here or in another folder, give the page of a sing
   expect(stderr.match(/Only spaces changed/g), stderr).toHaveLength(1);
   expect(worker.read(PAGE)).toBe(whole);
   expect(merger.read(PAGE)).toBe(whole);
-  expect(readdirSync(join(merger.folder, '.inkproof'))).toEqual(['.gitignore', 'review.html']);
+  expect(readdirSync(join(merger.folder, '.inkproof'))).toEqual([
+    '.gitignore',
+    'review.html',
+    'review.json',
+    'stored.json',
+  ]);
 });
 
 test('in watch mode the page keeps the failures of files that did not run again', async () => {
