@@ -50,6 +50,20 @@ export function aroundTest(wrapper: Wrapper<RunnerTestCase>): void {
   });
 }
 
+/** Calls `first` once each test has started, and awaits `last` before its result goes to the reporters. */
+export function duringTest(first: () => void, last: (test: RunnerTestCase) => Promise<void>): void {
+  if (!collected) {
+    vitest.beforeEach(first);
+    return aroundTest((run, task) => run().finally(() => last(task)));
+  }
+  onSuiteStart(collected, (suite) => {
+    // They are added directly, because `afterEach()` would try once more to set up a fixture that has failed.
+    const { beforeEach, afterEach } = collected.getHooks(suite);
+    beforeEach.unshift(first);
+    afterEach.unshift(({ task }: TestContext) => last(task));
+  });
+}
+
 interface Running {
   enter: ReturnType<typeof AsyncLocalStorage.snapshot>;
   end(): Promise<void>;

@@ -1,11 +1,11 @@
-import { beforeEach, expect } from 'vitest';
+import { expect } from 'vitest';
 import { type SnapshotCall, watchSnapshots } from '../../host/runners/vitest-snapshots.js';
 import { testOfMatcher } from '../../host/runners/vitest.js';
 import type { Part } from '../../report/page/review.js';
 import type { Edit } from '../../report/pending/edit.js';
 import type { RecordedSnapshot } from '../../report/stored/record.js';
 import { withoutNumber } from '../../report/stored/key.js';
-import { aroundTest } from '../lifetimes/around.js';
+import { duringTest } from '../lifetimes/around.js';
 import { runningAttempt } from '../lifetimes/attempt.js';
 import { partsOf, storedFramesOf } from './parts.js';
 
@@ -60,16 +60,15 @@ export function recordSnapshots(usesScreens: boolean): void {
   }
 
   // vitest offers the file's snapshot state only once a test has started.
-  beforeEach(() => {
-    if (!isWatching) watchSnapshots(expect.getState().snapshotState, note);
-    isWatching = true;
-  });
-  aroundTest(async (runTest, task) => {
-    try {
-      await runTest();
-    } finally {
-      if (described) task.file.meta.inkproofUnreached = [...unreached];
+  duringTest(
+    () => {
+      if (!isWatching) watchSnapshots(expect.getState().snapshotState, note);
+      isWatching = true;
+    },
+    async ({ file }) => {
+      if (!described) return;
+      file.meta.inkproofUnreached = [...unreached];
       await described;
-    }
-  });
+    },
+  );
 }
