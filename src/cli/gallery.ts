@@ -5,7 +5,7 @@ import { makeOutputFolder, OUTPUT_FOLDER } from '../host/output-folder.js';
 import { InputError } from '../messages/input-error.js';
 import { counted } from '../messages/plural.js';
 import { visible } from '../messages/visible.js';
-import { galleryPage } from '../report/page/gallery.js';
+import { galleryPage, summarizeFrames } from '../report/page/gallery.js';
 import { findStoredFrames } from '../report/stored/frames.js';
 
 export function define(command: Command): void {
@@ -35,7 +35,7 @@ export function define(command: Command): void {
       if (dirname(resolve(out)) === resolve(OUTPUT_FOLDER)) makeOutputFolder('.');
       writeFileSync(out, galleryPage(frames));
       const files = new Set(frames.map(({ file }) => file));
-      console.log(`Drew ${counted(frames.length, 'frame')} from ${counted(files.size, 'file')}: ${out}`);
+      console.log(`Drew ${summarizeFrames(frames)} from ${counted(files.size, 'file')}: ${out}`);
     });
 }
 

@@ -1,20 +1,43 @@
-// This file runs in the browser. It is put into each page whole, so it can import nothing.
-// tsconfig.browser.json compiles it, because the DOM's types would be wrong for all of the Node code.
+// This file and those in browser/ run in the browser. The build bundles them into one script, which is put into
+// each page. tsconfig.browser.json checks them, because the DOM's types would be wrong for all of the Node code.
+import { type Card, cardInView, cardOf, cards, goTo, move, select, shownCards } from './browser/cards.js';
+import { all, find, scrollWithin } from './browser/dom.js';
+import { search } from './browser/filter.js';
+import { chooseScreen, openMaps, showWhole } from './browser/maps.js';
+import { showMatches } from './browser/matches.js';
+import { onPaneScroll, openPanes, showFurtherChange } from './browser/panes.js';
+import { isHidden, showStep, type Undo, unfold } from './browser/reveal.js';
 
 const root = document.documentElement;
 const filter = find<HTMLInputElement>('#filter')!;
 const blend = find<HTMLInputElement>('#blend input');
-const links = all('nav a');
-const entries = all('article').map((article, at) => ({ article, link: links[at]!, text: '' }));
-type Entry = (typeof entries)[number];
-let current: Entry | undefined;
+
+/** What the filter found, and what has been marked and opened for it so far. */
+let found: Map<Card, RegExp> | undefined;
+const undos = new Map<Card, Undo[]>();
+
+// A card is marked and scrolled only when it comes near the window, which keeps thousands of them quick.
+const prepared = new Set<Card>();
+const near = new Set<Card>();
+const observer = new IntersectionObserver(
+  (records) => {
+    for (const { target, isIntersecting } of records)
+      near[isIntersecting ? 'add' : 'delete'](cardOf(target)!);
+    near.forEach(prepare);
+  },
+  { rootMargin: '50% 0px' },
+);
 
 const switches: Record<string, (on: boolean) => void> = {
   theme: (on) => (root.dataset['theme'] = on ? 'dark' : 'light'),
   marks: (on) => root.classList.toggle('unmarked', !on),
   overlay(on) {
+    const card = cardInView();
     root.classList.toggle('overlaid', on);
     find('#blend')!.hidden = !on;
+    prepareAgain();
+    // Every card has a new height.
+    if (card !== cardInView()) goTo(card);
   },
 };
 
@@ -24,155 +47,161 @@ const keys: Record<string, () => void> = {
   ArrowRight: () => moveStep(1),
   ArrowLeft: () => moveStep(-1),
   o: () => find('#overlay')?.click(),
+  f: flip,
   m: () => find('#marks')?.click(),
   t: () => find('#theme')?.click(),
-  c: () => current && find('.copy', current.article)?.click(),
-  '/': () => filter.select(),
+  c: () => inCurrentCard('.copy')[0]?.click(),
+  '/'() {
+    // In a narrow window the top bar scrolls away with the page.
+    if (filter.getBoundingClientRect().top < 0) window.scrollTo(0, 0);
+    filter.focus({ preventScroll: true });
+    filter.select();
+  },
+  Escape: clearFilter,
 };
 
 find('#theme')!.ariaPressed = String(window.matchMedia('(prefers-color-scheme: dark)').matches);
-mark(entries.find(({ article }) => `#${article.id}` === window.location.hash) ?? entries[0]);
-for (const view of all('.view'))
-  centre(find('.screen:is(.faulty, .added, .removed, .changed)', view) ?? find('.screen', view));
-filter.addEventListener('input', applyFilter);
-blend?.addEventListener('input', () => root.style.setProperty('--blend', `${blend.value}%`));
+const first = cards.find(({ article }) => `#${article.id}` === window.location.hash) ?? cards[0];
+select(first);
+prepare(first);
+for (const { article } of cards) observer.observe(article);
+
+filter.addEventListener('input', () => {
+  applyFilter();
+  window.scrollTo(0, 0);
+  select(shownCards()[0]);
+  prepare(shownCards()[0]);
+});
+blend?.addEventListener('input', applyBlend);
+
+let width = window.innerWidth;
+window.addEventListener('resize', () => {
+  if (width !== window.innerWidth) prepareAgain();
+  width = window.innerWidth;
+});
 
 document.addEventListener('click', ({ target }) => {
   const button = (target as Element).closest('button');
-  if (button?.id) {
+  if (!button) chooseScreen((target as Element).closest('.screen'));
+  else if (button.id) {
     button.ariaPressed = String(button.ariaPressed !== 'true');
     switches[button.id]?.(button.ariaPressed === 'true');
-  } else if (button?.matches('.copy')) void copy(button);
-  else if (button?.matches('.whole')) showWhole(button, button.ariaPressed !== 'true');
-  else if (button) showStep(button);
-  else chooseScreen((target as Element).closest('.screen'));
+  } else if (button.matches('.copy')) void copy(button);
+  else if (button.matches('.whole')) showWhole(button, button.ariaPressed !== 'true');
+  else if (button.matches('.further *')) showFurtherChange(button);
+  else if (button.matches('.fold *')) unfold(button.closest('.fold')!.nextElementSibling as HTMLElement);
+  else chooseStep(button);
 });
 
 document.addEventListener('focusin', ({ target }) => {
-  const entry = entries.find(({ article }) => article.contains(target as Node));
-  if (entry) mark(entry);
+  const card = cardOf(target as Element);
+  if (card) select(card);
+  prepare(card);
 });
 
 document.addEventListener('keydown', (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === filter) {
-    if (event.key === 'Escape') filter.value = '';
-    else if (event.key !== 'Enter') return;
-    applyFilter();
-    filter.blur();
-    return move(0);
-  }
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const target = event.target as Element;
+  if (target === filter && event.key === 'Enter') return goToResult();
+  if (target === filter && event.key !== 'Escape') return;
   // A slider and a picture that scrolls have their own use for the arrows.
-  if (event.key.startsWith('Arrow') && (event.target as Element).matches('input, .terminal, .view')) return;
+  if (event.key.startsWith('Arrow') && target.matches('input, .terminal, .view')) return;
   if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   keys[event.key]!();
 });
 
-// Scrolling by hand takes the selection along, so that a key acts on what is in view.
-document.addEventListener('scrollend', () => {
-  const top = find('header')!.offsetHeight;
-  const isInView = ({ article }: Entry): boolean => {
-    const box = article.getBoundingClientRect();
-    return box.bottom > top + 24 && box.top < window.innerHeight;
-  };
-  if (current && !isInView(current)) mark(entries.find(isInView) ?? current);
-});
+// The scroll event of an element does not bubble.
+document.addEventListener(
+  'scroll',
+  ({ target }) => {
+    if (target === document) cardInView();
+    else if ((target as Element).matches('.terminal')) onPaneScroll(target as HTMLElement);
+  },
+  { capture: true, passive: true },
+);
 
-function mark(entry: Entry | undefined): void {
-  for (const element of [current?.article, current?.link]) if (element) element.ariaCurrent = null;
-  current = entry;
-  for (const element of [current?.article, current?.link]) if (element) element.ariaCurrent = 'true';
-  current?.link.scrollIntoView({ block: 'nearest' });
+function prepare(card: Card | undefined): void {
+  if (!card || card.article.hidden || prepared.has(card)) return;
+  prepared.add(card);
+  const pattern = found?.get(card);
+  if (pattern && !undos.has(card)) undos.set(card, showMatches(card.article, pattern));
+  for (const button of all('.steps [aria-pressed=true]', card.article))
+    scrollWithin(button.parentElement!, button);
+  openPanes(card.article);
+  openMaps(card.article);
 }
 
-function move(by: number): void {
-  const shown = entries.filter(({ article }) => !article.hidden);
-  const next = shown[shown.indexOf(current!) + by];
-  next?.article.focus({ preventScroll: true });
-  next?.article.scrollIntoView({ block: 'start' });
-}
-
-function moveStep(by: number): void {
-  const buttons = current ? all('.steps button', current.article) : [];
-  const next = buttons[buttons.findIndex((button) => button.ariaPressed === 'true') + by];
-  if (!next) return;
-  showStep(next);
-  next.focus();
-}
-
-function showStep(chosen: Element): void {
-  const article = chosen.closest('article')!;
-  const steps = all('.step', article);
-  all('.steps button', article).forEach((button, at) => {
-    button.ariaPressed = String(button === chosen);
-    button.tabIndex = button === chosen ? 0 : -1;
-    steps[at]!.hidden = button !== chosen;
-  });
+function prepareAgain(): void {
+  prepared.clear();
+  near.forEach(prepare);
 }
 
 function applyFilter(): void {
-  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const entry of entries) {
-    entry.text ||= all('.heading, svg, table, .spelling, .listed', entry.article)
-      .map((part) => part.textContent.toLowerCase())
-      .join(' ');
-    entry.article.hidden = entry.link.hidden = !words.every((word) => entry.text.includes(word));
+  for (const undo of [...undos.values()].flat().reverse()) undo();
+  undos.clear();
+  found = search(filter.value);
+  for (const card of cards) {
+    const isLeftOut = found !== undefined && !found.has(card);
+    if (card.article.hidden !== isLeftOut) card.article.hidden = card.link.hidden = isLeftOut;
   }
-  for (const map of all('.map')) markMatches(map, words);
   for (const section of all('nav section')) section.hidden = !find('a:not([hidden])', section);
-  const shown = entries.filter(({ article }) => !article.hidden);
-  find('#status')!.textContent = words.length > 0 ? `${shown.length} of ${entries.length} shown` : '';
-  find('#nothing')!.hidden = shown.length > 0;
-  root.classList.toggle('filtered', words.length > 0);
-  if (!shown.includes(current!)) mark(shown[0]);
+  find('#status')!.textContent = found ? `${found.size} of ${cards.length} shown` : '';
+  find('#nothing')!.hidden = found?.size !== 0;
+  root.classList.toggle('filtered', found !== undefined);
+  prepareAgain();
 }
 
-/** Points out the screens of a map that hold the most of the filter's words. Other words may be in the test's name. */
-function markMatches(map: Element, words: string[]): void {
-  const scores = all('.listed', map).map((listed) => {
-    // A route names another screen, which is the one that is sought.
-    const text = all('summary, svg, .fault', listed)
-      .map((part) => part.textContent.toLowerCase())
-      .join(' ');
-    return { listed, score: words.filter((word) => text.includes(word)).length };
-  });
-  const best = scores.reduce((most, { score }) => Math.max(most, score), 1);
-  for (const { listed, score } of scores)
-    for (const one of [listed, find(`.screen[data-screen="${listed.dataset['screen']}"]`, map)])
-      one?.classList.toggle('match', score === best);
-  centre(find('.screen.match', map));
+function goToResult(): void {
+  const card = cardInView();
+  filter.blur();
+  goTo(card);
+  const matches = inCurrentCard('.found').filter((one) => !isHidden(one));
+  matches.find((one) => !one.closest('.heading'))?.scrollIntoView({ block: 'nearest' });
 }
 
-function showWhole(button: Element, on: boolean): void {
-  button.ariaPressed = String(on);
-  if (!on) centre(find('.screen', button.parentElement!));
+/** The card that was in view stays there, among all the others. */
+function clearFilter(): void {
+  if (filter.value === '') return filter.blur();
+  const card = cardInView();
+  filter.value = '';
+  filter.blur();
+  applyFilter();
+  goTo(card);
 }
 
-/** A click on a screen of the whole map goes closer. From there, it opens the screen in the list. */
-function chooseScreen(screen: HTMLElement | null): void {
-  if (!screen || window.getSelection()?.isCollapsed === false) return;
-  const map = screen.closest('.map')!;
-  const whole = find('.whole[aria-pressed=true]', map);
-  if (whole) {
-    showWhole(whole, false);
-    return centre(screen);
-  }
-  const listed = find(`.listed[data-screen="${screen.dataset['screen']}"]`, map)!;
-  for (const details of [listed, listed.closest('.others')]) details?.setAttribute('open', '');
-  find('summary', listed)!.focus({ preventScroll: true });
-  listed.scrollIntoView({ block: 'nearest' });
+function inCurrentCard(selector: string): HTMLElement[] {
+  const card = cardInView();
+  return card ? all(selector, card.article) : [];
 }
 
-/** Scrolls a graph to one of its screens, and leaves the page where it is. */
-function centre(screen: Element | null): void {
-  if (!screen) return;
-  const view = screen.closest('.view')!;
-  const [inner, outer] = [screen.getBoundingClientRect(), view.getBoundingClientRect()];
-  view.scrollBy(
-    inner.left - outer.left + (inner.width - outer.width) / 2,
-    inner.top - outer.top + (inner.height - outer.height) / 2,
-  );
+/** Of a card's storyboards, the keys move the one that has the focus, or else the first. */
+function moveStep(by: number): void {
+  const boards = inCurrentCard('.board').filter((board) => !isHidden(board));
+  const board = boards.find((one) => one.contains(document.activeElement)) ?? boards[0];
+  const buttons = board ? all(':scope > .steps button', board) : [];
+  const next = buttons[buttons.findIndex((button) => button.ariaPressed === 'true') + by];
+  if (!next) return;
+  chooseStep(next);
+  next.focus();
+}
+
+function chooseStep(button: HTMLElement): void {
+  showStep(button);
+  openPanes(button.closest('.board')!);
+}
+
+/** Puts the other side on top in the overlay. What differs then jumps, and all else stands still. */
+function flip(): void {
+  if (!blend) return;
+  if (!root.classList.contains('overlaid')) return find('#overlay')!.click();
+  blend.valueAsNumber = blend.valueAsNumber > 50 ? 0 : 100;
+  applyBlend();
+}
+
+function applyBlend(): void {
+  root.style.setProperty('--blend', `${blend!.value}%`);
+  root.classList.toggle('flipped', blend!.valueAsNumber < 50);
 }
 
 async function copy(button: Element): Promise<void> {
@@ -186,15 +215,4 @@ async function copy(button: Element): Promise<void> {
     button.textContent = 'Selected';
   }
   setTimeout(() => (button.textContent = 'Copy'), 1500);
-}
-
-function find<T extends HTMLElement = HTMLElement>(
-  selector: string,
-  within: ParentNode = document,
-): T | null {
-  return within.querySelector<T>(selector);
-}
-
-function all(selector: string, within: ParentNode = document): HTMLElement[] {
-  return [...within.querySelectorAll<HTMLElement>(selector)];
 }

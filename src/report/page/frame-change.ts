@@ -1,93 +1,105 @@
 import { counted } from '../../messages/plural.js';
-import { type Markup, markup } from '../markup.js';
-import { type Cell, cellsOf, isTooLarge } from '../picture/cells.js';
-import { compareFrames, type Row, type RowComparison, type StepComparison } from '../picture/comparison.js';
-import { widest } from '../picture/drawing.js';
-import { spellOut } from '../picture/spell-out.js';
-import { type Mark, picture, TOO_LARGE } from './picture.js';
-import { type Entry, type Step, stepper } from './shell.js';
+import { type Content, type Markup, markup } from '../markup.js';
+import { CELL } from '../picture/box-drawing.js';
+import { cellsOf, isTooLarge } from '../picture/cells.js';
+import { compareFrames, type RowComparison, type StepComparison } from '../picture/comparison.js';
+import { PADDING, sizeOf, widest } from '../picture/drawing.js';
+import { joinSpans, type Side, type Span } from '../picture/marks.js';
+import { CAPTIONS, describeChange, foldButton, groupRows } from './change.js';
+import { drawRows, picture, type PictureRow, terminal, TOO_LARGE } from './picture.js';
+import { type Drawn, type Step, stepper } from './shell.js';
 
 /** Expected and actual side by side, for each step. */
-export function frameChange(expected: string | undefined, actual: string): Pick<Entry, 'tag' | 'body'> {
-  if (isTooLarge(expected ?? '') || isTooLarge(actual)) return { body: TOO_LARGE };
+export function frameChange(expected: string | undefined, actual: string | undefined): Drawn {
+  if (isTooLarge(expected ?? '') || isTooLarge(actual ?? '')) return { body: TOO_LARGE };
   const steps = compareFrames(expected, actual);
-  const spelling = spellOut(steps);
-  const words =
-    spelling &&
-    markup`<div class="spelling"><p>${spelling.headline}</p><pre>${spelling.lines.join('\n')}</pre></div>`;
-  return {
-    tag: expected === undefined ? 'new' : (spelling?.tag ?? measure(steps)),
-    body: [stepper(steps.map(toStep)), words],
+  // If no step differs, the stored form does, as in its line endings.
+  const same = steps.some(({ changed }) => changed) ? 'Unchanged' : 'The same cells, stored differently';
+  const absent: Record<Side, string> = {
+    expected: expected === undefined ? 'Nothing is stored yet.' : 'This step is new.',
+    actual: actual === undefined ? 'This frame is gone.' : 'This step is gone.',
   };
-}
-
-/** A frame with more rows than this shows only those near a change. */
-const TALL = 60;
-const CONTEXT = 6;
-
-function measure(steps: StepComparison[]): string {
-  if (steps.length > 1) return `${steps.filter((step) => step.changed).length} of ${steps.length} steps`;
-  return counted(steps[0]!.rows.filter((row) => row.changed).length, 'row');
-}
-
-function toStep(step: StepComparison): Step {
-  const { expectedTitle: before, actualTitle: after } = step;
-  const title = before && after && before !== after ? `${before} → ${after}` : (after ?? before!);
-  const note = before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
-  return { title, note: step.changed ? note : undefined, body: sideBySide(step) };
-}
-
-function sideBySide(step: StepComparison): Markup {
-  const rows = step.changed ? fold(step.rows) : step.rows;
-  const [expected, actual] = [gridOf(rows, 'expected'), gridOf(rows, 'actual')];
-  const columns = Math.max(widest(expected), widest(actual));
-  const height = Math.max(expected.length, actual.length);
-  if (!step.changed)
-    return markup`<div class="pair"><figure><figcaption>Unchanged</figcaption>${picture(actual, columns, height)}</figure></div>`;
-
-  const figure = (side: Side, grid: Cell[][], caption: string): Markup => {
-    const marks = expected.length > 0 && actual.length > 0 ? marksOf(rows, side, columns) : [];
-    const absent = side === 'expected' ? 'Nothing is stored yet.' : 'This step is gone.';
-    const body =
-      grid.length > 0 ? picture(grid, columns, height, marks) : markup`<p class="absent">${absent}</p>`;
-    return markup`<figure class="${side}"><figcaption>${caption}</figcaption>${body}</figure>`;
+  const toStep = (step: StepComparison): Step => {
+    const { expectedTitle: before, actualTitle: after } = step;
+    const title = before && after && before !== after ? `${before} → ${after}` : (after ?? before!);
+    const note = noteOf(step);
+    if (note && note !== 'renamed') return { title, note, body: sideBySide(step.rows, absent) };
+    const grid = step.rows.map((row) => cellsOf(row.actual!));
+    const caption = note ? 'The same frame under a new title' : same;
+    const body = markup`<div class="pair"><figure><figcaption>${caption}</figcaption>${picture(grid)}</figure></div>`;
+    return { title, note, body };
   };
-  return markup`<div class="pair">${figure('expected', expected, '− Expected')}${figure('actual', actual, '+ Actual')}</div>`;
+  const { tag, body } = describeChange(steps);
+  return { tag: tag ?? countSteps(steps), body: [stepper(steps.map(toStep)), body] };
 }
 
-type Side = 'expected' | 'actual';
-
-function gridOf(rows: RowComparison[], side: Side): Cell[][] {
-  return rows.flatMap((row) => (row[side] ? [cellsOf(row[side])] : []));
+function noteOf({ expectedTitle, actualTitle, changed, rows }: StepComparison): Step['note'] {
+  if (expectedTitle === undefined) return 'added';
+  if (actualTitle === undefined) return 'removed';
+  if (!changed) return undefined;
+  return expectedTitle === actualTitle || rows.some((row) => row.changed) ? 'changed' : 'renamed';
 }
 
-function marksOf(rows: RowComparison[], side: Side, width: number): Mark[] {
-  return rows
-    .filter((row) => row[side])
-    .flatMap(({ expected, actual, marks }, row) =>
-      (expected && actual ? marks[side] : [{ start: 0, end: width }]).map((span) => ({ row, ...span })),
-    );
+/** Such as `1 step added, 2 changed`. */
+function countSteps(steps: readonly StepComparison[]): string {
+  const notes = steps.map(noteOf);
+  return ['added', 'removed', 'changed', 'renamed']
+    .map((word) => ({ word, count: notes.filter((note) => note === word).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ word, count }, at) => `${at === 0 ? counted(count, 'step') : count} ${word}`)
+    .join(', ');
 }
 
-function fold(rows: RowComparison[]): RowComparison[] {
-  if (rows.length <= TALL) return rows;
-  const kept: RowComparison[] = [];
-  for (let start = 0, end; start < rows.length; start = end + 1) {
-    for (end = start; rows[end]?.changed === false;) end++;
-    const [from, to] = [start === 0 ? 0 : start + CONTEXT, end === rows.length ? end : end - CONTEXT];
-    if (to - from > 1)
-      kept.push(...rows.slice(start, from), foldedRow(to - from), ...rows.slice(to, end + 1));
-    else kept.push(...rows.slice(start, end + 1));
-  }
-  return kept;
+/** Each row stands level with its counterpart, which also lets the overlay put one on the other. */
+function sideBySide(rows: readonly RowComparison[], absent: Record<Side, string>): Markup {
+  const has = (side: Side): boolean => rows.some((row) => row[side]);
+  const isCompared = has('expected') && has('actual');
+  const groups = groupRows(rows).map(({ rows, isFolded }) => ({
+    isFolded,
+    expected: rows.map((row) => pictureRow(row, 'expected', isCompared)),
+    actual: rows.map((row) => pictureRow(row, 'actual', isCompared)),
+  }));
+  const drawn = groups.flatMap(({ expected, actual }) => [...expected, ...actual]);
+  const columns = widest(drawn.map(({ cells }) => cells ?? []));
+
+  const pane = (side: Side): Content =>
+    groups.map(({ isFolded, [side]: rows }, at) => {
+      const svg = drawRows(rows, columns, { isTop: at === 0, isBottom: at === groups.length - 1 });
+      if (!isFolded) return svg;
+      const button = foldButton(counted(rows.length, 'unchanged row'));
+      return markup`<div class="fold">${button}</div><div class="folded" hidden>${svg}</div>`;
+    });
+  const figures = (['expected', 'actual'] as const).map((side) => {
+    const body = has(side) ? terminal(columns, pane(side)) : markup`<p class="absent">${absent[side]}</p>`;
+    return markup`<figure class="${side}"><figcaption>${CAPTIONS[side]}</figcaption>${body}</figure>`;
+  });
+  const places = placesOf(
+    drawn.flatMap(({ marks }) => marks),
+    columns,
+  );
+  return markup`<div class="pair" data-changes="${JSON.stringify(places)}">${figures}${places.length > 0 && FURTHER}</div>`;
 }
 
-function foldedRow(count: number): RowComparison {
-  const text = `... ${count} unchanged rows`;
-  const row: Row = {
-    text,
-    number: 0,
-    runs: [{ start: 0, end: text.length, style: { dim: true, italic: true } }],
-  };
-  return { expected: row, actual: row, marks: { expected: [], actual: [] }, changed: false };
+/** The browser shows each of these while a change is out of view on that side. */
+const FURTHER = markup`<p class="further"><button type="button" class="before" hidden>← Change</button>
+  <button type="button" class="after" hidden>Change →</button></p>`;
+
+function pictureRow(row: RowComparison, side: Side, isCompared: boolean): PictureRow {
+  const cells = row[side] && cellsOf(row[side]);
+  if (!cells || !isCompared) return { cells, marks: [] };
+  if (row.expected && row.actual) return { cells, marks: row.marks[side] };
+  const start = Math.max(
+    0,
+    cells.findIndex(({ text }) => text !== ' '),
+  );
+  return { cells, marks: [{ start, end: Math.max(cells.length, 1) }] };
+}
+
+/** Where the marks start and end, as shares of the picture's width, for the browser to scroll to. */
+function placesOf(marks: readonly Span[], columns: number): [number, number][] {
+  const { width } = sizeOf(columns, 0);
+  const shareOf = (column: number): number => Number(((PADDING + column * CELL.width) / width).toFixed(5));
+  // A long mark, as on an added row, counts by its start, so that it does not swallow the marks of other rows.
+  const places = marks.map(({ start, end }) => ({ start, end: Math.min(end, start + 30) }));
+  return joinSpans(places).map(({ start, end }) => [shareOf(start), shareOf(end)]);
 }

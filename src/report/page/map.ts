@@ -4,7 +4,6 @@ import { badgesOf, compareMaps, countFindings, type MapScreen, notesOf, readMap 
 import { drawGraph, MOST_ARROWS, MOST_SCREENS } from '../map/graph.js';
 import { type Markup, markup } from '../markup.js';
 import { plainCells } from '../picture/cells.js';
-import { widest } from '../picture/drawing.js';
 import { frameChange } from './frame-change.js';
 import { picture } from './picture.js';
 import type { Drawn } from './shell.js';
@@ -16,8 +15,8 @@ export function mapEntry(text: string): Drawn | undefined {
 }
 
 /** What has changed in an outline. It is `undefined` if a side is no outline, or a map would not show the difference. */
-export function mapChange(expected: string | undefined, actual: string): Drawn | undefined {
-  const after = readMap(actual);
+export function mapChange(expected: string | undefined, actual: string | undefined): Drawn | undefined {
+  const after = actual === undefined ? [] : readMap(actual);
   if (!after) return undefined;
   if (expected === undefined) return { ...describe(after), tag: 'new' };
   const before = readMap(expected);
@@ -66,6 +65,5 @@ function listScreen(screen: MapScreen, index: number, isOpen: boolean): Markup {
 }
 
 function drawFrame(frame: string): Markup {
-  const grid = frame.split('\n').map(plainCells);
-  return picture(grid, widest(grid), grid.length);
+  return picture(frame.split('\n').map(plainCells));
 }

@@ -1,11 +1,10 @@
 import type { Finding } from '../../messages/finding.js';
-import { counted } from '../../messages/plural.js';
 import { readMap } from '../map/comparison.js';
 import { type Markup, markup } from '../markup.js';
 import type { Part } from '../picture/parts.js';
 import { frameChange } from './frame-change.js';
 import { mapEntry } from './map.js';
-import { type Entry, writePage } from './shell.js';
+import { countKinds, type Entry, type Kind, writePage } from './shell.js';
 import { snapshotChange } from './snapshot-change.js';
 import { streamChange } from './stream-change.js';
 
@@ -26,12 +25,12 @@ export function reviewPage(changes: readonly Change[], acceptAll: string): strin
     title: 'Review',
     summary: summarize(changes),
     entries: changes.map(toEntry),
-    controls: markup`<label id="blend" hidden>Expected <input type="range" min="0" max="100" value="50" aria-label="Blend of expected and actual"> Actual</label>
+    controls: markup`<label id="blend" hidden>Expected <input type="range" min="0" max="100" value="85" aria-label="Blend of expected and actual"> Actual</label>
       <button id="overlay" type="button" aria-pressed="false">Overlay</button>
       <button id="marks" type="button" aria-pressed="true">Marks</button>`,
     lead: changes.filter(({ accept }) => accept).length > 1 && command('Accept all', acceptAll),
     keys: [
-      ['o', 'overlay'],
+      ['o f', 'overlay, flip it'],
       ['m', 'marks'],
       ['c', 'copy command'],
     ],
@@ -40,19 +39,10 @@ export function reviewPage(changes: readonly Change[], acceptAll: string): strin
 
 /** Such as `3 frames, 1 map and 1 golden`. */
 export function summarize(changes: readonly Change[]): string {
-  const kinds = changes.map(kindOf);
-  return KINDS.map((kind) => {
-    const { length } = kinds.filter((one) => one === kind);
-    return length > 0 && counted(length, kind);
-  })
-    .filter(Boolean)
-    .join(', ')
-    .replace(/, (?!.*, )/, ' and ');
+  return countKinds(changes.map(kindOf));
 }
 
-const KINDS = ['frame', 'map', 'snapshot', 'golden'] as const;
-
-function kindOf(change: Change): (typeof KINDS)[number] {
+function kindOf(change: Change): Kind {
   if ('golden' in change) return 'golden';
   if ('outline' in change) return 'map';
   const frames = change.parts.filter(({ isFrame }) => isFrame);
@@ -70,9 +60,10 @@ function toEntry(change: Change): Entry {
   }
   const { tag, body } =
     'golden' in change ? streamChange(change.golden, change.findings) : snapshotChange(change.parts);
+  const isBroken = 'golden' in change && change.findings[0]!.rule.startsWith('stream/');
   const next = change.accept
     ? command('Accept', change.accept)
-    : markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;
+    : isBroken && markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;
   return { file: change.file, name: change.name, tag, body: [note, body, next] };
 }
 

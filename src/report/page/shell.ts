@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { append } from '../../json/lists.js';
+import { counted } from '../../messages/plural.js';
 import { type Content, Markup, markup } from '../markup.js';
-import { stylesheet } from './styles.js';
+import { stylesheet } from './styles/stylesheet.js';
 
 export interface Page {
   title: string;
@@ -30,7 +31,8 @@ export type Drawn = Pick<Entry, 'tag' | 'body'>;
 
 /** One HTML document with a list, a filter, keys and themes. Its policy lets it load nothing and run only its own script. */
 export function writePage(kind: 'review' | 'gallery', page: Page): string {
-  const script = readFileSync(new URL('client.js', import.meta.url), 'utf8');
+  // The path leads to the built script from both the source and the built code.
+  const script = readFileSync(new URL('../../../dist/report/page/client.js', import.meta.url), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');
   const files = new Map<string, [Entry, string][]>();
   page.entries.forEach((entry, at) => append(files, entry.file, [entry, `entry-${at + 1}`]));
@@ -39,6 +41,7 @@ export function writePage(kind: 'review' | 'gallery', page: Page): string {
     ['← →', 'step'],
     ...(page.keys ?? []),
     ['/', 'filter'],
+    ['Esc', 'clear filter'],
     ['t', 'theme'],
   ];
 
@@ -71,27 +74,40 @@ export function writePage(kind: 'review' | 'gallery', page: Page): string {
 
 export interface Step {
   title: string;
-  /** Such as `changed`. The first step that has one is shown first. */
-  note?: string | undefined;
+  /** The first step whose frame differs is shown first. */
+  note?: 'added' | 'removed' | 'changed' | 'renamed' | undefined;
   body: Content;
 }
 
 /** A storyboard: a button for each step, and one step in view. A single frame needs neither. */
 export function stepper(steps: readonly Step[]): Content {
   if (steps.length === 1 && steps[0]!.title === '') return steps[0]!.body;
-  const first = Math.max(
-    0,
-    steps.findIndex(({ note }) => note),
-  );
+  const noted = steps.filter(({ note }) => note);
+  const first = steps.indexOf(noted.find(({ note }) => note !== 'renamed') ?? noted[0] ?? steps[0]!);
+  // Steps have the numbers that they have in the actual storyboard.
+  let count = 0;
   const buttons = steps.map(
     (
       { title, note },
       at,
     ) => markup`<button type="button" aria-pressed="${String(at === first)}" tabindex="${at === first ? 0 : -1}">
-      <i>${at + 1}</i> ${title}${note && markup` <em>${note}</em>`}</button>`,
+      <i>${note === 'removed' ? '−' : ++count}</i> ${title}${note && markup` <em class="${note}">${note}</em>`}</button>`,
   );
-  return markup`<div class="steps" role="group" aria-label="Steps">${buttons}</div>
-    ${steps.map(({ body }, at) => markup`<div class="step"${at !== first && markup` hidden`}>${body}</div>`)}`;
+  return markup`<div class="board"><div class="steps" role="group" aria-label="Steps">${buttons}</div>
+    ${steps.map(({ body }, at) => markup`<div class="step"${at !== first && markup` hidden`}>${body}</div>`)}</div>`;
+}
+
+const KINDS = ['frame', 'map', 'snapshot', 'golden'] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Such as `3 frames, 1 map and 1 golden`. */
+export function countKinds(kinds: readonly Kind[]): string {
+  return KINDS.flatMap((kind) => {
+    const { length } = kinds.filter((one) => one === kind);
+    return length > 0 ? counted(length, kind) : [];
+  })
+    .join(', ')
+    .replace(/, (?!.*, )/, ' and ');
 }
 
 function listFile(file: string, entries: [Entry, string][]): Markup {

@@ -1,55 +1,54 @@
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
-import { excerptsAround } from '../../ndjson/diff/diff.js';
-import { type Content, type Markup, markup } from '../markup.js';
-import type { Entry } from './shell.js';
+import { type Markup, markup } from '../markup.js';
+import { isTooLarge, plainCells } from '../picture/cells.js';
+import { markDifferences, type Side } from '../picture/marks.js';
+import { TOO_LARGE } from './picture.js';
+import type { Drawn } from './shell.js';
+import { foldedRows, markedText, SIDE_HEADINGS } from './text-change.js';
 
 /** A golden's findings, by event and then by field. */
-export function streamChange(golden: string, findings: readonly Finding[]): Pick<Entry, 'tag' | 'body'> {
+export function streamChange(golden: string, findings: readonly Finding[]): Drawn {
   const caption = markup`Golden <code>${golden}</code>`;
   if (!findings[0]!.rule.startsWith('diff/')) {
-    const [{ rule, line, message }] = findings as [Finding];
-    const place = line === undefined ? '' : `Line ${line}: `;
-    const body = markup`<div class="spelling"><p>${caption}</p><pre>${place}${message}</pre></div>`;
-    return { tag: rule.replace('/', ' '), body };
+    const lines = findings.map(({ line, message }) =>
+      line === undefined ? message : `Line ${line}: ${message}`,
+    );
+    const body = markup`<div class="spelling"><p>${caption}</p><pre>${lines.join('\n')}</pre></div>`;
+    return { tag: findings[0]!.rule.replace('/', ' '), body };
   }
   const rows = findings.map((finding, at) => {
     const { line, event } = findings[at - 1] ?? {};
     const heading = markup`<tr><th colspan="3" scope="colgroup"><i>line ${finding.line}</i> ${finding.event ?? 'event'}</th></tr>`;
     return [(finding.line !== line || finding.event !== event) && heading, row(finding)];
   });
-  const rest =
-    findings.length >= MOST_FINDINGS && `. Only the first ${MOST_FINDINGS} differences are listed.`;
-  const body = markup`<table><caption>${caption}${rest}</caption>
-    <thead><tr><th scope="col">Field</th><th scope="col" class="expected">− Expected</th><th scope="col" class="actual">+ Actual</th></tr></thead>
-    <tbody>${rows}</tbody></table>`;
+  const rest = rows.slice(FIRST_SHOWN);
+  const body = markup`<table><caption>${caption}</caption>
+    <thead><tr><th scope="col" class="field">Field</th>${SIDE_HEADINGS}</tr></thead>
+    <tbody>${rows.slice(0, FIRST_SHOWN)}</tbody>
+    ${rest.length > 0 && foldedRows(counted(rest.length, 'more difference'), 3, rest)}</table>`;
   return { tag: counted(findings.length, 'difference'), body };
 }
 
-/** The most findings that a test hands to reporters. */
-const MOST_FINDINGS = 100;
-const LONGEST_VALUE = 600;
+/** The others are folded, so that one golden does not bury the changes behind it. */
+const FIRST_SHOWN = 100;
 
-function row({ rule, path, expected, seen }: Finding): Markup {
-  const [before, after] = excerptsAround(expected ?? '', seen ?? '', LONGEST_VALUE);
-  const cell = (side: string, text: string, other: string): Markup =>
-    text ? markup`<td class="${side}">${markDifference(text, other)}</td>` : markup`<td><i>absent</i></td>`;
+function row({ rule, path, expected, seen, message }: Finding): Markup {
   const subject = path ?? markup`<i>${rule.slice('diff/'.length).replace('-', ' ')}</i>`;
-  return markup`<tr><td>${subject}</td>${cell('expected', before, after)}${cell('actual', after, before)}</tr>`;
-}
+  const across = (content: Markup): Markup =>
+    markup`<tr><td>${subject}</td><td colspan="2">${content}</td></tr>`;
+  if (isTooLarge(expected ?? '') || isTooLarge(seen ?? '')) return across(TOO_LARGE);
+  // Values that are alike do not show what is wrong, but the message says it.
+  if (expected === seen) return across(markup`${message}`);
 
-/** Marks what lies between the words that the two start with and those that they end with. */
-function markDifference(text: string, other: string): Content {
-  const wordsOf = (one: string): string[] => one.match(/[\p{L}\p{N}]+|[^]/gu) ?? [];
-  const [ours, theirs] = [wordsOf(text), wordsOf(other)];
-  const most = Math.min(ours.length, theirs.length);
-  let [start, end] = [0, 0];
-  while (start < most && ours[start] === theirs[start]) start++;
-  while (start + end < most && ours.at(-1 - end) === theirs.at(-1 - end)) end++;
-  const middle = ours.slice(start, ours.length - end);
-  return [
-    ours.slice(0, start),
-    middle.length > 0 && markup`<mark>${middle}</mark>`,
-    ours.slice(ours.length - end),
-  ];
+  const cells = { expected: plainCells(expected ?? ''), actual: plainCells(seen ?? '') };
+  const marks = expected && seen ? markDifferences(cells.expected, cells.actual) : undefined;
+  const cell = (side: Side): Markup =>
+    cells[side].length > 0
+      ? markup`<td class="${side}">${markedText(cells[side], marks?.[side] ?? [])}</td>`
+      : markup`<td><i>absent</i></td>`;
+  // A value is JSON, so a closing bracket ends a remark, such as why the value does not match its placeholder.
+  const remark = rule === 'diff/field-changed' && message.endsWith(')');
+  return markup`<tr><td>${subject}</td>${cell('expected')}${cell('actual')}</tr>
+    ${remark && markup`<tr><td></td><td colspan="2"><i>${message}</i></td></tr>`}`;
 }

@@ -1,7 +1,7 @@
-import { colorsOf, type Palette } from '../../screen/color/palettes.js';
-import { Markup, markup } from '../markup.js';
+import { type Content, Markup, markup } from '../markup.js';
 import { CELL, hasShape, rectangle, shapeOf, stretches } from './box-drawing.js';
 import type { Cell } from './cells.js';
+import type { Paint } from './paint.js';
 
 export const PADDING = 14;
 export const FONTS = "ui-monospace,SFMono-Regular,Menlo,'DejaVu Sans Mono',Consolas,monospace";
@@ -16,18 +16,19 @@ export function widest(grid: readonly Cell[][]): number {
 }
 
 /** The SVG elements for rows of cells. Each piece is pinned to its column, so no font can move a border. */
-export function drawGrid(grid: readonly Cell[][], palette: Palette): Markup {
+export function drawGrid(grid: readonly Cell[][], paint: Paint): Markup {
   const [backgrounds, shapes, gaps] = [new Paths(), new Paths(), new Paths()];
-  const texts: Markup[] = [];
+  const texts: Content[] = [];
   const links: Markup[] = [];
   grid.forEach((cells, row) => {
+    let endOfText = -1;
     for (let start = 0, end; start < cells.length; start = end) {
       end = endOfPiece(cells, start);
       const { text, style } = cells[start]!;
       const [x, y, width] = [start * CELL.width, row * CELL.height, (end - start) * CELL.width];
-      const { ink, paper } = colorsOf(style, palette);
+      const { ink, paper } = paint.colorsOf(style, hasShape(text));
       const opacity = style.dim ? 0.62 : 1;
-      if (paper !== palette.background) backgrounds.add(paper, 1, rectangle(x, y, width, CELL.height));
+      if (paper !== paint.background) backgrounds.add(paper, 1, rectangle(x, y, width, CELL.height));
       // A link's target comes from the app and can't be trusted, so it is shown as a tooltip and never linked.
       if (style.link)
         links.push(
@@ -45,17 +46,20 @@ export function drawGrid(grid: readonly Cell[][], palette: Palette): Markup {
           ? markup`x="${x}" textLength="${width}"`
           : markup`x="${x + width / 2}" text-anchor="middle"`;
         const look = [
-          ink !== palette.foreground && markup` fill="${ink}"`,
+          ink !== paint.foreground && markup` fill="${ink}"`,
           style.bold && markup` font-weight="bold"`,
           style.italic && markup` font-style="italic"`,
           style.dim && markup` fill-opacity="${opacity}"`,
         ];
         const content = cells.slice(start, end).map((cell) => cell.text);
+        // A space that is not drawn keeps words apart for those who search or copy the picture's text.
+        if (start !== endOfText) texts.push(' ');
+        endOfText = end;
         texts.push(markup`<text ${place} y="${y + 14.5}"${look}>${printable(content.join(''))}</text>`);
       }
     }
   });
-  return markup`<g transform="translate(${PADDING} ${PADDING})" fill="${palette.foreground}" font-size="15">
+  return markup`<g transform="translate(${PADDING} ${PADDING})" fill="${paint.foreground}" font-size="15">
     ${backgrounds.draw()}${shapes.draw()}${gaps.draw()}${texts}${links}</g>`;
 }
 

@@ -4,6 +4,7 @@ import type { Picture } from '../../screen/screen.js';
 import { markup } from '../markup.js';
 import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows, plainCells } from './cells.js';
 import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
+import { paintWith } from './paint.js';
 import { picturePalettes } from '../../screen/color/palettes.js';
 
 export interface SvgOptions {
@@ -42,10 +43,13 @@ export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: Svg
     width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" style="font-variant-ligatures:none">
     <title>${title}</title>
     <rect width="${width}" height="${height}" rx="8" fill="${palette.background}"/>
-    ${drawGrid(grid, palette)}
+    ${drawGrid(grid, paintWith(palette, FAINT))}
   </svg>`;
-  return `${svg.source.replaceAll(/(?=<(?:text|path) )/g, '\n')}\n`;
+  return `${svg.source.replaceAll(/(?<=>) ?(?=<(?:text|path) )/g, '\n')}\n`;
 }
+
+/** People store these pictures, so only what is this hard to read loses the palette's own colour. */
+const FAINT = 3;
 
 function gridOf(text: string): Cell[][] {
   const panels = parseStoryboard(text);

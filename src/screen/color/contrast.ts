@@ -67,11 +67,16 @@ function rate(style: Style, palettes: readonly Palette[]): Pick<FaintText, 'cont
     const colors = colorsOf(style, palette);
     const [ink, paper] = [Buffer.from(colors.ink.slice(1), 'hex'), Buffer.from(colors.paper.slice(1), 'hex')];
     const shown = Array.from(ink, (level, at) => (style.dim ? level * DIM + paper[at]! * (1 - DIM) : level));
-    const [one, other] = [luminance(shown) + 0.05, luminance([...paper]) + 0.05];
-    return Math.max(one / other, other / one);
+    return contrastOf(shown, [...paper]);
   });
   const differs = style.dim || new Set(contrasts).size > 1;
   return { contrast: Math.max(...contrasts), needed: differs ? LEAST_WHERE_TERMINALS_DIFFER : LEAST };
+}
+
+/** The contrast of two colours as WCAG measures it, from 1 to 21. Each is its red, green and blue, up to 255. */
+export function contrastOf(ink: number[], paper: number[]): number {
+  const [one, other] = [luminance(ink) + 0.05, luminance(paper) + 0.05];
+  return Math.max(one / other, other / one);
 }
 
 function luminance(channels: number[]): number {

@@ -34,7 +34,7 @@ const schemes = {
   ],
 };
 
-/** The colours in which frames are drawn for people to look at. */
+/** The colours of standalone pictures. */
 export function picturePalettes(): Record<Theme, Palette> {
   return {
     dark: createPalette('#e4e7ec', '#12151b', schemes.darkPicture),
@@ -42,15 +42,16 @@ export function picturePalettes(): Record<Theme, Palette> {
   };
 }
 
+/** The colours of the review page and the gallery: Tango, as GNOME Terminal has it on white and on black. */
+export function pagePalettes(): Record<Theme, Palette> {
+  return { dark: inTheme('dark', schemes.tango), light: inTheme('light', schemes.tango) };
+}
+
 /** The palettes of common terminals. The first is the one that a screen's own terminal reports. */
 export function terminalPalettes(theme: Theme): [Palette, ...Palette[]] {
-  const inTheme = (scheme: string[]): Palette =>
-    theme === 'dark'
-      ? createPalette('#ffffff', '#000000', scheme)
-      : createPalette('#000000', '#ffffff', scheme);
   return [
-    inTheme(schemes.xterm),
-    ...[schemes.tango, schemes.windowsTerminal, schemes.macTerminal].map(inTheme),
+    inTheme(theme, schemes.xterm),
+    ...[schemes.tango, schemes.windowsTerminal, schemes.macTerminal].map((scheme) => inTheme(theme, scheme)),
   ];
 }
 
@@ -77,6 +78,12 @@ export function resolveColor(name: string, palette: Palette): string {
     return index >= 232 ? 8 + (index - 232) * 10 : level && 55 + level * 40;
   });
   return `#${Buffer.from(channels).toString('hex')}`;
+}
+
+function inTheme(theme: Theme, scheme: string[]): Palette {
+  return theme === 'dark'
+    ? createPalette('#ffffff', '#000000', scheme)
+    : createPalette('#000000', '#ffffff', scheme);
 }
 
 function createPalette(foreground: string, background: string, scheme: string[]): Palette {

@@ -1,18 +1,10 @@
 import { frameToSvg } from 'inkproof/report';
 import { describe, expect, test } from 'vitest';
-// A page holds the built script.
-import { galleryPage } from '../../../dist/report/page/gallery.js';
-import { reviewPage } from '../../../dist/report/page/review.js';
-import { findChromium } from '../../../scripts/pictures/chromium.js';
-import { isCi } from '../../../src/host/environment.js';
-import { useChromium } from './open-page.js';
+import { galleryPage } from '../../../src/report/page/gallery.js';
+import { reviewPage } from '../../../src/report/page/review.js';
+import { change } from './changes.js';
+import { hasChromium, shown, useChromium } from './open-page.js';
 
-const change = (name, expected, actual) => ({
-  file: 'a.test.ts',
-  name,
-  accept: `accept ${name}`,
-  parts: [{ title: '', expected, actual, isFrame: true }],
-});
 const board = (last) => `━━ start ━━\nsame\n\n━━ press up ━━\n${last}\n\n━━ press enter ━━\ndone`;
 const finding = {
   severity: 'error',
@@ -29,10 +21,9 @@ const changes = [
   { file: 'b.test.ts', name: 'stream', accept: 'accept stream', golden: 'run.ndjson', findings: [finding] },
 ];
 
-describe.runIf(findChromium() || isCi())('in Chromium', () => {
+describe.runIf(hasChromium)('in Chromium', () => {
   const open = useChromium();
   const current = (page) => page.locator('article[aria-current] h2').textContent();
-  const shown = (page, selector) => page.locator(`${selector}:visible`).allTextContents();
 
   test('pictures stand side by side with the changed cell marked, until they are overlaid', async () => {
     const page = await open(reviewPage(changes, 'accept all'));
@@ -83,8 +74,8 @@ describe.runIf(findChromium() || isCi())('in Chromium', () => {
   });
 
   test.for([
-    ['light', 'rgb(252, 252, 253)', 'rgb(18, 21, 27)'],
-    ['dark', 'rgb(18, 21, 27)', 'rgb(252, 252, 253)'],
+    ['light', 'rgb(255, 255, 255)', 'rgb(0, 0, 0)'],
+    ['dark', 'rgb(0, 0, 0)', 'rgb(255, 255, 255)'],
   ])(
     'the %s theme follows the system, has a contrast of 4.5, and gives way to the key',
     async ([colorScheme, own, other]) => {
@@ -132,6 +123,11 @@ describe.runIf(findChromium() || isCi())('in Chromium', () => {
       reviewPage(
         [
           { ...change(text, `━━ ${text} ━━\n${text}`, frame), ...named },
+          {
+            ...named,
+            note: text,
+            parts: [text, ''].map((title) => ({ title, expected: text, actual: `${text}!`, isFrame: false })),
+          },
           { ...named, golden: text, findings },
         ],
         text,

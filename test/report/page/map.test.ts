@@ -1,27 +1,14 @@
 import { describe, expect, test } from 'vitest';
-// A page holds the built script.
-import { galleryPage } from '../../../dist/report/page/gallery.js';
-import { reviewPage } from '../../../dist/report/page/review.js';
-import { findChromium } from '../../../scripts/pictures/chromium.js';
-import { isCi } from '../../../src/host/environment.js';
+import { galleryPage } from '../../../src/report/page/gallery.js';
+import { reviewPage } from '../../../src/report/page/review.js';
 import { root, runNode } from '../../project.js';
 import { menus, outline, screen } from '../map/outlines.js';
-import { useChromium } from './open-page.js';
+import { change } from './changes.js';
+import { hasChromium, useChromium } from './open-page.js';
 
 const gallery = (...frames) =>
   galleryPage(frames.map((frame, at) => ({ file: 'a.snap', name: `app ${at}`, frame })));
-const review = (expected, actual) =>
-  reviewPage(
-    [
-      {
-        file: 'a.test.ts',
-        name: 'app',
-        accept: 'accept',
-        parts: [{ title: '', expected, actual, isFrame: true }],
-      },
-    ],
-    '',
-  );
+const review = (expected, actual) => reviewPage([change('app', expected, actual)], '');
 const changed = review(
   outline(
     screen('Menu', { Help: '?', Old: 'o' }),
@@ -39,15 +26,21 @@ const changed = review(
 
 test('the layout library is loaded only for a map', async () => {
   const code = `import { createRequire } from 'node:module';
-    import { galleryPage } from './dist/report/page/gallery.js';
+    import { galleryPage } from './src/report/page/gallery.js';
     for (const frame of ${JSON.stringify(['a frame', outline(screen('A'))])}) {
       galleryPage([{ file: 'a', name: 'a', frame }]);
       console.log(Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes('dagre')));
     }`;
-  expect((await runNode(['--input-type=module', '-e', code], { cwd: root })).output).toBe('false\ntrue\n');
+  expect((await runNode(['--import=tsx', '--input-type=module', '-e', code], { cwd: root })).output).toBe(
+    'false\ntrue\n',
+  );
 });
 
-describe.runIf(findChromium() || isCi())('in Chromium', () => {
+test('the gallery counts maps apart from frames', () => {
+  expect(gallery('a', 'b', outline(screen('A')))).toContain('<title>Gallery: 2 frames and 1 map</title>');
+});
+
+describe.runIf(hasChromium)('in Chromium', () => {
   const open = useChromium();
   const texts = (page, selector) => page.locator(selector).allTextContents();
   const isInView = (page, selector) =>

@@ -1,7 +1,24 @@
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, beforeEach, onTestFinished, expect } from 'vitest';
-import { launchChromium } from '../../../scripts/pictures/chromium.js';
+import { findChromium, launchChromium } from '../../../scripts/pictures/chromium.js';
+import { isCi } from '../../../src/host/environment.js';
 import { createFolder } from '../../project.js';
+
+/** CI must have it, so that these tests are never skipped there. */
+export const hasChromium = Boolean(findChromium()) || isCi();
+
+/** The texts of the elements that are not hidden. */
+export const shown = (page, selector) => page.locator(`${selector}:visible`).allTextContents();
+
+/** For each element that is not hidden, whether it is whole within the window, and within its pane if it has one. */
+export const inSight = (page, selector) =>
+  page.locator(`${selector}:visible`).evaluateAll((elements) =>
+    elements.map((one) => {
+      const box = one.getBoundingClientRect();
+      const pane = (one.closest('.terminal') ?? document.body).getBoundingClientRect();
+      return box.left >= pane.left && box.right <= pane.right && box.top >= 0 && box.bottom <= innerHeight;
+    }),
+  );
 
 /** Keeps Chromium running for the calling suite, and gives a function that opens a page in it. */
 export function useChromium() {

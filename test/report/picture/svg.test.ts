@@ -34,6 +34,18 @@ test('styles become paint, and a link is only a tooltip', () => {
   expect(svg).not.toContain('href');
 });
 
+test('only a colour that can hardly be read gives way to another', () => {
+  const fills = (style, theme) =>
+    /<text[^>]* fill="(.*?)"/.exec(frameToSvg(`┃ a\n┆ ^ ${style}`, { theme }))[1];
+  expect([fills('red', 'dark'), fills('white', 'dark'), fills('red', 'light')]).toEqual([
+    '#f87a76',
+    '#c3c9d3',
+    '#c4262e',
+  ]);
+  expect([fills('whiteBright', 'light'), fills('white bg:red', 'dark')]).toEqual(['#737373', '#31323X']);
+  expect(fills('red bg:red', 'dark')).toBe('#f87a76');
+});
+
 test('markup and control characters stay text', () => {
   expect(texts(frameToSvg('<a&"\x1b'))).toEqual([
     [0, '&lt;a&amp;&quot;'],

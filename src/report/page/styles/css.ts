@@ -1,3 +1,5 @@
+import { FONTS } from '../../picture/drawing.js';
+
 /** Selectors with their declarations, whose names are in camel case. */
 export type Rules = Record<string, Record<string, string | number>>;
 
@@ -11,3 +13,7 @@ export function toCss(rules: Rules): string {
     })
     .join('');
 }
+
+export const border = '1px solid var(--line)';
+export const mono = `12.5px/1.55 ${FONTS}`;
+export const quiet = { color: 'var(--quiet)' };

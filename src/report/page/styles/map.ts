@@ -1,7 +1,5 @@
-import { FONTS } from '../picture/drawing.js';
-import type { Rules } from './css.js';
+import { border, mono, type Rules } from './css.js';
 
-const border = '1px solid var(--line)';
 const tallest = 'max(360px, 100vh - 190px)';
 
 /** `--mark` is the colour of a part's change or finding. */
@@ -46,12 +44,11 @@ export const mapRules: Rules = {
   '.label rect': { fill: 'var(--card)', stroke: 'var(--mark, var(--edge))' },
 
   '.map summary': { cursor: 'pointer', overflowWrap: 'anywhere' },
-  '.others > summary': { color: 'var(--quiet)' },
   '.listed': { padding: '2px 0 2px 10px', borderLeft: '3px solid var(--mark, var(--line))' },
   '.listed:has(summary .fault)': { borderColor: 'var(--expected)' },
   '.listed.match > summary': { background: 'var(--chosen)' },
   '.others .listed, .listed > :not(summary)': { marginTop: '6px' },
   '.listed summary span': { marginLeft: '4px', fontSize: '12.5px', color: 'var(--mark, var(--accent))' },
-  '.listed ul': { padding: 0, listStyle: 'none', font: `12.5px/1.55 ${FONTS}`, overflowWrap: 'anywhere' },
+  '.listed ul': { padding: 0, listStyle: 'none', font: mono, overflowWrap: 'anywhere' },
   '.listed li:is(.added, .removed, .fault)': { color: 'var(--mark)' },
 };

@@ -1,9 +1,9 @@
-import { picturePalettes } from '../../screen/color/palettes.js';
-import { FONTS } from '../picture/drawing.js';
-import { type Rules, toCss } from './css.js';
-import { mapRules } from './map-styles.js';
+import { pagePalettes } from '../../../screen/color/palettes.js';
+import { border, mono, quiet, type Rules, toCss } from './css.js';
+import { changeRules } from './changes.js';
+import { mapRules } from './map.js';
 
-const palettes = picturePalettes();
+const palettes = pagePalettes();
 
 /** Each colour in the light theme, then in the dark one. */
 const colors: Record<string, [string, string]> = {
@@ -18,18 +18,13 @@ const colors: Record<string, [string, string]> = {
   expected: ['#b91c2c', '#ff8d8d'],
   actual: ['#126b36', '#63d68a'],
   changed: ['#8a5200', '#f2bd5b'],
-  ...Object.fromEntries(
-    Object.entries(palettes.light).map(([name, light]) => [name, [light, palettes.dark[name]!]]),
-  ),
+  found: ['#b77900', '#ffd24d'],
+  background: [palettes.light.background, palettes.dark.background],
 };
 
-const border = '1px solid var(--line)';
-const mono = `12.5px/1.55 ${FONTS}`;
-const quiet = { color: 'var(--quiet)' };
 const ellipsis = { overflow: 'hidden', textOverflow: 'ellipsis' };
 const row = (gap: string): Rules[string] => ({ display: 'flex', alignItems: 'center', gap });
 const card = (borderRadius: string): Rules[string] => ({ background: 'var(--card)', border, borderRadius });
-const tint = (percent: number): string => `color-mix(in srgb, var(--side) ${percent}%, transparent)`;
 
 const base: Rules = {
   ':root': {
@@ -102,7 +97,8 @@ const frame: Rules = {
   kbd: {
     ...card('4px'),
     display: 'inline-block',
-    width: '20px',
+    minWidth: '20px',
+    padding: '0 3px',
     marginRight: '3px',
     textAlign: 'center',
     fontSize: '11px',
@@ -128,7 +124,7 @@ const entry: Rules = {
   },
   'article:focus-visible': { outlineOffset: '-2px' },
   'article[aria-current]': { borderColor: 'var(--accent)' },
-  'article > * + *': { marginTop: '10px' },
+  ':is(article, .part, .board) > * + *, .others > .part': { marginTop: '10px' },
   '.heading': {
     display: 'flex',
     flexWrap: 'wrap',
@@ -137,6 +133,16 @@ const entry: Rules = {
     overflowWrap: 'anywhere',
   },
   h2: { fontSize: '15px', fontWeight: 600 },
+  h3: { font: mono, fontWeight: 600 },
+  '.part': { paddingTop: '8px', borderTop: border },
+  '.part pre': { whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' },
+  '.others > summary': { ...quiet, cursor: 'pointer' },
+  '.note': {
+    padding: '6px 12px',
+    borderLeft: '3px solid var(--changed)',
+    background: 'var(--page)',
+    overflowWrap: 'anywhere',
+  },
   '.heading p': { ...quiet, marginLeft: 'auto', fontSize: '12.5px' },
   '.gallery article:not(:has(.steps))': { display: 'grid', gridTemplate: 'auto 1fr / minmax(0, 1fr)' },
   '.gallery .heading p': { flexBasis: '100%' },
@@ -158,14 +164,18 @@ const entry: Rules = {
   },
   '.steps button': { ...ellipsis, padding: '2px 8px', fontSize: '12.5px', maxWidth: '100%' },
   '.steps i, table i': quiet,
-  '.steps em': { color: 'var(--expected)', fontWeight: 600 },
+  '.steps em': { color: 'var(--changed)', fontWeight: 600 },
+  '.steps .added': { color: 'var(--actual)' },
+  '.steps .removed': { color: 'var(--expected)' },
+  '.steps .renamed': { ...quiet, fontWeight: 400 },
+  '.steps .match': { boxShadow: '0 0 0 2px var(--found)' },
   '.spelling': {
     padding: '8px 12px',
     borderLeft: '3px solid var(--accent)',
     background: 'var(--page)',
     borderRadius: '0 6px 6px 0',
   },
-  '.spelling pre': { overflowX: 'auto' },
+  '.spelling pre': { overflow: 'auto', maxHeight: '240px', whiteSpace: 'pre' },
   '.command': row('10px'),
   '.command span': { ...quiet, fontSize: '12.5px', whiteSpace: 'nowrap' },
   '.command code': {
@@ -183,46 +193,6 @@ const entry: Rules = {
   '.copy': { minWidth: '76px', fontSize: '13px' },
 };
 
-const pictures: Rules = {
-  '.pair': { display: 'grid', gridTemplateColumns: 'repeat(2, minmax(0, 1fr))', gap: '10px' },
-  figure: { display: 'grid', gridTemplateRows: 'auto 1fr', gridTemplateColumns: 'minmax(0, 1fr)' },
-  'figcaption, thead th': {
-    paddingBottom: '4px',
-    fontSize: '12px',
-    fontWeight: 600,
-    color: 'var(--side, var(--quiet))',
-  },
-  '.terminal': { overflowX: 'auto', background: 'var(--background)', border, borderRadius: '8px' },
-  svg: { display: 'block', width: '100%', fontFamily: FONTS, fontVariantLigatures: 'none' },
-  '.absent': {
-    ...quiet,
-    display: 'grid',
-    placeItems: 'center',
-    border: '1px dashed var(--edge)',
-    borderRadius: '8px',
-  },
-  '.tint': { fill: tint(14) },
-  '.marks': { fill: 'none', stroke: tint(75), pointerEvents: 'none' },
-  '.margin': { fill: 'var(--side)' },
-  '.unmarked :is(.tint, .marks, .margin), .overlaid .absent': { display: 'none' },
-  '.overlaid .pair': { gridTemplateColumns: 'minmax(0, 1fr)' },
-  '.overlaid figure': { gridArea: '1 / 1' },
-  '.overlaid .actual figcaption': { marginLeft: '90px' },
-  '.overlaid .expected:has(.terminal) + .actual .terminal': { opacity: 'var(--blend, 50%)' },
-};
-
-const streams: Rules = {
-  table: { width: '100%', tableLayout: 'fixed', borderCollapse: 'collapse', textAlign: 'left' },
-  caption: { ...quiet, textAlign: 'left', paddingBottom: '8px', fontSize: '12.5px' },
-  'thead th:first-child': { width: '24%' },
-  'th, td': { padding: '4px 10px', verticalAlign: 'top', overflowWrap: 'anywhere' },
-  'tbody th': { font: mono, fontWeight: 600, background: 'var(--page)', borderBlock: border },
-  'tbody th i': { fontWeight: 400, marginRight: '6px' },
-  td: { font: mono, whiteSpace: 'pre-wrap', borderBottom: border },
-  'td:is(.expected, .actual)': { background: tint(6) },
-  mark: { color: 'inherit', background: tint(24), borderRadius: '3px' },
-};
-
 const narrow: Rules = {
   header: { position: 'static', flexWrap: 'wrap' },
   ':root': { '--bar': '0px' },
@@ -231,4 +201,4 @@ const narrow: Rules = {
   '.pair': { gridTemplateColumns: 'minmax(0, 1fr)' },
 };
 
-export const stylesheet = `${[base, frame, entry, pictures, streams, mapRules].map(toCss).join('')}@media (max-width:1000px){${toCss(narrow)}}`;
+export const stylesheet = `${[base, frame, entry, changeRules, mapRules].map(toCss).join('')}@media (max-width:1000px){${toCss(narrow)}}`;
