@@ -5,7 +5,7 @@ import { drawPictures } from './pictures/frames.js';
 import { photographMap, photographReviewPage } from './pictures/review-page.js';
 
 const pictures = {
-  ...(await drawPictures()),
+  ...drawPictures(),
   'review.png': await photographReviewPage(),
   'map.png': await photographMap(),
 };

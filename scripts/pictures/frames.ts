@@ -1,17 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createSandbox, runCli, spawnScreen } from 'inkproof/process';
+import { Box, Text } from 'ink';
+import { renderSnapshot } from 'inkproof';
+import { assertFits } from 'inkproof/assert';
+import { runCli, spawnScreen } from 'inkproof/process';
 import { frameToSvg } from 'inkproof/report';
+import { createElement } from 'react';
 
 const root = join(import.meta.dirname, '../..');
 
 /** The SVG pictures, by file name. They are the same on every host. */
-export async function drawPictures(): Promise<Record<string, string>> {
-  const [intro, picker] = await wizardFrames();
-  return {
-    'wizard.svg': frameToSvg(`${intro}\n┃\n${picker}`, { title: "The example wizard's first two screens" }),
-    'check.svg': frameToSvg(await renamedField(), { title: 'inkproof check names a renamed field' }),
-  };
+export function drawPictures(): Record<string, string> {
+  const title = 'A failed test shows a question that the layout has lost';
+  return { 'finding.svg': frameToSvg(lostQuestion(), { title }) };
 }
 
 /** The styled frames of the wizard's intro, and its picker. */
@@ -37,16 +37,15 @@ export async function wizardStreams(): Promise<{ before: string; after: string }
   return { before: stdout, after };
 }
 
-async function renamedField(): Promise<string> {
-  const contract = 'contracts/wizard.contract.yaml';
-  const files = {
-    [contract]: readFileSync(join(root, contract), 'utf8'),
-    'run.ndjson': (await wizardStreams()).after,
-  };
-  using sandbox = createSandbox({ files });
-  const args = ['check', contract, 'run.ndjson'];
-  const { stdout } = await runCli(process.execPath, [join(root, 'dist/cli/main.js'), ...args], {
-    sandbox,
-  });
-  return `$ npx inkproof ${args.join(' ')}\n\n${stdout}`;
+/** What `toFit` says of a dialog whose box is too low for its text. */
+function lostQuestion(): string {
+  const lines = ['Delete the database?', 'This cannot be undone.', 'y yes · n no'];
+  const texts = lines.map((line) => createElement(Text, null, line));
+  const dialog = createElement(Box, { borderStyle: 'round', flexDirection: 'column', height: 4 }, ...texts);
+  try {
+    assertFits(renderSnapshot(dialog, { columns: 40 }));
+  } catch (error) {
+    return (error as Error).message;
+  }
+  throw new Error('The dialog fits, so there is no finding to draw.');
 }

@@ -69,9 +69,9 @@ test('options set the width and theme, and a wrong one is named', () => {
   expect(() => frameToSvg(undefined)).toThrow('frameToSvg needs a frame');
 });
 
-test("the README's pictures show today's output", async () => {
-  const pictures = await drawPictures();
-  expect(Object.keys(pictures)).toEqual(['wizard.svg', 'check.svg']);
+test("the README's picture shows today's output", () => {
+  const pictures = drawPictures();
+  expect(Object.keys(pictures)).toEqual(['finding.svg']);
   for (const [name, svg] of Object.entries(pictures)) {
     const stored = readFileSync(join(root, 'docs/images', name), 'utf8');
     expect(svg, 'Draw them again with: npx tsx scripts/pictures.ts').toBe(stored);
