@@ -28,10 +28,12 @@ export class Overrides {
    * Makes a property read as `read()`, or as before if that gives nothing. Assigning to the property ends
    * this.
    */
-  intercept(target: object, key: string, read: () => unknown): void {
+  intercept(target: object, key: string, read: (receiver: object) => unknown): void {
     const before = Object.getOwnPropertyDescriptor(target, key);
     if (this.#replaced.has(markOf(before))) return;
-    const get = (): unknown => read() ?? before?.get?.call(target) ?? before?.value;
+    function get(this: object): unknown {
+      return read(this) ?? before?.get?.call(target) ?? before?.value;
+    }
     function set(this: object, value: unknown): void {
       Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
     }

@@ -18,6 +18,7 @@ import {
   timers,
 } from './real-time.js';
 import { currentScope, lasting, type Scope } from './scope.js';
+import { overrideFormatters } from './scoped-formatters.js';
 
 type Timers = Pick<typeof timers, 'setTimeout' | 'setInterval' | 'clearTimeout' | 'clearInterval'>;
 type AnyFunction = (...args: never[]) => unknown;
@@ -41,6 +42,7 @@ export function overrideTime(overrides: Overrides): void {
   overrides.wrap(globalThis, 'Date', dateHandler);
   // Libraries tell a date by `value.constructor === Date`.
   overrides.intercept(RealDate.prototype, 'constructor', () => globalThis.Date);
+  overrideFormatters(overrides);
   overrides.wrap(performance, 'now', performanceHandler);
   overrides.wrap(globalThis.performance, 'now', performanceHandler);
   overrides.wrap(AbortSignal, 'timeout', abortHandler);

@@ -47,6 +47,23 @@ test('fake timers can be turned on and off while a screen is open', async () => 
   expect(screen.frame).toBe('0 at 00:00:03 3000');
 });
 
+test.each(['real', 'fake'])(
+  "a formatter that is given no date shows the app's, with %s timers in the test",
+  async (timers) => {
+    const shared = new Intl.DateTimeFormat('en-US', { year: 'numeric' });
+    const Years = () => (
+      <Text>
+        {shared.format()} {shared.formatToParts()[0]!.value} {shared.format(0)}{' '}
+        {new Intl.DateTimeFormat().format()}
+      </Text>
+    );
+    if (timers === 'fake') vi.useFakeTimers();
+    const screen = await renderScreen(<Years />, { now: '2001-02-03' });
+    expect(screen.frame).toBe('2001 2001 1970 2/3/2001');
+    expect(Number(shared.format())).toBeGreaterThan(2024);
+  },
+);
+
 test("the test's own clock stays real", async () => {
   const screen = await renderScreen(<Countdown from={1} />);
   await screen.advance(10);
