@@ -104,6 +104,7 @@ function locateValue(text: string, end: number): Place | undefined {
   }
   if (text[end] !== ' ') return undefined;
   if (!name.startsWith('-') && !/\blogin \S+ $/.test(before)) {
+    if (kind === 'pin') return undefined;
     const literal =
       kind === 'password' && name === name.toUpperCase() ? quoted(kind, text, end + 1) : undefined;
     // In a sentence, only a value that looks generated can be told from the next word.

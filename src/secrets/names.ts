@@ -3,8 +3,17 @@ import { wordsOf } from '../json/words.js';
 /**
  * What a name says about its value. A `password` or a `key` is secret unless it is plainly something else. A `token`
  * or a `parameter` has to look like a credential too. In an `authorization` and a `cookie`, only parts are secret.
+ * A `pin` is secret if it is a number, and an `otp` if it is a number or looks like a credential.
  */
-export type NameKind = 'password' | 'key' | 'token' | 'parameter' | 'authorization' | 'cookie';
+export type NameKind =
+  | 'password'
+  | 'key'
+  | 'token'
+  | 'parameter'
+  | 'authorization'
+  | 'cookie'
+  | 'pin'
+  | 'otp';
 
 /** The kind of a field, variable, flag or header, such as `apiKey`, `DB_PASSWORD` or `user[password]`. */
 export function kindOfName(name: string): NameKind | undefined {
@@ -29,9 +38,20 @@ export function kindOfHeader(name: string): NameKind | undefined {
   return kind === 'authorization' || kind === 'cookie' ? kind : kind || HEADER.test(name) ? 'key' : undefined;
 }
 
+/** The kind of an object's key. `kind` is that of the name that the object stands under, the `holder`. */
+export function kindOfKey(holder: string, kind: NameKind | undefined, key: string): NameKind | undefined {
+  const own = kindOfName(key);
+  if (!kind || (own && own !== 'pin' && own !== 'otp')) return own;
+  const inherited = kindOfMember(holder, kind, key);
+  // In `secrets: { pin }`, what either name would mask is masked.
+  if (own && inherited) return inherited === 'token' ? 'otp' : 'password';
+  return own ?? inherited;
+}
+
 /** The kind of a member of an object that stands under a secret's name, as in `password: { value }`. */
-export function kindOfMember(holder: string, kind: NameKind, name: string): NameKind | undefined {
+function kindOfMember(holder: string, kind: NameKind, name: string): NameKind | undefined {
   if (/^(?:value|text|plain(?:text)?|raw|data|current|new|old)$/i.test(name)) return kind;
+  if (kind === 'pin' || kind === 'otp') return name === 'code' ? kind : undefined;
   if (DESCRIPTIVE.test(wordsOfName(name))) return undefined;
   if (kind === 'token' || kind === 'parameter') return /s$/i.test(holder) ? 'token' : undefined;
   return /(?:secret|password|key|token)s$/i.test(holder) ? 'key' : 'token';
@@ -62,7 +82,7 @@ const SUFFIX = String.raw`(?:[-_]?(?:\d\d?|base|string|value|text|plain|hash|con
  * far cheaper than cutting a text into names, and passes over `input_tokens` and over words in a sentence.
  */
 export const NAME_END =
-  String.raw`(?:(?:password|secret)(?:s|(?:_[a-z]{1,12}){0,3})|pass(?:wd|phrase|code|(?<!--- pass|"pass(?="[,}\]]|\\n)))|pwd|jwt|key(?<=[\w?&. -]key)s?|token(?:s(?<=(?:access|refresh|auth|api).?tokens|"tokens(?=": ?(?:\[?"|\{ ?"\w+": ?"))))?|` +
+  String.raw`(?:(?:password|secret)(?:s|(?:_[a-z]{1,12}){0,3})|pass(?:wd|phrase|code|(?<!--- pass|"pass(?="[,}\]]|\\n)))|pwd|jwt|pin|otp|code(?<=(?:pin|otp|mfa|2fa)[-_]?code)|key(?<=[\w?&. -]key)s?|token(?:s(?<=(?:access|refresh|auth|api).?tokens|"tokens(?=": ?(?:\[?"|\{ ?"\w+": ?"))))?|` +
   String.raw`auth(?:orization|entication)?|cookies?|credentials?|sig(?<=[?&_-]sig)(?:nature)?|openai-(?:organization|project)|pic-organization-id|stripe-account)` +
   String.raw`${SUFFIX}(?=["'\\\]:=<>\x1b]|%22|%3D|%5D|\r?\n|[ \t](?:[ \t]{0,40}(?:[:=']|\\t)|\w{1,20}=\\?"|(?:is )?(?=[\w-]{12})[a-z_-]{0,40}\d|(?<=(?:-[\w-]{1,60}|login \S{1,60} password) )))`;
 
@@ -84,6 +104,9 @@ function classify(name: string): NameKind | undefined {
   const joined = words.replaceAll(' ', '').replace(ENDS_IN_SUFFIX, '');
   if (/(?:passwords?|passwd|passphrase|passcode)$/.test(joined)) return 'password';
   if (/^(?:pwd|\w+ pwd)$/.test(words) && words !== 'old pwd' && name !== 'PWD') return 'password';
+  // As one word, a `pincode` is a postal code.
+  if (/\bpin(?: code)?$/.test(words)) return /password|secret/.test(words) ? 'otp' : 'pin';
+  if (/\b(?:[th]?otp(?: code)?|(?:mfa|2 ?fa) code)$/.test(words)) return 'otp';
   // A test passes, and a compiler makes passes.
   if (/\bpass$/.test(words))
     return /(?:db|sql|pg|redis|mongo|smtp|mail|ftp|ssh|proxy|admin|root|user|auth|key|store) pass$/.test(

@@ -37,6 +37,16 @@ export function looksGenerated(token: string): boolean {
   return meanRun < 2.7 || (meanRun < 4.5 && hasDigitInside && !token.split(/\d+/).every(isShortOrWords));
 }
 
+/** Whether it looks like random base64url, in which `-` and `_` are characters like any other. */
+export function isBase64Url(token: string): boolean {
+  const pieces = token.split(/[-_]/);
+  const isMixed = (piece: string): boolean =>
+    /[a-z\d][A-Z]|[A-Z]{2}[a-z]|\d[a-z]/.test(piece) && !mayBeName(piece);
+  return (
+    /[A-Z]/.test(token) && /[a-z]/.test(token) && pieces.some(isMixed) && looksGenerated(pieces.join(''))
+  );
+}
+
 /** Whether a name ends in the random part that `mkdtemp` adds, in Node, Python, Go, Rust or the shell. */
 export function isRandomTempName(name: string): boolean {
   if (/^\.?tmp(?:\.[A-Za-z\d]{10}|[a-z\d_]{8})$|[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-/.test(name)) return true;

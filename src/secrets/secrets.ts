@@ -4,7 +4,7 @@ import type { Path } from '../json/selector.js';
 import { isNumeric, isObject, type JsonObject, setMember } from '../json/value.js';
 import { KnownSecrets } from './known.js';
 import { maskNamedValues } from './named-values.js';
-import { kindOfMember, kindOfName, NAME_HINT, type NameKind } from './names.js';
+import { kindOfKey, kindOfName, NAME_HINT, type NameKind } from './names.js';
 import { maskCommands, maskSecrets, SECRET_HINT } from './shapes.js';
 import { isPlain, isStockWord, maskValue, SECRET } from './values.js';
 
@@ -27,6 +27,11 @@ export function mayHoldShape(line: string): boolean {
   return SECRET_HINT.test(line) || (line.includes('\\') && ESCAPE.test(line));
 }
 
+/** A quick test of a line of JSON, which passes if a name or a shape in the line gives a secret away. */
+export function mayRevealSecret(line: string): boolean {
+  return NAME_HINT.test(line) || mayHoldShape(line);
+}
+
 /**
  * The one answer to what is secret: a token of a well-known shape, a value under a secret's name, and any copy of
  * either. A copy is masked from then on. One of a plain word or number is masked only until `forgetWords`.
@@ -42,7 +47,7 @@ export class Secrets {
 
   /** A quick test of a line of JSON. `event` changes nothing in a line that fails it. */
   suspects(line: string): boolean {
-    if (NAME_HINT.test(line) || mayHoldShape(line)) return true;
+    if (mayRevealSecret(line)) return true;
     return this.known.spellings.size > 0 && (line.includes('\\u') || this.known.mask(line) !== line);
   }
 
@@ -69,7 +74,7 @@ export class Secrets {
   at(path: Path, text: string): string {
     let [kind, holder]: [NameKind | undefined, string] = [undefined, ''];
     for (const step of path) {
-      if (typeof step === 'string') kind = kindOfName(step) ?? (kind && kindOfMember(holder, kind, step));
+      if (typeof step === 'string') kind = kindOfKey(holder, kind, step);
       holder = typeof step === 'string' ? step : '';
     }
     return this.value(text, kind);
@@ -168,9 +173,9 @@ export class Secrets {
     for (const key in object) {
       const member = object[key];
       const own =
-        (key === 'pass' && ('user' in object || 'username' in object) ? 'password' : kindOfName(key)) ??
+        (key === 'pass' && ('user' in object || 'username' in object) ? 'password' : undefined) ??
         (VALUE.has(key) ? kindOfPair(object) : undefined) ??
-        (kind && kindOfMember(name, kind, key));
+        kindOfKey(name, kind, key);
       this.#path.push(key);
       const masked = this.#visit(member, own, key);
       this.#path.pop();
@@ -211,7 +216,8 @@ function kindOfItem(items: unknown[], at: number, holder: string, isInList: bool
   if (name[0] === '-') return String(item).startsWith('-') ? undefined : kindOfName(name);
   if (at % 2 === 1 && /headers$/i.test(holder)) return kindOfName(name);
   // Outside a list of pairs, two strings may just be two names.
-  return items.length === 2 ? (isInList ? kindOfName(name) : kindOfName(name) && 'token') : undefined;
+  const kind = items.length === 2 ? kindOfName(name) : undefined;
+  return isInList || kind === 'pin' || kind === 'otp' ? kind : kind && 'token';
 }
 
 /** The kind of the value in `{ name: 'DB_PASSWORD', value }`. */

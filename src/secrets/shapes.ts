@@ -70,7 +70,17 @@ const SHAPES: [name: string, hint: RegExp, pattern: RegExp][] = [
   ],
 ];
 
+// A password that holds `/`, `?` or `#` makes a URL invalid, but programs print such URLs all the same. In a valid one,
+// such as `http://localhost:5173/@vite/client`, the colon is followed by a port or by what stands for one.
+const PORT = String.raw`(?:\d{2,5}|port|PORT|undefined|null|NaN|%[sd])(?![A-Za-z\d])|[$%]?[{(]|\$\w+/|\.{0,2}/(?:@|[a-z_]+/)`;
+// After these schemes, a colon may also start a path or a tag.
+const USER = String.raw`(?<!ssh|git|file|docker|oci)://[\w.%+-]{0,64}:`;
+
 const COMMANDS: [hint: RegExp, pattern: RegExp][] = [
+  [
+    /:\/\/[^\s@]{1,512}@/,
+    new RegExp(String.raw`(?<=:)(?<=${USER})(?!${PORT})[^\s"'<>@]{1,256}(?=@[\w[])`, 'g'),
+  ],
   [/curl /, /(?<=:)(?<=\bcurl [^\n]{0,300} ?(?:-u ?|--user[ =])["']?[\w.@-]{1,64}:)[^\s"']+/g],
   [/mysql|mariadb /, /(?<= -p["']?)(?<=\b(?:mysql\w{0,9}|mariadb) [^\n|;]{0,200})[^\s"']+/g],
   [
@@ -88,5 +98,5 @@ const COMMANDS: [hint: RegExp, pattern: RegExp][] = [
  */
 export const SECRET_HINT: RegExp = new RegExp(
   String.raw`[-_@=ABJ](?:[KS]IA|Iza|TE KEY|earer |asic |Y '|tcp\(|(?<= -)(?:[up]|-user)|` +
-    String.raw`(?<=sk-|[sr]k_(?=[lt])|gh[pousr]_|b_pat_|glpat-|npm_|xox[a-z]-|hf_|eyJ|(?:key|token|secret|password)=|://[^\s/@]{1,512}@))`,
+    String.raw`(?<=sk-|[sr]k_(?=[lt])|gh[pousr]_|b_pat_|glpat-|npm_|xox[a-z]-|hf_|eyJ|(?:key|token|secret|password)=|://(?:[^\s/@]{1,512}|[\w.%+-]{0,64}:[^\s"@]{1,256})@))`,
 );

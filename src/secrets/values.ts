@@ -1,5 +1,5 @@
 import type { NameKind } from './names.js';
-import { looksGenerated, readsAsWords } from './randomness.js';
+import { isBase64Url, looksGenerated, readsAsWords } from './randomness.js';
 
 export const SECRET = '<SECRET>';
 
@@ -33,6 +33,9 @@ export function isStockWord(value: string): boolean {
 function isSecretValue(kind: NameKind, value: string): boolean {
   if (value === '' || isMasked(value) || value.startsWith(SECRET)) return false;
   if (kind === 'token' || kind === 'parameter') return isOpaque(value, kind);
+  // Under `pin`, a shorter number is a pin on a board, and a hash is a pinned commit.
+  if (kind === 'pin' || kind === 'otp')
+    return /^(?:\d{4,10}|\d{3,4}[ -]\d{3,4})$/.test(value) || (kind === 'otp' && isOpaque(value, 'token'));
   const start = value.slice(0, 200).trim();
   if (start === '' || STATUS.test(start) || REFERENCE.test(start) || isSentence(start)) return false;
   // The path of a file that holds the secret, or a working folder under `pwd`.
@@ -57,11 +60,12 @@ function isOpaque(value: string, kind: NameKind): boolean {
   const isOddlyCased = (piece: string): boolean =>
     /[a-z]/.test(piece) && /[A-Z]/.test(piece) && !CAMEL_CASE.test(piece) && !readsAsWords(piece);
   if (pieces.filter(isOddlyCased).join('').length >= 10) return true;
-  return (
-    kind === 'token' &&
-    pieces.some(
-      (piece) => piece.length >= 12 && /\d/.test(piece) && !readsAsWords(piece) && !CAMEL_CASE.test(piece),
-    )
+  if (kind !== 'token') return false;
+  // Separators may cut a short token into pieces that are too short to judge. A name would have a word among them.
+  const hasWord = pieces.some((piece) => piece.length >= 4 && /[a-z]{3}/i.test(piece) && readsAsWords(piece));
+  if (pieces.length > 1 && !hasWord && isBase64Url(start)) return true;
+  return pieces.some(
+    (piece) => piece.length >= 12 && /\d/.test(piece) && !readsAsWords(piece) && !CAMEL_CASE.test(piece),
   );
 }
 

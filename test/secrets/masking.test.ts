@@ -122,6 +122,23 @@ test.each([
     { password: 'postgres', url: 'postgres://db' },
     { password: '<SECRET>', url: 'postgres://db' },
   ],
+  [
+    { pin: 4821, cardPin: '0042', otp: '482 913', mfa_code: '482913', totp: 'JBSWY3DPEHPK3PXP' },
+    { pin: '<SECRET>', cardPin: '<SECRET>', otp: '<SECRET>', mfa_code: '<SECRET>', totp: '<SECRET>' },
+  ],
+  [
+    { text: 'SIM_PIN=4821 npm publish --otp 482913' },
+    { text: 'SIM_PIN=<SECRET> npm publish --otp <SECRET>' },
+  ],
+  [
+    { secrets: { pin: 'sunflower' }, auth: { pin: 4821 } },
+    { secrets: { pin: '<SECRET>' }, auth: { pin: '<SECRET>' } },
+  ],
+  ...['XAzLCM-6zi-r', '1Kn-5k8O-7CM', 'LPI64_50OeCu'].map((token) => [{ token }, { token: '<SECRET>' }]),
+  ...['wJal/K7MD+ENG', '/K7MDENG/', '7/K7MDENG', 'sun#flower', 'what?now'].map((password) => [
+    { url: `postgres://app:${password}@db:5432/shop`, cache: `redis://:${password}@[::1]` },
+    { url: 'postgres://app:<SECRET>@db:5432/shop', cache: 'redis://:<SECRET>@[::1]' },
+  ]),
 ])('case %# is masked', (event, expected) => {
   expect(redact(event)).toEqual(expected);
 });
@@ -138,6 +155,9 @@ test.each([
   },
   { password: { type: 'string', description: 'Login phrase', minLength: 8 } },
   { token: 'getUserById2' },
+  ...['Content-MD5', 'X-XSS-Protection', 'zh-Hant-TW', 'x86_64-Linux'].map((token) => ({ token })),
+  { pin: 13, spin: 4821, pincode: '560001', otp: '26.2.1', npm_pin: '10.2.4' },
+  { pin: { sha: '9fceb02d0ae598e95dc9' }, argv: ['pin', '9fceb02d0ae598e95dc9'] },
   { secrets: ['DB_PASSWORD'], credentials: 'include', auth: 'github', cookie: 'theme=dark' },
   { token: 'internationalization', key: 'feature.dark_mode', nextPageToken: 'k9f8a7s6d5f4g3h2' },
   ...[
@@ -157,6 +177,14 @@ test.each([
     'OPENAI_API_KEY=your-key-here',
     'pwd: /home/dev/app',
     'postgres://app:xxxxx@db/app',
+    'pin 9fceb02d0ae598e95dc9 for now',
+    '[app](http://localhost:5173)/@vite/client',
+    'http://localhost:5173/@vite/client',
+    'http://localhost:${port}/@vite/client',
+    'http://localhost:undefined/users/ada@app.test',
+    'http://localhost:/@vite/client',
+    'git+ssh://github.com:acme/shop@v2',
+    'file://C:/Users/ada@work/a.ts',
   ].map((text) => ({ text })),
 ])('%j stays', (event) => {
   expect(redact(event)).toEqual(event);

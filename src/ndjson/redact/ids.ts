@@ -1,4 +1,4 @@
-import { looksGenerated, mayBeName, readsAsWords } from '../../secrets/randomness.js';
+import { isBase64Url, looksGenerated, mayBeName, readsAsWords } from '../../secrets/randomness.js';
 import { formOfTime } from '../forms.js';
 
 // With one sample, only its spelling tells an ID from a name. These are all the guesses that the defaults make at that.
@@ -94,13 +94,4 @@ function isShapedId(id: string): boolean {
   }
   // Under any other prefix, hexadecimal digits may well be a content hash.
   return tail.length >= 16 && !/^[\da-f]+$/.test(tail) && looksGenerated(tail);
-}
-
-function isBase64Url(token: string): boolean {
-  const pieces = token.split(/[-_]/);
-  const isMixed = (piece: string): boolean =>
-    /[a-z\d][A-Z]|[A-Z]{2}[a-z]|\d[a-z]/.test(piece) && !mayBeName(piece);
-  return (
-    /[A-Z]/.test(token) && /[a-z]/.test(token) && pieces.some(isMixed) && looksGenerated(pieces.join(''))
-  );
 }
