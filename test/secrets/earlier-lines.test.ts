@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
 import { checkStream } from 'inkproof/contract';
+import { diffNdjson, redactNdjsonStream } from 'inkproof/ndjson';
 import { createSandbox, runCli } from 'inkproof/process';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { contractOf } from '../contract/streams.js';
 import { inkproofBin } from '../project.js';
 
@@ -52,4 +53,25 @@ test('so does a finding of the command', async () => {
   );
 
   expect(stdout).toContain('x <SECRET>"');
+});
+
+describe('a copy far above the event that names the secret', () => {
+  const stream = `{"log":"trying ${password}"}\n${filler}{"password":"${password}"}\n`;
+
+  test('is masked in a redacted stream and in a diff', () => {
+    expect(redactNdjsonStream(stream)[0]).toEqual({ log: 'trying <SECRET>' });
+    expect(diffNdjson(stream, stream.replace('trying', 'using'))).toMatchObject([
+      { line: 1, message: 'log "trying <SECRET>" → "using <SECRET>"' },
+    ]);
+  });
+
+  test('is masked by the command, in a file', async () => {
+    const sandbox = createSandbox({ files: { 'run.ndjson': stream } });
+    const { events } = await runCli(process.execPath, [inkproofBin, 'redact', 'run.ndjson'], { sandbox });
+    expect(events[0]).toEqual({ log: 'trying <SECRET>' });
+  });
+
+  test('stays if a rule says that the field is no secret', () => {
+    expect(redactNdjsonStream(stream, { rules: { password: 'keep' } })[0].log).toBe(`trying ${password}`);
+  });
 });

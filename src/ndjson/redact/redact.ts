@@ -2,6 +2,8 @@ import stripAnsi from 'strip-ansi';
 import { createCanonicalWriter } from '../../json/canonical.js';
 import { InputError } from '../../messages/input-error.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
+import type { KnownSecrets } from '../../secrets/known.js';
+import { mayRevealSecret } from '../../secrets/secrets.js';
 import {
   type Chunk,
   createLineReader,
@@ -38,6 +40,8 @@ interface ReaderOptions extends RedactOptions {
   /** Apply only `$ignore` and `$join`. */
   isRaw?: boolean;
   onText?: LineReaderOptions['onText'];
+  /** The secrets that the stream will give away, so that a copy is masked even before the event that names it. */
+  secrets?: Iterable<string> | undefined;
 }
 
 // One for all calls, since it learns the keys of the events that it writes.
@@ -48,9 +52,7 @@ export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
 /** The events of a stream, with a placeholder for each value that varies from run to run. */
 export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = {}): RedactedEvent[] {
   rejectUnknownOptions('redactNdjsonStream', options, REDACT_OPTIONS);
-  const events: unknown[] = [];
-  redactWhole(input, options, (event) => events.push(event));
-  return events;
+  return redactAll(input, options).events;
 }
 
 /** One event a line, with sorted keys and a final newline. */
@@ -95,13 +97,40 @@ export async function* redactInBatches(
 
 /** `redactNdjsonStream`, with the line that each event came from. */
 export function redactLocated(input: NdjsonInput, options: RedactOptions): Located[] {
-  const events: Located[] = [];
   const texts: string[] = [];
   const onText = (text: string, line: number): string => (texts[line] = text);
-  redactWhole(input, { ...options, onText }, (event, line) =>
-    events.push({ event, line, text: texts[line] }),
-  );
-  return events;
+  const { events, lines } = redactAll(input, { ...options, onText });
+  return lines.map((line, at) => ({ event: events[at], line, text: texts[line] }));
+}
+
+/** The secrets of a stream that can be read twice, for the `secrets` option of the second reading. */
+export function secretsIn(source: Iterable<Chunk>, options: RedactOptions): Iterable<string> {
+  const redactor = new Redactor(options);
+  const reader = createLineReader({
+    file: options.file,
+    exact: true,
+    shortcut: (text) => !mayRevealSecret(text),
+    onLine: (event) => void redactor.event(event),
+    // The second reading reports such a line, unless lines of text are allowed.
+    onMalformed: ({ text }) => void redactor.event({ $text: stripAnsi(text) }),
+  });
+  for (const chunk of source) reader.write(chunk);
+  reader.end();
+  return redactor.secrets.known.spellings;
+}
+
+/** Few streams show a copy of a secret before the event that names it, so only those are redacted a second time. */
+function redactAll(input: NdjsonInput, options: ReaderOptions): { events: unknown[]; lines: number[] } {
+  const events: unknown[] = [];
+  const lines: number[] = [];
+  const known = redactWhole(input, options, (event, line) => {
+    events.push(event);
+    lines.push(line);
+  });
+  const showsCopy = (text: string): boolean => known.mask(text) !== text;
+  return !options.secrets && known.spellings.size > 0 && events.some((event) => showsCopy(write(event)))
+    ? redactAll(input, { ...options, secrets: known.spellings })
+    : { events, lines };
 }
 
 /** The raw events of a stream in their own order, after `textLines`, `$ignore` and `$join`. */
@@ -111,9 +140,14 @@ export function readEvents(input: NdjsonInput, options: RedactOptions): Located[
   return events;
 }
 
-function createRedactingReader(options: ReaderOptions, emit: EventSink['push']): LineReader {
+function createRedactingReader(
+  options: ReaderOptions,
+  emit: EventSink['push'],
+): LineReader & { known: KnownSecrets } {
   const { file, textLines, allowLoneArray, isRaw, asText = false } = options;
   const redactor = new Redactor(options);
+  const { known } = redactor.secrets;
+  for (const secret of options.secrets ?? []) known.add(secret);
   const give: EventSink['push'] = asText ? (event, line) => emit(write(event), line) : emit;
   const pipeline = isRaw
     ? ignoringAndJoining(redactor, { push: emit, end() {} })
@@ -141,6 +175,7 @@ function createRedactingReader(options: ReaderOptions, emit: EventSink['push']):
     onMalformed: textLines ? keepAsText : undefined,
   });
   return {
+    known,
     write: (chunk) => reader.write(chunk),
     end() {
       reader.end();
@@ -150,7 +185,12 @@ function createRedactingReader(options: ReaderOptions, emit: EventSink['push']):
   };
 }
 
-export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: EventSink['push']): void {
+/** Gives each redacted event to `emit`, and returns the secrets that it found. */
+export function redactWhole(
+  input: NdjsonInput,
+  options: ReaderOptions,
+  emit: EventSink['push'],
+): KnownSecrets {
   const reader = createRedactingReader({ ...options, allowLoneArray: Array.isArray(input) }, emit);
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
@@ -164,6 +204,7 @@ export function redactWhole(input: NdjsonInput, options: ReaderOptions, emit: Ev
     );
   }
   reader.end();
+  return reader.known;
 }
 
 export function isChunk(input: unknown): input is Chunk {
