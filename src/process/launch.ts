@@ -128,7 +128,7 @@ export function redactionFor(
 const projectMarkers = ['package.json', 'go.mod', 'Cargo.toml', 'pyproject.toml', '.git'];
 
 /** The nearest folder with a marker, or else `start`. The root never counts, since every path starts with it. */
-function projectOf(start: string): string | undefined {
+export function projectOf(start: string): string | undefined {
   const folders = foldersUpward(start).slice(0, -1);
   const isMarked = (folder: string): boolean => projectMarkers.some((name) => existsSync(join(folder, name)));
   return folders.find(isMarked) ?? folders[0];

@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { findUpward, foldersUpward } from '../../host/packages/manifest.js';
+import { gitFiles } from '../../host/git-files.js';
 
 /** A project's files. With `tracked`, those that git ignores count as build output, and are left out. */
 export function listSources(folder: string, which: 'tracked' | 'all'): string[] {
-  const names = (which === 'tracked' && gitFiles(folder)) || readdirSync(folder);
+  const names = (which === 'tracked' && gitFiles(folder, '--cached', '--others')) || readdirSync(folder);
   return names.flatMap((name) => {
     if (name.split('/').some((part) => neverSources.includes(part))) return [];
     const path = join(folder, name);
@@ -55,11 +55,3 @@ function link(target: string, path: string): void {
 
 const neverSources: string[] = ['node_modules', '.git', '.inkproof'];
 const rootMarks: string[] = ['.git', 'package.json', 'pnpm-workspace.yaml'];
-
-/** Gives nothing if the folder is outside a git repository, or if git ignores the whole folder. */
-function gitFiles(folder: string): string[] | undefined {
-  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const { status, stdout } = spawnSync('git', args, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28 });
-  const names = status === 0 ? stdout.split('\0').filter((name) => name && name !== './') : [];
-  return names.length > 0 ? names : undefined;
-}

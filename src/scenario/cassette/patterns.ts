@@ -31,8 +31,8 @@ export interface Match {
 export interface Circumstances {
   /** When it came, in milliseconds since the epoch. */
   time: number;
-  /** Whether the upstream gave out this ID, so that replay will give out the very same one. */
-  isIssued: (id: string) => boolean;
+  /** Whether a later run will send this very ID, because the upstream gave it out or the project spells it out. */
+  isFixed: (id: string) => boolean;
 }
 
 /** A stored request is a pattern, as a line of a golden is. This writes such patterns and matches requests against them. */
@@ -184,7 +184,7 @@ function varies(
       return text === hostname();
     case 'ID':
     case 'UUID':
-      return !known.isIssued(text);
+      return !known.isFixed(text);
     default:
       return true;
   }

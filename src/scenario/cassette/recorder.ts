@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { type Entry, FORMAT, readText } from './file.js';
+import { findFixedIds } from './fixed-ids.js';
 import { Links } from './links.js';
 import type { Patterns } from './patterns.js';
 import { replaceCassette } from './replace.js';
@@ -48,7 +49,9 @@ export class Recorder {
       patterns.mask(comparedParts(received, FORMAT), received.call.headers);
       storeReply(replies[at]!, new Map(), patterns.secrets);
     });
-    const entries = this.#entriesOf(replies, url);
+    const draft = this.#entriesOf(replies, url, new Set());
+    const fixed = findFixedIds(draft.unknownIds, file);
+    const { entries } = fixed.size === 0 ? draft : this.#entriesOf(replies, url, fixed);
     const { undo, notes } = replaceCassette(
       file,
       { entries, requests, textAtStart: this.#textAtStart },
@@ -72,23 +75,34 @@ export class Recorder {
     }
   }
 
-  #entriesOf(replies: RawReply[], url: string): Entry[] {
+  /** `unknownIds` are those that got a placeholder, since they are not in `fixed` and the upstream did not give them out. */
+  #entriesOf(
+    replies: RawReply[],
+    url: string,
+    fixed: Set<string>,
+  ): { entries: Entry[]; unknownIds: Set<string> } {
     const { patterns } = this;
     // An ID came from the upstream if a reply has it before any request does.
     const issued = new Set<string>();
-    const isIssued = (id: string): boolean => issued.has(id);
+    const unknownIds = new Set<string>();
+    const isFixed = (id: string): boolean => {
+      if (fixed.has(id) || issued.has(id)) return true;
+      unknownIds.add(id);
+      return false;
+    };
     const sent = new Set<string>();
-    return this.#exchanges.map(({ received, time }, at) => {
+    const entries = this.#exchanges.map(({ received, time }, at) => {
       const { pattern, ids, originals } = patterns.write(
         comparedParts(received, FORMAT),
         received.call.headers,
-        { time, isIssued },
+        { time, isFixed },
       );
       for (const word of [...originals.values(), ...wordsIn(received.call.headers)]) sent.add(word);
       const stored = storeReply(replies[at]!, originals.set(SERVER, url), patterns.secrets);
       for (const word of wordsIn(stored.reply)) if (!sent.has(word)) issued.add(word);
       return { request: pattern, ids, ...stored };
     });
+    return { entries, unknownIds };
   }
 }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { createSandbox, runCli } from 'inkproof/process';
 import { expect, test } from 'vitest';
 import { counter, post, read, record } from './recording.js';
 
@@ -38,6 +39,30 @@ test('an ID that the upstream gave out has to come back as it was', async () => 
   expect(await read(`${url}/jobs/${id}`)).toBe(id);
   await read(`${url}/jobs/${randomUUID()}`);
   await expect(close()).rejects.toThrow('No recording for GET /jobs/');
+});
+
+test('an ID that the project spells out has to match, but not one that the run may have written down', async () => {
+  const [inCode, inFixture, inLog, inChanged, inIgnored] = Array.from({ length: 5 }, () => randomUUID());
+  const sandbox = createSandbox({
+    files: { '.gitignore': 'dist', 'test/tenant.json': `"tenant-${inFixture}"`, 'state.json': '' },
+  });
+  await runCli('sh', ['-c', 'git init && git add .'], { sandbox });
+  sandbox.write({
+    'test/new.test.ts': `const project = '${inCode}';`,
+    'run.log': inLog,
+    'state.json': inChanged,
+    'dist/session.js': inIgnored,
+  });
+  const body = { inCode, inFixture, inLog, inChanged, inIgnored };
+  const cassette = sandbox.path('test/cassettes/api.json');
+
+  const { replay } = await record(counter(), (url) => post(url, body), { cassette });
+
+  const { url, close } = await replay();
+  const generated = { inLog: randomUUID(), inChanged: randomUUID(), inIgnored: randomUUID() };
+  expect(await post(url, { ...body, ...generated })).toBe('1');
+  await post(url, { ...body, inCode: randomUUID(), inFixture: randomUUID() });
+  await expect(close()).rejects.toThrow(/body\.inCode .*\n {2}body\.inFixture /);
 });
 
 test('an ID that the app first sent in a header may be new, though the upstream repeated it', async () => {
