@@ -17,25 +17,55 @@ import { type InkScreen, openScreen } from './ink/render-screen.js';
 import { type Snapshot, takeAtWidths, takeSnapshot, type WidthsOptions } from './ink/render-snapshot.js';
 import { createUnderClock, patchKnownStore, type StatePatch } from './ink/store.js';
 
+/**
+ * Configures `createSnapshotKit`. A render option that is given here applies to every call, unless the call
+ * overrides it.
+ */
 export interface KitOptions<Store, Patch, Captured> extends RenderOptions<Store> {
-  /** Returns a new store on each call. Default: the app has none. */
+  /**
+   * Returns a new store on each call. It runs under the app's clock. The timers, promises and I/O that the
+   * store starts pass to the first screen that gets it, provided that the test awaits nothing in between.
+   */
   createStore?: () => Store;
-  /** Applies `makeStoreForSnapshot`'s argument. Default: what zustand and nanostores need. */
+  /**
+   * Applies `makeStoreForSnapshot`'s argument to a store that is not zustand's or nanostores'. The type of
+   * `patch` becomes the type of that argument. Redux Toolkit and classes need this option.
+   */
   patchStore?: (store: Store, patch: Patch) => unknown;
-  /** Read before unmounting, and returned as `captured`. Default: nothing. */
+  /**
+   * Returns a value that the test can read as `captured`. `renderSnapshot` calls it just before unmounting.
+   */
   capture?: () => Captured;
 }
 
+/** Holds the functions that `createSnapshotKit` returns. */
 export interface SnapshotKit<Store, Patch, Captured> {
+  /**
+   * Creates a new store, and applies the patch to it.
+   *
+   * For zustand and nanostores, a patch has keys and dotted paths. It may set a top-level key that the state
+   * lacks, since an optional field is absent until it is set. It throws for a dotted path that leads nowhere,
+   * and for a known key of six or more letters with two of them swapped. Only the state's type catches other
+   * slips.
+   */
   makeStoreForSnapshot: (patch?: Patch) => Store;
+  /**
+   * Renders an element with the kit's options, runs its effects and returns its picture, synchronously. It
+   * throws a component's error, and throws if the frame is empty.
+   */
   renderSnapshot: (element: ReactNode, ...args: RenderArguments<Store>) => Snapshot<Captured>;
+  /**
+   * Mounts an element with the kit's options, and resolves to a screen that takes keys and has its own clock.
+   */
   renderScreen: (element: ReactNode, ...args: RenderArguments<Store>) => Promise<InkScreen<Captured>>;
+  /** Mounts a hook with the kit's options, in a component that draws nothing. */
   renderHook: <Result, Props = undefined>(
     useHook: (props: Props) => Result,
     ...args: HookArguments<Store, Props>
   ) => Promise<Hook<Result, Props, Captured>>;
+  /** Returns an element's frames at several sizes, as one string for one snapshot. */
   renderAtWidths: (element: ReactNode, ...args: RenderArguments<Store, WidthsOptions<Store>>) => string;
-  /** Each of the explorer's mounts gets a fresh store. */
+  /** Walks through the app to find crashes, overflows and dead ends. Each mount gets a fresh store. */
   explore: (
     create: (store: Store, surroundings: Surroundings) => ReactNode,
     options?: ExploreOptions<Store>,
@@ -48,7 +78,7 @@ type KnownPatch<Store> = Store extends { getState(): infer State }
     ? StatePatch<State>
     : never;
 
-/** The render functions and a store factory, bound to one app's store, providers and default options. */
+/** Binds the render functions and a store factory to one app's store, providers and options. */
 export function createSnapshotKit<Store extends object, Patch = KnownPatch<Store>, Captured = undefined>(
   options: KitOptions<Store, Patch, Captured> = {},
 ): SnapshotKit<Store, Patch, Captured> {

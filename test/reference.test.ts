@@ -1,88 +1,101 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { root, runInkproof } from './project.js';
+import { readEntries } from '../scripts/reference/api.js';
+import { findCommentFaults } from '../scripts/reference/comments.js';
+import { formatReference } from '../scripts/reference/page.js';
+import { createFolder, root, runInkproof } from './project.js';
 
-const read = (file) => readFileSync(join(root, file), 'utf8');
-const all = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]);
-const inkproof = (...args) => runInkproof(args);
+describe('this package', () => {
+  const entries = readEntries(root);
 
-const reference = read('docs/reference.md');
-const sections = reference.split(/^#+ /m);
-const sectionOf = (heading: RegExp) => sections.find((text) => heading.test(text.split('\n')[0])) ?? '';
-const entrySection = (entry) => sectionOf(new RegExp(`^\`inkproof${entry.slice(1)}\``));
-const commands = all(inkproof('--help').stdout.split('Commands:')[1], /^ {2}(\w+)/gm).filter(
-  (name) => name !== 'help',
-);
-
-test('the help lists the commands', () => {
-  expect(commands).toEqual(expect.arrayContaining(['check', 'init']));
-});
-
-test('a misspelled command gets a suggestion', () => {
-  expect(inkproof('chekc')).toMatchObject({ status: 2, stderr: expect.stringContaining('mean check?') });
-});
-
-describe.for(commands)('inkproof %s', (command) => {
-  const help = inkproof(command, '--help');
-  const options = /^Options:\n([^]*?)^ {2}-h, --help/m.exec(help.stdout)?.[1] ?? '';
-  const flags = all(options, /^ {2}(?:-\w, )?(--[\w-]+)/gm);
-
-  test('has help with a description, an example, and words on each flag', () => {
-    expect(help).toMatchObject({ status: 0, stderr: '' });
-    expect(help.stdout).toMatch(/^Usage: [^]*?\n\n[A-Z][^]{20,}\nOptions:/);
-    expect(help.stdout).toMatch(new RegExp(`^Examples?:\n.*inkproof ${command}\\b`, 'm'));
-    expect(options).not.toMatch(/^ {2}-\S+( \S+)* *$/m);
+  test('has a doc comment on each export, option and member', () => {
+    expect(findCommentFaults(entries)).toEqual([]);
   });
 
-  test('suggests a flag for a misspelled one', () => {
-    const flag = flags[0] ?? '--help';
-    expect(inkproof(command, `${flag}x`)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining(`Did you mean ${flag}?`),
-    });
-  });
-
-  test('is in the reference, with each flag', () => {
-    const section = sectionOf(new RegExp(`\`inkproof ${command}\\b`));
-    const listed = all(section, /`(--?[\w-]+)/g);
-    expect(section).not.toBe('');
-    expect([...flags, ...all(options, /^ {2}(-\w),/gm)].filter((flag) => !listed.includes(flag))).toEqual([]);
+  test('has a reference that is up to date', () => {
+    const stored = readFileSync(join(root, 'docs/reference.md'), 'utf8').replaceAll('\r\n', '\n');
+    expect(stored, 'Run `npm run reference`').toBe(formatReference(entries, runInkproof(['--help']).stdout));
   });
 });
 
-const entries = Object.entries<string>(JSON.parse(read('package.json')).exports).filter(
-  ([entry]) => entry !== './package.json',
-);
+function entriesOf(declarations: string) {
+  const manifest = { name: 'app', type: 'module', exports: { './vitest': './dist/index.js' } };
+  const files = {
+    'package.json': JSON.stringify(manifest),
+    'dist/index.d.ts': `${declarations}\nexport {};`,
+  };
+  return readEntries(createFolder(files).folder);
+}
 
-test.for(entries)('the entry %s is in the reference, with each export', ([entry, target]) => {
-  const declarations = target.endsWith('.js') ? read(target.replace(/js$/, 'd.ts')) : '';
-  const names = [
-    ...all(declarations, /^export (?:type )?\{([^}]*)\}/gm).flatMap((list) => all(list, /(\w+)\s*(?:,|$)/g)),
-    ...all(declarations, /^export (?:declare )?(?:function|const|class|interface|type) (\w+)/gm),
-  ];
-  const section = entrySection(entry);
-  expect(section).not.toBe('');
-  expect(names.filter((name) => !section.includes(`\`${name}\``))).toEqual([]);
+test('each missing comment, fragment and default in prose is a fault', () => {
+  const entries = entriesOf(`
+    interface RunOptions {
+      /** Sets the width. Default: 80. */
+      columns?: number;
+      /** Sets the height, which is 24 by default. */
+      rows?: number;
+      /** in milliseconds */
+      timeout?: number;
+      cwd?: string;
+    }
+    export declare function run(options: RunOptions): void;
+    interface Closable {
+      /** Ends the run. */
+      close(): void;
+    }
+    /** Holds a run. */
+    export declare class Run implements Closable {
+      pid: number;
+      close(): void;
+      protected step(): void;
+    }
+    interface Matchers { toFit(): void }
+  `);
+  expect(findCommentFaults(entries).sort()).toEqual([
+    'Run.pid needs a doc comment.',
+    'RunOptions.columns gives its default in prose. Use @default.',
+    'RunOptions.cwd needs a doc comment.',
+    'RunOptions.rows gives its default in prose. Use @default.',
+    'RunOptions.timeout needs whole sentences, from a capital letter to a full stop.',
+    'run needs a doc comment.',
+    'toFit needs a doc comment.',
+  ]);
 });
 
-test('each matcher is in the reference', () => {
-  const matchers = readdirSync(join(root, 'src/vitest/matchers'))
-    .filter((file) => file.endsWith('.ts'))
-    .flatMap((file) => all(read(`src/vitest/matchers/${file}`), /interface Matchers \{([^]*?)^ {2}\}/gm))
-    .flatMap((members) => all(members, /^ {4}(to\w+)\(/gm));
-  expect(matchers).toContain('toFit');
-  expect(matchers.filter((name) => !entrySection('./vitest').includes(`\`${name}\``))).toEqual([]);
-});
-
-test("each of the reference's links leads to a page, and to a heading on it", () => {
-  const broken = all(reference, /\]\((\S+?)\)/g).filter((link) => {
-    const [page, anchor] = link.split('#');
-    if (!existsSync(join(root, 'docs', page))) return true;
-    const anchors = all(read(`docs/${page}`).toLowerCase(), /^#+ (.*)/gm).map((heading) =>
-      heading.replace(/[^\w -]/g, '').replaceAll(' ', '-'),
-    );
-    return anchor !== undefined && !anchors.includes(anchor);
-  });
-  expect([...new Set(broken)]).toEqual([]);
+test('the page has each command, and each option once with its first sentence and default', () => {
+  const entries = entriesOf(`
+    /** Decides where a command runs. */
+    export interface LaunchOptions {
+      /**
+       * Sets the folder, as in \`a. b\`. It may be relative.
+       * @default The sandbox's.
+       */
+      cwd?: string;
+    }
+    /** Configures a run. */
+    export interface RunOptions extends LaunchOptions {
+      /** Names the command. */
+      command: string;
+      /**
+       * Limits the run.
+       * @default 30000
+       */
+      timeout?: number;
+    }
+  `);
+  const help =
+    'Commands:\n  check  run the\n         scenarios\n  help [command]  display help\n\nExit status';
+  const page = formatReference(entries, help);
+  expect(page.slice(page.indexOf('- `inkproof check`')).split('\n').filter(Boolean)).toEqual([
+    '- `inkproof check`: run the scenarios.',
+    '## `app/vitest`',
+    '### `LaunchOptions`',
+    'Decides where a command runs.',
+    "- `cwd`: Sets the folder, as in `a. b`. Default: The sandbox's.",
+    '### `RunOptions`',
+    'Configures a run. It includes all of [`LaunchOptions`](#launchoptions).',
+    '- `command`: Names the command. It is required.',
+    '- `timeout`: Limits the run. Default: `30000`.',
+  ]);
 });

@@ -16,27 +16,31 @@ import type { Verdict } from './verdict.js';
 
 type Stream = NdjsonInput | AsyncIterable<unknown>;
 
+/** Configures `assertMatchesGolden` and, but for `update`, `toMatchNdjson`. */
 export interface GoldenOptions extends MatchOptions {
   /**
-   * Which goldens may be written: `new` is the missing ones, and `all` the changed ones too.
-   * Default: what the runner does with snapshots, which is `new`, and `none` in CI.
+   * Chooses which goldens may be written: `'none'`, `'new'` or `'all'`. `'new'` writes the missing ones, and
+   * `'all'` the changed ones too. Without the runner's update switch, a missing golden is written, except in
+   * CI.
+   * @default What the runner does with snapshots.
    */
   update?: UpdateMode | undefined;
 }
 
-/** Throws if a screen or a `renderSnapshot` result is too large for its terminal, or if its layout loses text. */
+/** Throws if a screen or snapshot overflows its terminal or loses text. It is `toFit` for any runner. */
 export function assertFits(screen: Picture): void {
   throwUnlessPassed(assertFits)(judgeFit('assertFits', screen));
 }
 
-/** Throws if a screen or a `renderSnapshot` result has text that is too faint to read on its `theme`. */
+/** Throws if a screen or snapshot has text that is too faint to read. It is `toBeReadable` for any runner. */
 export function assertReadable(screen: Picture): void {
   throwUnlessPassed(assertReadable)(judgeReadability('assertReadable', screen));
 }
 
 /**
- * Rejects unless NDJSON (text, bytes, a stream or events) matches the golden. A job that gives NDJSON runs once to
- * compare, and several times to write the golden. A relative path starts at the working folder.
+ * Rejects unless a stream matches its golden file. The stream is NDJSON as text, bytes, an async stream or
+ * events, or a function that returns one of those. A function runs once to compare, and several times to
+ * write the golden. A relative path starts at the working folder.
  */
 export async function assertMatchesGolden(
   stream: Stream | (() => Stream | Promise<Stream>),
@@ -61,8 +65,8 @@ export async function assertMatchesGolden(
 }
 
 /**
- * Throws unless the stream keeps the contract: a loaded one, `builtin:NAME`, a URL or a path from the
- * working folder. It is synchronous for a string or bytes. Await it for an async stream.
+ * Throws unless a stream keeps a contract. The contract is a loaded one, `builtin:NAME`, a URL or a path from
+ * the working folder. The check is synchronous for a string or bytes. Await it for an async stream.
  */
 export function assertSatisfiesContract(
   stream: Chunk,

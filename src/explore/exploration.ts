@@ -28,35 +28,48 @@ import { type Place, Places } from './search/places.js';
 import { Search } from './search/search.js';
 import { StatesChanged } from './search/travel.js';
 
-/** What the explorer has reached. */
+/** Tells which screens the explorer reached. */
 export interface ExplorerMap {
-  /** Each screen once, with a frame and the keys that lead on. It is meant for a snapshot. */
+  /**
+   * Shows each screen once, with a frame and the keys that lead on. It is meant for a snapshot. The start
+   * comes first, and the other screens follow by name.
+   */
   outline: string;
-  /** The names that the outline gives the screens, with the start first. */
+  /** Lists the names that the outline gives the screens, with the start first. */
   screens: string[];
-  /** How many different states were reached, over all sizes. */
+  /** Counts the different states that were reached, over all sizes. */
   states: number;
-  /** How much of the budget was used. */
+  /** Counts the steps of the budget that were used. */
   steps: number;
-  /** Whether every state that was found was also tried in full. If not, the budget ran out first. */
+  /**
+   * Is true if every state that was found was also tried in full. It is false if the budget ran out first,
+   * which is usual for an app with text fields, or if `bail` stopped the run.
+   */
   isComplete: boolean;
-  /** The last four in a sentence or two. */
+  /** Says in two sentences what was reached, and whether anything was left to try. */
   summary: string;
 }
 
+/** Carries the `findings` and the `map` when `explore` finds a fault. */
 export class ExplorerError extends Error {
+  /** Tells this error from others. */
   override readonly name: string = 'ExplorerError';
 
   constructor(
     message: string,
+    /** Tells which screens the explorer reached. */
     readonly map: ExplorerMap,
+    /** Lists the faults, one for each cause. */
     readonly findings: ExplorerFinding[],
   ) {
     super(message);
     Object.defineProperties(this, { map: { enumerable: false }, findings: { enumerable: false } });
   }
 
-  /** vitest sends this to its reporters. They print any other member at length, and the review page draws this one. */
+  /**
+   * Gives what vitest sends to its reporters. They would print any other member at length, and the review
+   * page draws the outline in `actual`.
+   */
   toJSON(): object {
     return { name: this.name, message: this.message, stack: this.stack, actual: this.map.outline };
   }

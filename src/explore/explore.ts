@@ -5,8 +5,9 @@ import type { ExploreOptions } from './options.js';
 import type { Source, Surroundings } from './source.js';
 
 /**
- * Walks through an app with keys, texts and time, and resolves to its map. With findings it rejects, and the error has
- * `map` and `findings`. `create` is called for each of many mounts.
+ * Walks through an app to find crashes, overflows and dead ends. It presses keys, types into fields and lets
+ * time pass, and resolves to a map of the app's screens. If it finds a fault, it rejects with an
+ * `ExplorerError`. `create` is called for each of many mounts, so it must give a fresh app each time.
  */
 export function explore(
   create: (surroundings: Surroundings) => ReactNode,

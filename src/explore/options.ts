@@ -18,39 +18,48 @@ const ownRenderOptions = [
   'allowEmpty',
 ] as const;
 
+/** Configures `explore`. */
 export interface ExploreOptions<Store = unknown> extends Omit<
   RenderOptions<Store>,
   (typeof ownRenderOptions)[number]
 > {
   /**
-   * The terminal sizes to explore, each as `[columns, rows]`. They share the budget.
+   * Lists the terminal sizes to explore, as `[columns, rows]`. They share the budget of steps, and the first
+   * gets a double share.
    * @default [[80, 24]]
    */
   sizes?: readonly Size[] | undefined;
   /**
-   * Keys to try on every screen, on top of those that the explorer finds itself.
+   * Adds keys to try on every screen. They come on top of those that the explorer finds itself.
    * @default []
    */
   keys?: readonly string[] | undefined;
   /**
-   * Texts to try in every field, such as one that passes its validation.
+   * Adds texts to try in every field. Give one that passes your validation.
    * @default []
    */
   texts?: readonly string[] | undefined;
   /**
-   * The budget. Each key, paste, timer and mount is one step, so a run is the same on every host.
+   * Limits how many keys, pastes, timers and mounts a run may use. The budget counts steps and not seconds,
+   * so the same options give the same result on every host.
    * @default 20000
    */
   steps?: number | undefined;
   /**
-   * Decides the random walks that follow once every known state has been tried.
+   * Seeds the random walks that follow once every known state has been tried.
    * @default 1
    */
   seed?: number | undefined;
-  /** Your own check, which is called in each new state. An error that it throws is a finding. */
+  /** Runs your own check on the screen in each new state. An error that it throws is a finding. */
   invariant?: ((screen: InkScreen) => unknown) | undefined;
   /**
-   * The kinds of finding and the checks that are no fault in this app, and the effects that the guard lets happen.
+   * Names findings to ignore, checks to waive and effects to permit. It takes any `kind` of finding, and any
+   * word of `renderScreen`'s `allow`. The explorer refuses the app these effects unless they are named:
+   *
+   * - `file-write`: writing, moving or deleting a file outside its scratch folder.
+   * - `child-process`: starting a process or a worker thread.
+   * - `signal`: sending a signal.
+   * - `network`: opening a port, or connecting to anything but a server of the test's own process.
    * @default []
    */
   allow?: readonly (FindingKind | Check | EffectKind)[] | undefined;

@@ -3,7 +3,10 @@ import type { RenderOptions, Settings } from '../ink/options.js';
 
 /** What the explorer offers the function that creates the app. */
 export interface Surroundings {
-  /** The one folder in which the app may write. It is empty at each mount, and frames show it as `<FOLDER>`. */
+  /**
+   * Names the one folder in which the app may write. It is empty at each mount, and frames show it as
+   * `<FOLDER>`.
+   */
   readonly folder: string;
 }
 

@@ -1,32 +1,68 @@
 import { rejectUnknownOptions } from '../messages/suggest.js';
 
-/** What an app passes to Ink's `render`, but for the streams. As in the app, an Ink that is too old for an option ignores it. */
+/**
+ * Holds what an app passes to Ink's `render`. As in the app, an Ink that is too old for an option ignores it.
+ * The streams cannot be given, nor can `terminalBuffer` and `renderProcess` of the fork `@jrichman/ink`.
+ */
 export interface InkOptions {
-  /** From Ink 7. Default: false. */
+  /**
+   * Draws on the alternate screen, from Ink 7.
+   * @default false
+   */
   alternateScreen?: boolean | undefined;
-  /** From Ink 6.7. Default: false. */
+  /**
+   * Uses React's concurrent rendering, from Ink 6.7.
+   * @default false
+   */
   concurrent?: boolean | undefined;
-  /** Default: false. */
+  /**
+   * Prints each frame below the last, without erasing.
+   * @default false
+   */
   debug?: boolean | undefined;
-  /** Default: true. */
+  /**
+   * Ends the app on Ctrl+C.
+   * @default true
+   */
   exitOnCtrlC?: boolean | undefined;
-  /** From Ink 6.5. Default: false. */
+  /**
+   * Redraws only the changed lines, from Ink 6.5.
+   * @default false
+   */
   incrementalRendering?: boolean | undefined;
-  /** From Ink 7. Default: true, in CI too. */
+  /**
+   * Draws every frame and not just the last, from Ink 7. Unlike in the app, it stays on in CI.
+   * @default true
+   */
   interactive?: boolean | undefined;
-  /** From Ink 6.2. Default: false. */
+  /**
+   * Shows screen-reader output, from Ink 6.2.
+   * @default false
+   */
   isScreenReaderEnabled?: boolean | undefined;
-  /** From Ink 6.7. Default: off. */
+  /**
+   * Turns the kitty keyboard protocol on, from Ink 6.7. With `{ mode: 'enabled' }`, a test can press keys
+   * such as `shift+enter`.
+   */
   kittyKeyboard?:
     | { mode?: 'auto' | 'enabled' | 'disabled' | undefined; flags?: readonly string[] | undefined }
     | undefined;
-  /** Frames a second, on the app's clock. A step always ends on the latest frame. Default: 30. */
+  /**
+   * Limits the frames a second, on the app's clock. A step always ends on the latest frame.
+   * @default 30
+   */
   maxFps?: number | undefined;
-  /** Called for each frame. Default: none. */
+  /** Is called after each frame. */
   onRender?(metrics: { renderTime: number }): void;
-  /** Default: true. */
+  /**
+   * Keeps console output above the app's own area.
+   * @default true
+   */
   patchConsole?: boolean | undefined;
-  /** The fork's name for the alternate screen. Default: false. */
+  /**
+   * Draws on the alternate screen, in the fork `@jrichman/ink`.
+   * @default false
+   */
   alternateBuffer?: boolean | undefined;
 }
 

@@ -9,38 +9,105 @@ import { type InkOptions, readInkOptions } from './ink-options.js';
 import { RealDate } from './scope/real-time.js';
 import type { EffectJudge } from './scope/scope.js';
 
+/** Configures the render functions. An unknown option is an error that names it. */
 export interface RenderOptions<Store = unknown> {
-  /** Default: 80. */
+  /**
+   * Sets the terminal's width.
+   * @default 80
+   */
   columns?: number | undefined;
-  /** Default: 24. */
+  /**
+   * Sets the terminal's height.
+   * @default 24
+   */
   rows?: number | undefined;
-  /** The terminal's colours, as the app's queries and `toBeReadable` see them. Default: `dark`. */
+  /**
+   * Chooses a `'dark'` or `'light'` terminal. A dark one is white on black, and a light one black on white.
+   * `toBeReadable` judges by these colours, and the app's colour queries are answered with them.
+   * @default 'dark'
+   */
   theme?: Theme | undefined;
-  /** When the app's clock starts. Default: 2024-01-01T00:00:00Z. */
+  /**
+   * Sets the time at which the app's clock starts. A time with no zone is read as UTC.
+   * @default '2024-01-01T00:00:00Z'
+   */
   now?: Date | string | number | undefined;
-  /** `real` gives the app the process's timers and date. Default: `virtual`. */
+  /**
+   * Gives the app real timers and the real date, if set to `'real'`. A virtual clock stands still but for
+   * `advance`, `waitFor` and `waitForExit`.
+   * @default 'virtual'
+   */
   clock?: 'virtual' | 'real' | undefined;
-  /** `{ DIR: dir }` shows `dir` as `<DIR>`, before layout. Default: none. */
+  /**
+   * Shows folders by name, so that `{ DIR: dir }` shows as `<DIR>`. It acts before layout, so a path's length
+   * moves no wrap or border. It also covers console output and link targets. A call's paths add to its kit's.
+   */
   paths?: Record<string, string> | undefined;
-  /** Applies stream redaction to the text, before layout. Default: false. */
+  /**
+   * Replaces IDs, times and durations with placeholders. `true` applies the rules that every stream gets, and
+   * `{ rules, presets }` adds to them. It acts before layout, and a value must be whole within one `<Text>`.
+   * Of secrets, only tokens of well-known shapes are masked.
+   * @default false
+   */
   redact?: boolean | Pick<RedactorOptions, 'rules' | 'presets'> | undefined;
-  /** The app's providers. Default: none. */
+  /**
+   * Wraps the element in the app's providers. The component gets `{ store, children }`. In a kit that has a
+   * wrapper, a call that passes no store gets a new one.
+   */
   wrapper?: ComponentType<{ store: Store; children: ReactNode }> | undefined;
-  /** Gives Ink's screen-reader output. Default: false. */
+  /**
+   * Shows Ink's screen-reader output. It needs Ink 6.2 or later.
+   * @default false
+   */
   screenReader?: boolean | undefined;
-  /** Records each step's frame, plain or styled, in `screen.storyboard`. Default: false. */
+  /**
+   * Records each step's frame in `screen.storyboard`. `true` records plain frames, and `'styled'` records
+   * them with their styles.
+   * @default false
+   */
   storyboard?: boolean | 'styled' | undefined;
-  /** As Ink's option of that name. Default: true. */
+  /**
+   * Ends the app on Ctrl+C, as Ink's option does.
+   * @default true
+   */
   exitOnCtrlC?: boolean | undefined;
-  /** What the app passes to Ink's `render`. With it, even empty, Ink's real renderer paints the screen. Default: none. */
+  /**
+   * Takes the options that the app passes to Ink's `render`. A call's options add to its kit's.
+   *
+   * With this option, even an empty one, Ink's real renderer writes every frame to a terminal emulator, so
+   * the screen also shows the rows that Ink leaves behind. Without it, a frame is painted only when it is
+   * read, which is faster.
+   */
   ink?: InkOptions | undefined;
-  /** With `false`, steps don't wait for files, the network or child processes. Default: true. */
+  /**
+   * Makes each step wait for files, the network and child processes. With `false`, a test can act while they
+   * are under way.
+   * @default true
+   */
   waitForIo?: boolean | undefined;
-  /** Real milliseconds that a step may take. Default: 4000. */
+  /**
+   * Limits each step, in real milliseconds. It includes rendering, and leaves out the time for which a busy
+   * machine kept the app waiting for a CPU. In `advance`, it applies to each timer.
+   * @default 4000
+   */
   timeout?: number | undefined;
-  /** Lets `renderSnapshot` return an empty frame. Default: false. */
+  /**
+   * Lets `renderSnapshot` return an empty frame. Otherwise that is an error, since an empty snapshot would
+   * pass whatever broke.
+   * @default false
+   */
   allowEmpty?: boolean | undefined;
-  /** The checks that don't fail this test. A call's list adds to its kit's. Default: none. */
+  /**
+   * Names the checks that should not fail this test. A call's list adds to its kit's. Each word waives one:
+   *
+   * - `failed-exit`: the app ended with an error or a status other than 0 and 130, and the test never looked.
+   * - `unread-key`: nothing read a key.
+   * - `caught-error`: a component threw, and one of the app's error boundaries caught it.
+   * - `react-warning`: React warned, as of a duplicate or missing key.
+   * - `dirty-terminal`: the app exited and left a mode on, or the cursor hidden.
+   * - `clipping`: `toFit` found that a box cut text off, as a scrolling list does on purpose.
+   * @default []
+   */
   allow?: readonly Check[] | undefined;
 }
 
@@ -56,7 +123,7 @@ export interface Settings
   guard?: EffectJudge;
 }
 
-/** What follows the element: `(options?)` or `(store, options?)`. */
+/** Lists what follows the element in a call: `(options?)` or `(store, options?)`. */
 export type RenderArguments<Store, Options = RenderOptions<Store>> =
   | [options?: Options]
   | [store: Store, options?: Options];

@@ -11,8 +11,9 @@ import {
 } from './options.js';
 import { type InkScreen, mount, MountedScreen } from './render-screen.js';
 
+/** Configures `renderHook`. */
 export interface HookOptions<Store = unknown, Props = undefined> extends RenderOptions<Store> {
-  /** What the callback gets until `rerender` gives it something else. Default: `undefined`. */
+  /** Gives the callback its argument, until `rerender` gives another. */
   initialProps?: Props;
 }
 
@@ -22,20 +23,33 @@ export type HookArguments<Store, Props> = RenderArguments<
   HookOptions<Store, Props>
 >;
 
-/** A screen that holds one hook. */
+/** Drives a mounted hook, and gives its latest result. */
 export interface Hook<Result, Props = undefined, Captured = undefined> extends Omit<
   InkScreen<Captured>,
   'rerender'
 > {
-  /** What the hook returned in its last committed render. */
+  /**
+   * Holds what the hook returned in its last committed render. Reading it first renders any change that the
+   * test has made, so no `act` is needed.
+   *
+   * Read it anew after each step, since a destructured copy keeps its old value. It outlasts `unmount()` and
+   * `close()`. Reading it before the first render, as while the hook is suspended, is an error.
+   */
   readonly current: Result;
   /** Renders the hook again, with its state kept. With no argument, the props stay as they are. */
   rerender: (props?: Props) => Promise<void>;
-  /** Removes the hook and runs its clean-up. The wrapper and the clock stay. */
+  /**
+   * Removes the hook and runs its clean-up. The wrapper and the clock stay, so `advance` can show that a
+   * timer was cancelled.
+   */
   unmount: () => Promise<void>;
 }
 
-/** Calls the hook in a component that draws nothing, and resolves once it has settled. */
+/**
+ * Mounts a hook in a component that draws nothing. It resolves to a screen with the same options, steps,
+ * clock and checks as that of `renderScreen`. Call the hook's own functions through `run`, so that their
+ * timers are on the app's clock. A hook that suspends needs a `<Suspense>` in the wrapper.
+ */
 export async function renderHook<Result, Props = undefined, Store extends object = object>(
   useHook: (props: Props) => Result,
   ...args: HookArguments<Store, Props>

@@ -8,20 +8,34 @@ import { readSettings, type RenderArguments, type Settings } from './options.js'
 import { checkRuntime } from './scope/activity.js';
 import { advanceLeftovers, finishLeftovers, finishLeftoversAfterTest } from './scope/leftovers.js';
 
-/** An Ink app that runs in this process. */
+/** Drives an Ink app in this process. */
 export interface InkScreen<Captured = undefined> extends Screen {
-  /** Moves the app's clock on, and renders between its timers. After `close()`, it runs the timers that unmounting did not cancel. */
+  /**
+   * Moves the app's clock on, and renders between its timers. After `close()`, it runs the timers that
+   * unmounting did not cancel.
+   */
   advance(milliseconds: number): Promise<void>;
+  /** Renders the element with new props, and keeps its state. */
   rerender(element: ReactNode): Promise<void>;
-  /** Calls the function as the app's own code, on its clock, and lets the app settle. It is not awaited. */
+  /**
+   * Calls a function, such as a store's action, as the app's own code. Its timers are then on the app's
+   * clock. The step waits for the app to settle, and does not await what the function returns.
+   */
   run(callback: () => unknown): Promise<void>;
-  /** Each step with the frame after it. Needs the `storyboard` option. */
+  /**
+   * Holds each step with the frame after it. It needs the `storyboard` option. A wait that changed nothing
+   * adds no panel.
+   */
   readonly storyboard: string;
-  /** What the kit's `capture` returns now. */
+  /** Holds what the kit's `capture` returns now. */
   readonly captured: Captured;
 }
 
-/** Mounts the element and resolves once it has settled. */
+/**
+ * Mounts an element, and resolves to a screen that takes keys and has its own clock. Call it as
+ * `renderScreen(element, store?, options?)`. It resolves once the app has settled. A crash is thrown from the
+ * next step or read.
+ */
 export async function renderScreen<Store extends object>(
   element: ReactNode,
   ...args: RenderArguments<Store>

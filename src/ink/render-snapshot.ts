@@ -16,21 +16,33 @@ import {
   splitArguments,
 } from './options.js';
 
+/** Holds what `renderSnapshot` saw. */
 export interface Snapshot<Captured = undefined> extends Picture {
-  /** What the kit's `capture` returned, just before unmounting. */
+  /** Holds what the kit's `capture` returned just before unmounting. */
   readonly captured: Captured;
-  /** Set if the app ended as it mounted. A failing exit fails the test, unless the test reads this. */
+  /**
+   * Tells how the app ended, if it did so as it mounted. A failing exit fails the test, unless the test reads
+   * this.
+   */
   readonly exit: Exit | undefined;
 }
 
+/** Configures `renderAtWidths`. */
 export interface WidthsOptions<Store = unknown> extends Omit<RenderOptions<Store>, 'columns'> {
-  /** Default: 40, 80 and 120. */
+  /**
+   * Lists the terminal widths to render at.
+   * @default [40, 80, 120]
+   */
   widths?: readonly number[] | undefined;
-  /** Each width is rendered at each of these heights, in place of `rows`. Default: only `rows`. */
+  /** Renders each width at each of these heights, in place of `rows`. */
   heights?: readonly number[] | undefined;
 }
 
-/** Mounts the element, runs its effects, reads the screen and unmounts it. A component's error is thrown from here. */
+/**
+ * Renders an element, runs its effects and returns its picture, synchronously. Call it as
+ * `renderSnapshot(element, store?, options?)`. It throws a component's error, and throws if the frame is
+ * empty. It waits for no promise, so a suspended component shows its fallback.
+ */
 export function renderSnapshot<Store extends object>(
   element: ReactNode,
   ...args: RenderArguments<Store>
@@ -38,7 +50,10 @@ export function renderSnapshot<Store extends object>(
   return takeSnapshot(element, readSettings('renderSnapshot', args), () => undefined);
 }
 
-/** The element's frame at each of several widths and heights, as one string for one snapshot. */
+/**
+ * Returns an element's frames at several sizes, as one string for one snapshot. Call it as
+ * `renderAtWidths(element, store?, options?)`. It throws if the app exits with a failure.
+ */
 export function renderAtWidths<Store extends object>(
   element: ReactNode,
   ...args: RenderArguments<Store, WidthsOptions<Store>>

@@ -7,22 +7,27 @@ import { Clock } from './scope/clock.js';
 import { closeScope, openScope, runInScope } from './scope/open-scope.js';
 import type { Scope } from './scope/scope.js';
 
-/** Shaped for React's `useSyncExternalStore(store.subscribe, store.getState)`. */
+/**
+ * Keeps state, with `getState`, `setState` and `subscribe`. It suits React's
+ * `useSyncExternalStore(store.subscribe, store.getState)`.
+ */
 export interface SnapshotStore<State> {
+  /** Returns the current state. */
   getState: () => State;
-  /** Merges a patch into an object state, and replaces any other. */
+  /** Merges a patch of keys and dotted paths into an object state, and replaces any other state. */
   setState: (patch: StatePatch<State> | ((state: State) => StatePatch<State>)) => void;
+  /** Calls the listener after each `setState`, and returns a function that unsubscribes it. */
   subscribe: (listener: (state: State) => void) => () => void;
 }
 
-/** New values by key or by dotted path. */
+/** Gives a state new values, by key or by dotted path. */
 export type StatePatch<State> = State extends readonly unknown[]
   ? State
   : State extends object
     ? Patch<State>
     : State;
 
-/** A small store, for an app that has none of its own. The state is copied, so stores share nothing. */
+/** Creates a small store, for an app that has none. The state is copied, so stores share nothing. */
 export function makeStoreForSnapshot<State>(initial: State): SnapshotStore<State> {
   let state = copyData(initial);
   const listeners = new Set<(state: State) => void>();

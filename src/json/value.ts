@@ -1,14 +1,18 @@
 export type JsonObject = Record<string, unknown>;
 
-/** A number that a double cannot hold, such as a 64-bit integer, kept as it was written. */
+/** Keeps the digits of a number that JavaScript would round. A 64-bit integer in an event is one. */
 export class ExactNumber {
-  constructor(readonly text: string) {}
+  constructor(
+    /** Holds the number as it was written. */
+    readonly text: string,
+  ) {}
 
+  /** Returns the number as it was written. */
   toString(): string {
     return this.text;
   }
 
-  /** `JSON.stringify` cannot write bare digits, and a string at least keeps them. */
+  /** Returns the digits as a string, since `JSON.stringify` cannot write them bare. */
   toJSON(): string {
     return this.text;
   }

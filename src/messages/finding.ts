@@ -1,19 +1,28 @@
 import type { Place } from './input-error.js';
 
-/** One thing that a check, a diff or a comparison of contracts found. */
+/** Describes one thing that a check or a comparison found. */
 export interface Finding extends Place {
-  /** Stable, such as `schema/required`. */
+  /** Names the rule, such as `schema/required`. These names are stable. */
   rule: string;
-  /** Only an error fails the run. */
+  /** Tells how serious the finding is. Only an error fails the run. */
   severity: 'error' | 'warning' | 'note';
+  /** Says what was found, for a person to read. */
   message: string;
-  /** The event's name, such as `result/file_change_applied`. */
+  /**
+   * Names the event, such as `result/file_change_applied`. A fault of the envelope that several events share
+   * has none.
+   */
   event?: string | undefined;
-  /** The field, such as `data.files[0].path`. */
+  /** Names the field, such as `data.files[0].path`. */
   path?: string | undefined;
+  /**
+   * Shows what was expected. In a diff, it is a value as JSON text, the name of a form, or the line that an
+   * event moved from.
+   */
   expected?: string | undefined;
+  /** Shows what was there instead, in the same way as `expected`. */
   seen?: string | undefined;
-  /** How many times it occurred, where repeats were folded into the first. */
+  /** Counts how often it occurred, where repeats were folded into the first. */
   count?: number | undefined;
 }
 

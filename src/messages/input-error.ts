@@ -1,7 +1,10 @@
 /** A position in a file. Lines and columns count from 1. */
 export interface Place {
+  /** Names the file. For a scenario's output, it is `<stdout>` or `<stderr>`. */
   file?: string | undefined;
+  /** Gives the line, counted from 1. */
   line?: number | undefined;
+  /** Gives the column, counted from 1. */
   column?: number | undefined;
 }
 

@@ -5,8 +5,9 @@ import { ExactNumber, isObject } from '../json/value.js';
 import { InputError } from '../messages/input-error.js';
 
 /**
- * Fields, dotted or nested, and what they must hold. A list is a choice, `*` in a string is any text,
- * `{ exists: true | false }` asks whether the field is there, and `{ equals: VALUE }` takes a value literally.
+ * Chooses events by their fields, as in `{ type: 'log' }`. Fields may be dotted or nested, and all of them
+ * must match. A list is a choice, and `*` in a string is any text. `{ exists: true }` asks whether the field
+ * is there, and `{ equals: VALUE }` takes a value literally.
  */
 export type EventPattern = { [field: string]: Wanted };
 

@@ -12,14 +12,20 @@ import { findOnPath, isScript, scriptIndex, whyNotRunnable } from './executable.
 import { liveSuite } from './live.js';
 import { createSandbox, type Sandbox } from './sandbox.js';
 
+/** Decides where a command runs, and with which variables. */
 export interface LaunchOptions {
-  /** A relative one is looked for in the given sandbox, then in this process's folder. Default: the sandbox's. */
+  /**
+   * Sets the command's working folder. It may be outside the sandbox, and HOME stays private even then. A
+   * relative path is looked for in the given sandbox, and then in the test's own folder.
+   * @default The sandbox's.
+   */
   cwd?: string | undefined;
-  /** Added to the sandbox's variables. `undefined` removes one. Default: none. */
+  /** Adds environment variables, or removes those set to `undefined`. */
   env?: Environment | undefined;
   /**
-   * `false` gives the child this process's folder, HOME and variables.
-   * Default: a fresh, empty sandbox. In `describeLive`, that has the real HOME and variables.
+   * Gives the sandbox to run in, or `false` for your real folder, HOME and variables. In `describeLive`, a
+   * command that is given no sandbox gets a fresh working folder with the real HOME and variables.
+   * @default A fresh one.
    */
   sandbox?: Sandbox | false | undefined;
 }
@@ -37,8 +43,12 @@ export interface Launch {
   isPrivate: boolean;
 }
 
-/** The command never ran. */
+/**
+ * Is thrown when a command never started. The command is missing or not executable, its `#!` line is absent
+ * or broken, or the script in `node cli.js` and the like does not exist.
+ */
 export class LaunchError extends Error {
+  /** Tells this error from others. */
   override readonly name: string = 'LaunchError';
 
   constructor(title: string, reason: string) {

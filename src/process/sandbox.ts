@@ -27,47 +27,72 @@ import { type FileTree, fingerprint, readFileTree } from './file-tree.js';
 import { clearAway } from './leftovers/leftover.js';
 import { clearAwayIfKilled } from './leftovers/watcher.js';
 
-/** Contents by path. `~/` starts a path in HOME, a final `/` makes a folder, and `#!` makes a file executable. */
+/**
+ * Gives the contents of files, by path. `~/` starts a path in HOME, a final `/` makes a folder, and text that
+ * starts with `#!` is made executable.
+ */
 export type FileMap = Record<string, string | Uint8Array>;
 
+/** Configures `createSandbox`. */
 export interface SandboxOptions {
-  /** A folder whose contents are copied into the working folder. Default: none. */
+  /** Names a folder to copy into the working folder. It is a path or a URL. */
   fixture?: string | URL | undefined;
-  /** Files to write, after the fixture. Default: none. */
+  /**
+   * Gives files to write after the fixture, by path. `~/` starts a path in HOME, a final `/` makes a folder,
+   * and text that starts with `#!` is made executable.
+   */
   files?: FileMap | undefined;
-  /** Variables for every command that runs here. Default: none. */
+  /** Adds variables for every command that runs here. */
   env?: Environment | undefined;
 }
 
-/** Sorted paths, relative to the working folder, or starting with `~/`. An empty folder ends in `/`. */
+/**
+ * Lists the `created`, `changed` and `deleted` paths. They are sorted, and are relative to the working folder
+ * or start with `~/`. An empty folder ends in `/`.
+ */
 export interface Changes {
+  /** Lists the paths that were not among the starting files. */
   created: string[];
+  /** Lists the paths whose content, permissions or link target changed. */
   changed: string[];
+  /** Lists the starting paths that are gone. */
   deleted: string[];
 }
 
-/** A private working folder, HOME and temp folder, removed when the test ends. */
+/**
+ * Creates a private working folder, HOME and temp folder. Under the vitest plugin it is removed when its test
+ * ends, and otherwise at `close()` or when the process exits. It is no security boundary: a command can still
+ * write to any absolute path, and use the network.
+ */
 export function createSandbox(options: SandboxOptions = {}): Sandbox {
   rejectUnknownOptions('createSandbox', options, ['fixture', 'files', 'env']);
   return new Sandbox(options);
 }
 
+/** Holds a command's private folders and their files. */
 export class Sandbox implements Disposable {
-  /** Holds all the other folders. */
+  /** Names the folder that holds all the others. */
   readonly root: string = realpathSync.native(mkdtempSync(join(tmpdir(), 'inkproof-')));
+  /** Names the working folder. */
   readonly cwd: string = join(this.root, 'work');
+  /** Names the folder that commands get as HOME. */
   readonly home: string = join(this.root, 'home');
+  /** Names the folder that commands get as TMPDIR. */
   readonly tmp: string = join(this.root, 'tmp');
-  /** First on the child's PATH. */
+  /** Names a folder that is first on a command's PATH. */
   readonly bin: string = join(this.root, 'bin');
-  /** The folders by their placeholder's name, for the `paths` option of redaction. */
+  /** Gives the folders by their placeholders' names, for the `paths` option of redaction. */
   readonly paths: Readonly<Record<string, string>> = {
     CWD: this.cwd,
     HOME: this.home,
     TMP: this.tmp,
     SANDBOX: this.root,
   };
-  /** The child's whole environment, before a command's own `env`. */
+  /**
+   * Holds a command's whole environment, before its own `env`. Only `PATH`, `LD_LIBRARY_PATH` and the few
+   * variables that Windows needs are inherited. It has its own `HOME`, `XDG_*` and `TMPDIR`, with `TZ=UTC`
+   * and a UTF-8 locale, and `node` is the Node that runs the tests.
+   */
   readonly env: Record<string, string>;
 
   readonly #seeded: FileTree = new Map(homeFolders.map((folder) => [`~/${folder}/`, 'folder']));
@@ -82,11 +107,12 @@ export class Sandbox implements Disposable {
     this.write(files);
   }
 
-  /** The absolute form of a path in the working folder, or in HOME after `~/`. */
+  /** Returns the absolute form of a path in the working folder, or in HOME after `~/`. */
   path(path: string = '.'): string {
     return /^~(\/|$)/.test(path) ? join(this.home, path.slice(1)) : resolve(this.cwd, path);
   }
 
+  /** Returns a file's text. If there is no such file, it throws and lists the files that there are. */
   read(path: string): string {
     if (existsSync(this.path(path))) return readFileSync(this.path(path), 'utf8');
     const files = [...this.#tree().keys()].filter((name) => !name.endsWith('/')).sort();
@@ -94,7 +120,7 @@ export class Sandbox implements Disposable {
     throw new Error(`The sandbox has no file "${path}". ${list ? `It has: ${list}` : 'It is empty.'}`);
   }
 
-  /** Adds to the starting files, so `changes()` doesn't list these. */
+  /** Adds starting files, which `changes()` does not list. */
   write(files: FileMap): void {
     if (!isObject(files)) throw new TypeError("Give a sandbox's files by path, as in { 'a.txt': 'text' }.");
     for (const [name, content] of Object.entries(files)) {
@@ -120,7 +146,7 @@ export class Sandbox implements Disposable {
     }
   }
 
-  /** How the working folder and HOME differ from the starting files. */
+  /** Tells how the working folder and HOME differ from the starting files. `tmp` and `bin` are left out. */
   changes(): Changes {
     const now = this.#tree();
     const changed = [...now].filter(([path, print]) => (this.#seeded.get(path) ?? print) !== print);
@@ -131,7 +157,7 @@ export class Sandbox implements Disposable {
     };
   }
 
-  /** Kills what still runs in the sandbox, and removes it. */
+  /** Kills what still runs in the sandbox, and removes it. `using` does that too. */
   close(): void {
     this.#withdraw();
     clearAway({ folder: this.root });

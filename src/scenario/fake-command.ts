@@ -18,22 +18,43 @@ import {
   isRecording,
 } from './replies.js';
 
+/** Configures `fakeCommand`. */
 export interface FakeCommandOptions {
+  /** Gives the sandbox whose PATH gets the command. */
   sandbox: Sandbox;
-  /** A step is the command's name and its first arguments, as in `gh pr view`. The longest that fits plays. */
+  /**
+   * Gives the replies, under steps such as `gh pr view`. A step is the command's name and its first
+   * arguments, and the longest that fits plays. With no step that fits, the command exits 127. It is an
+   * object, the path or URL of a YAML file, or the result of `createMocks`.
+   */
   mocks: Mocks | Steps;
-  /** Milliseconds to wait for input on a stdin that stays open and silent, as `execFile` leaves it. Default: 500. */
+  /**
+   * Limits the wait on an open, silent standard input, in milliseconds. `execFile` leaves it that way. Raise
+   * this for an app that is slow to start writing.
+   * @default 500
+   */
   stdinTimeout?: number;
-  /** Whether the command reads stdin. Default: only if stdin is meant for it, and not merely shared with its caller. */
+  /**
+   * Decides whether the command reads standard input. Left unset, it reads input that is piped or redirected
+   * into it, or that an argument such as `-` names. It leaves alone input that it only shares with its
+   * caller, as in a `while read` loop. Only Linux shows the difference, so elsewhere it always reads.
+   * @default Only input that is meant for it.
+   */
   readsStdin?: boolean;
 }
 
+/** Gives a fake command's `path` and `calls`. */
 export interface FakeCommand {
+  /** Gives the executable's absolute path. */
   path: string;
+  /** Lists the runs of this command, in order. */
   calls: readonly CommandCall[];
 }
 
-/** Puts an executable on the sandbox's PATH. It works through files, so even `execSync` in the test can run it. */
+/**
+ * Puts a command that gives scripted replies on a sandbox's PATH. It works through files, so even `execSync`
+ * in the test can run it. It throws on Windows, where the real command could run in its place.
+ */
 export function fakeCommand(name: string, options: FakeCommandOptions): FakeCommand {
   rejectUnknownOptions('fakeCommand', options, ['sandbox', 'mocks', 'stdinTimeout', 'readsStdin']);
   const { sandbox, mocks, stdinTimeout = 500, readsStdin } = options;

@@ -1,10 +1,14 @@
 import { applyPatch, type Patch } from '../json/patch.js';
 
+/** Holds the functions that `defineFixtures` returns. */
 export type Fixtures<Values> = {
   readonly [Name in keyof Values]: (overrides?: Patch<Values[Name]>) => Values[Name];
 };
 
-/** One function for each value. Each call gives a fresh copy, with overrides by dotted path. */
+/**
+ * Turns named values into functions that return fresh copies, with overrides by dotted path. A path that does
+ * not exist is a type error, and throws.
+ */
 export function defineFixtures<Values extends object>(values: Values): Fixtures<Values> {
   const fixtures = Object.entries(structuredClone(values)).map(([name, value]) => [
     name,

@@ -7,9 +7,17 @@ import type { Call } from './call-log.js';
 import { isFault, isRecording, raise, readRecording } from './replies.js';
 import { Script } from './script.js';
 
-/** Replies by step name, or a YAML or JSON file of them. Under `name[]`, a list is handed out in order. */
+/**
+ * Gives replies by step name, or names a YAML or JSON file of them. Under `name[]`, a list is handed out in
+ * order, and its last reply is reused.
+ */
 export type Steps = Record<string, unknown> | string | URL;
 
+/**
+ * Creates scripted replies that functions, drivers, commands and servers can share. They then have one call
+ * log. `steps` maps step names to replies, or is the path or URL of a YAML or JSON file that does. Under
+ * `name[]`, a list is handed out in order, and its last reply is reused.
+ */
 export function createMocks(steps: Steps): Mocks {
   if (typeof steps !== 'string' && !(steps instanceof URL)) return new Mocks(new Script(steps));
   const file = steps instanceof URL ? fileURLToPath(steps) : steps;
@@ -22,8 +30,11 @@ export function scriptOf(mocks: Mocks | Steps): Script {
   return scripts.get(mocks instanceof Mocks ? mocks : createMocks(mocks))!;
 }
 
+/** Plays replies through `call`, and logs all `calls`. */
 export class Mocks {
-  /** Every call in order, from this object and from each driver, command and server that was given it. */
+  /**
+   * Lists every call in order, from this object and from each driver, command and server that was given it.
+   */
   readonly calls: readonly Call[];
 
   constructor(script: Script) {
@@ -31,7 +42,10 @@ export class Mocks {
     this.calls = script.calls;
   }
 
-  /** Logs the call and gives the step's next reply. A signal among the arguments ends a `timeout`. */
+  /**
+   * Logs the call, and resolves to the step's next reply. A recording gives its events, and a fault rejects.
+   * The fault `timeout` waits until an `AbortSignal` among the arguments aborts.
+   */
   readonly call = async <Reply = unknown>(step: string, ...args: unknown[]): Promise<Reply> => {
     const script = scriptOf(this);
     script.log({ step, args: copyData(args) });
@@ -45,7 +59,10 @@ export class Mocks {
     return (isRecording(reply) ? readRecording(reply) : reply) as Reply;
   };
 
-  /** Throws if a call found no mock. The end of the test does this too. */
+  /**
+   * Throws, once, if a call found no mock, even if the app swallowed that error. The vitest plugin calls it
+   * after the test.
+   */
   readonly verify = (): void => scriptOf(this).verify();
 }
 

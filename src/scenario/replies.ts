@@ -3,46 +3,79 @@ import { STATUS_CODES } from 'node:http';
 import { isObject } from '../json/value.js';
 import { parseLines } from '../ndjson/lines.js';
 
+/**
+ * Scripts a reply that fails, such as `{ fault: 429 }`. A function or a driver throws it, and a fake command
+ * prints its message and exits 1. A mock server sends the status, or resets the connection.
+ */
 export interface Fault {
-  /** An HTTP status such as 429, a system code such as `ECONNRESET`, or `timeout`, which never answers. */
+  /**
+   * Gives an HTTP status from 400 to 599, a system code such as `ECONNRESET`, or `timeout`, which never
+   * answers.
+   */
   fault: number | 'timeout' | `E${string}`;
-  /** Default: the code and its usual name. */
+  /**
+   * Gives the error's message.
+   * @default The code, with a status's usual name.
+   */
   message?: string;
-  /** Such as `retry-after`. Default: none. */
+  /** Adds headers to an HTTP status, such as `retry-after`. */
   headers?: Record<string, string | number>;
 }
 
-/** The contents of a file, usually NDJSON. */
+/**
+ * Scripts a reply that plays a file. A function or a driver gives the file's NDJSON events, and a command or a
+ * server sends its bytes.
+ */
 export interface Recording {
+  /** Names the file, relative to the YAML file that holds the mocks, or else to the working folder. */
   recording: string;
 }
 
+/** Scripts a fake command's output and exit status. */
 export interface CommandResult {
-  /** A list is printed as NDJSON, and any other value but a string as JSON. Default: nothing. */
+  /**
+   * Gives what to print on standard output. A string is printed as it is, a list as NDJSON, and any other value as
+   * JSON.
+   */
   stdout?: unknown;
-  /** Default: nothing. */
+  /** Gives what to print on standard error. */
   stderr?: string;
-  /** Default: 0. */
+  /**
+   * Sets the exit status.
+   * @default 0
+   */
   exit_code?: number;
 }
 
+/**
+ * Scripts a mock server's status, headers and body. An object with only these keys counts as one, unless its
+ * `status` is no status code. To send such an object as JSON, put it under `body`.
+ */
 export interface HttpReply {
-  /** Default: 200. */
+  /**
+   * Sets the HTTP status.
+   * @default 200
+   */
   status?: number;
-  /** Default: the content type alone. */
+  /** Adds headers. The content type follows from the body, unless it is given here. */
   headers?: Record<string, string | number | string[]>;
-  /** A string or bytes go as they are, and any other value as JSON. Default: none. */
+  /** Gives the body. A string or bytes are sent as they are, and any other value as JSON. */
   body?: unknown;
-  /** Server-sent events, in place of a body. Default: none. */
+  /** Lists server-sent events to send in place of a body. */
   events?: ServerEvent[];
 }
 
+/** Scripts one server-sent event. */
 export interface ServerEvent {
+  /** Names the event's type. */
   event?: string;
+  /** Gives the event's ID. */
   id?: string;
-  /** A string goes as it is, and any other value as JSON. */
+  /** Gives the event's data. A string is sent as it is, and any other value as JSON. */
   data?: unknown;
+  /** Tells the client how many milliseconds to wait before it reconnects. */
   retry?: number;
+  /** Adds a comment line, which clients ignore. */
   comment?: string;
 }
 

@@ -3,16 +3,24 @@ import { rejectUnknownOptions } from '../messages/suggest.js';
 import { liveSuite } from '../process/live.js';
 import { aroundSuite } from './lifetimes/around.js';
 
+/** Configures `describeLive`. */
 export interface LiveOptions {
-  /** Commands that have to be on the PATH. Default: none. */
+  /**
+   * Lists commands that must be on the PATH. With `LIVE=1`, the suite fails if one is missing.
+   * @default []
+   */
   commands?: readonly string[];
-  /** Milliseconds for each test, each command and each wait on a screen. Default: 300,000. */
+  /**
+   * Limits each test, command and wait on a screen, in milliseconds.
+   * @default 300000
+   */
   timeout?: number;
 }
 
 /**
- * A suite that talks to the real world. It is skipped unless `LIVE=1`. A command that is given
- * no sandbox gets the user's real HOME and variables, and so their login.
+ * Defines a suite that talks to the real world, and runs only with `LIVE=1`. A command that is given no
+ * sandbox gets a fresh working folder with the user's real HOME and variables, and so their login.
+ * `CLAUDECODE` is unset while the suite runs.
  */
 export function describeLive(name: string, ...rest: [SuiteFactory] | [LiveOptions, SuiteFactory]): void {
   const [options, suite] = rest.length === 1 ? [{}, rest[0]] : rest;

@@ -2,7 +2,10 @@ import { describe, it, type SuiteFactory } from 'vitest';
 import { isCi } from '../host/environment.js';
 import { loadPty } from '../process/pty/native.js';
 
-/** A suite that needs `spawnScreen`. Without a PTY it is skipped with the reason, and in CI it fails. */
+/**
+ * Defines a suite that needs a pseudo-terminal, for `spawnScreen`. Without one, the suite is skipped with the
+ * reason, and in CI it fails.
+ */
 export function describePty(name: string, suite: SuiteFactory): void {
   try {
     loadPty();

@@ -9,16 +9,21 @@ import { requireSupportedVersions } from './versions.js';
 // Brings the matchers' types to every project whose config is type-checked.
 export type { describePty } from './index.js';
 
+/** Configures the plugin. */
 export interface PluginOptions {
   /**
-   * Keeps workers from one file that uses screens to the next, on vitest 4 and later. Each file still gets the result
-   * that it would get in a fresh worker.
+   * Reuses workers between files that use screens, on vitest 4 and later. They run several times as fast, and
+   * each file still gets the result that it would get in a fresh worker.
    * @default true
    */
   warm?: boolean;
 }
 
-/** The whole set-up for `vitest.config.ts`: `plugins: [inkproof()]`. At the root, it applies to every project. */
+/**
+ * Sets vitest up for inkproof, as in `plugins: [inkproof()]`. It pins the environment, keeps workers warm,
+ * adds the matchers, closes screens after their test and writes the review page. In the root config, it
+ * applies to every project.
+ */
 export function inkproof(options: PluginOptions = {}): Plugin {
   if ('bundle' in options) throw new TypeError('inkproof() does not bundle packages. Remove "bundle".');
   rejectUnknownOptions('inkproof()', options, ['warm']);

@@ -9,7 +9,11 @@ export type { CheckOptions, CheckResult };
 
 type Source = Contract | string | URL;
 
-/** Checks raw NDJSON against a loaded contract, a path or `builtin:NAME`. Only an async stream gives a promise. */
+/**
+ * Checks raw NDJSON against a contract, and returns the findings. The contract is a loaded one, an object of
+ * the same shape, a path or `builtin:NAME`. A string or bytes give the result at once, and an async iterable
+ * of them gives a promise.
+ */
 export function checkStream(contract: Source, stream: Chunk, options?: CheckOptions): CheckResult;
 export function checkStream(
   contract: Source,

@@ -12,21 +12,32 @@ import { watchOrder } from './order/watch.js';
 import type { Watcher } from './order/watcher.js';
 import { findLoneSurrogate } from './surrogates.js';
 
+/** Configures a check against a contract. */
 export interface CheckOptions {
-  /** Names the stream in findings. Default: none. */
+  /** Names the stream in findings. */
   file?: string | undefined;
-  /** How many different findings of each severity to keep. Default: 100. */
+  /**
+   * Limits how many different findings of each severity are kept.
+   * @default 100
+   */
   maxFindings?: number | undefined;
-  /** Allows lines of text among the events. They are only searched for secrets. Default: false. */
+  /**
+   * Allows lines of text among the events. They are only searched for secrets. A line that starts like an
+   * event must still be JSON.
+   * @default false
+   */
   textLines?: boolean | undefined;
 }
 
+/** Holds the verdict and findings of `checkStream`. */
 export interface CheckResult {
-  /** No finding is an error. */
+  /** Is true if no finding is an error. */
   ok: boolean;
+  /** Lists what was found. Repeats are folded into the first, which has a `count`. */
   findings: Finding[];
+  /** Counts the events in the stream. */
   eventCount: number;
-  /** Those of the contract's events that occurred, in order of first appearance. */
+  /** Names those of the contract's events that occurred, in order of first appearance. */
   eventNames: string[];
 }
 

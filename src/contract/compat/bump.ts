@@ -5,6 +5,7 @@ import { listedEvents } from '../document/event-name.js';
 import { locateInContract } from '../document/load.js';
 import { type ChangeKind, type Difference, isBreaking } from './change.js';
 
+/** Names the part of a version that must rise. */
 export type Bump = 'major' | 'minor' | 'none';
 
 export interface Verdict {

@@ -1,6 +1,9 @@
 import type { Path, Step } from '../../json/selector.js';
 
-/** `breaking` needs a new major version, `additive` a new minor, and `cosmetic` none. */
+/**
+ * Classifies a change as `'breaking'`, `'additive'` or `'cosmetic'`. A breaking change needs a new major version, an additive one
+ * a new minor version, and a cosmetic one none.
+ */
 export type ChangeKind = 'breaking' | 'additive' | 'cosmetic';
 
 /** Every rule ID, with what it means for a consumer of the old contract. */

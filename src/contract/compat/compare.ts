@@ -10,36 +10,45 @@ import { compareEvents } from './events.js';
 import { compareOrder } from './order.js';
 import { compareSettings } from './settings.js';
 
-/** One difference between two contracts. Its place is in the new one. */
+/** Describes one difference between two contracts. Its file, line and column are in the new one. */
 export interface Change extends Place {
+  /** Tells whether the change is breaking, additive or cosmetic. */
   kind: ChangeKind;
-  /** Stable, such as `field/removed`. */
+  /** Names the rule, such as `field/removed`. These names are stable. */
   rule: string;
-  /** The events that it bears on. A change to the envelope or to a shared definition has several. */
+  /** Names the events that it affects. A change to the envelope or to a shared definition affects several. */
   events: string[];
-  /** The field, such as `data.files[*].path`, or else the contract's key, such as `order[2]`. */
+  /** Names the field, such as `data.files[*].path`, or else the contract's key, such as `order[2]`. */
   path: string;
+  /** Says what changed, for a person to read. */
   reason: string;
+  /** Shows what the old contract had, where that can be shown. */
   before?: string | undefined;
+  /** Shows what the new contract has, where that can be shown. */
   after?: string | undefined;
 }
 
+/** Holds the verdict and changes of `compareContracts`. */
 export interface Comparison {
-  /** Whether the versions in the new contract cover its changes. */
+  /** Is true if the versions in the new contract cover its changes. */
   ok: boolean;
-  /** The least bump that the changes need. */
+  /** Names the smallest rise in version that the changes need. */
   required: Bump;
-  /** Breaking ones first. */
+  /** Lists the changes, with the breaking ones first. */
   changes: Change[];
-  /** The changes, as errors where the versions do not cover them, then each version that must be raised. */
+  /**
+   * Lists the changes as findings, and then each version that must be raised. A change is an error if the
+   * versions do not cover it, and a note if they do.
+   */
   findings: (Finding & { kind?: ChangeKind })[];
-  /** The verdict, and what to do next. */
+  /** Gives the verdict, and says what to do next. */
   summary: string;
 }
 
 /**
- * Would a consumer written for `old` still work on a stream that follows `next`, and do the versions say so?
- * Each is a contract, or the path of one.
+ * Lists the changes between two contracts, and checks that the new version covers them. A change is breaking
+ * if a consumer written for `old` may fail on a stream that follows `next`. Each argument is a contract, or
+ * the path of one.
  */
 export function compareContracts(old: Contract | string | URL, next: Contract | string | URL): Comparison {
   const [before, after] = [toContract(old), toContract(next)];

@@ -15,13 +15,19 @@ import { inspectOrder } from './inspect-order.js';
 import { withNormalSchemas } from './references.js';
 import { conform, Mistake } from './shape.js';
 
-/** Reads a YAML or JSON file, or a bundled contract such as `builtin:codex`. A mistake throws with its position. */
+/**
+ * Reads a contract from a YAML or JSON file, or a bundled one such as `builtin:codex`. It is synchronous. A
+ * mistake in the contract throws an error with `file`, `line` and `column`.
+ */
 export function loadContract(source: string | URL): Contract {
   const { text, file } = readSource(source);
   return parseContract(text, file);
 }
 
-/** As `loadContract`, for text in hand. `file` names it in messages. */
+/**
+ * Reads a contract from YAML or JSON text. `file` names it in messages. A mistake throws, as in
+ * `loadContract`.
+ */
 export function parseContract(text: string, file?: string): Contract {
   const document = parseYaml(text, file);
   return adopt(document.value, (path) => document.locate(path));

@@ -1,7 +1,7 @@
 import { Document, isCollection, isMap, isScalar, type Node, visit, type YAMLMap } from 'yaml';
 import type { Contract } from '../document/document.js';
 
-/** A contract as YAML, laid out as a person would: short things on one line, and a blank line between sections. */
+/** Writes a contract as YAML. Short things go on one line, and a blank line parts the sections. */
 export function formatContract(contract: Contract): string {
   const document = new Document(contract, { aliasDuplicateObjects: false });
   visit(document, {

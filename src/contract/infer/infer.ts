@@ -5,8 +5,8 @@ import type { Contract } from '../document/document.js';
 import { type InferOptions, Survey } from './survey.js';
 
 /**
- * A first contract for one or more recorded streams, each the raw NDJSON of one run. It accepts them all,
- * except for a secret in one, which stays a violation.
+ * Infers a first contract from recorded streams. Give the raw NDJSON of one run, as text or bytes, or a list
+ * of runs. The contract accepts them all, except that a secret in one stays a violation.
  */
 export function inferContract(streams: Chunk | readonly Chunk[], options: InferOptions = {}): Contract {
   rejectUnknownOptions('inferContract', options, ['name', 'discriminator']);

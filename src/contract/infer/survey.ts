@@ -14,10 +14,17 @@ import { schemasOf } from './schema.js';
 import { Tally } from './tally.js';
 import { createStabilityTest } from './words.js';
 
+/** Configures `inferContract`. */
 export interface InferOptions {
-  /** The contract's name. Default: `'app'`. */
+  /**
+   * Names the contract.
+   * @default 'app'
+   */
   name?: string | undefined;
-  /** The dotted paths whose values name an event. Default: those that fit the streams best. */
+  /**
+   * Lists the fields whose values name an event. Each is a dotted path, such as `data.event`.
+   * @default Those that fit the streams best.
+   */
   discriminator?: string | readonly string[] | undefined;
 }
 

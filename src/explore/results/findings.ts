@@ -10,15 +10,36 @@ import { notAlike } from '../search/travel.js';
 import type { DeadKey } from './claims.js';
 import { shrink } from './shrink.js';
 
-/** A fault that the explorer has found, replayed and shrunk. */
+/**
+ * Describes a fault, with the steps that lead to it. The explorer has replayed it, and shrunk it to the
+ * fewest steps.
+ */
 export interface ExplorerFinding {
+  /**
+   * Names the kind of fault:
+   *
+   * - `crash`: a render, effect, handler or timer threw, or nothing handled a rejection.
+   * - `overflow`: `toFit` fails.
+   * - `dead-end`: no key but Ctrl+C, and no wait, leads to an exit or back to the start.
+   * - `dead-key`: a screen names a key that does nothing in any state of that screen.
+   * - `blank`: the app runs and shows nothing, even after its timers.
+   * - `junk-text`: `undefined`, `NaN` or `[object Object]` is on the screen.
+   * - `invariant`: your own check threw.
+   * - `react-warning` and `dirty-terminal`: the check of every screen with that name failed.
+   */
   kind: FindingKind;
+  /** Says what is wrong. */
   message: string;
-  /** What the steps lead to. For a crash, it is the frame before the last step. */
+  /** Holds the frame that the steps lead to. For a crash, it is the frame before the last step. */
   frame: string;
+  /** Gives the width of the terminal in which the fault shows. */
   columns: number;
+  /** Gives the height of the terminal in which the fault shows. */
   rows: number;
-  /** A screen's own calls, which lead to the fault from a fresh `renderScreen` of this size. */
+  /**
+   * Lists the calls that lead to the fault from a fresh `renderScreen` of this size, such as
+   * `[['press', 'down'], ['type', 'demo'], ['advance', 3000]]`.
+   */
   steps: Step[];
 }
 

@@ -7,14 +7,22 @@ import { type NdjsonInput, REDACT_OPTIONS, redactLocated, type RedactOptions } f
 import type { Located } from '../redact/stream-rules.js';
 import { type EventChange, findChanges, isChangeOfId } from './event-changes.js';
 
+/** Configures `diffNdjson`. */
 export interface DiffOptions extends RedactOptions {
-  /** The fields whose values name an event. Default: `type`, `subtype`, `event`, `data.event` and the like. */
+  /**
+   * Lists the fields whose values name an event. Without it, they are `type`, `subtype`, `event`,
+   * `event.type`, `data.event`, `kind`, `action`, `Action` and `reason`.
+   * @default `type`, `event` and the like.
+   */
   discriminator?: readonly string[] | undefined;
 }
 
 export const DIFF_OPTIONS = [...REDACT_OPTIONS, 'discriminator'];
 
-/** Redacts two streams and lists how the second differs from the first. Lines are those of the second. */
+/**
+ * Redacts two streams, and lists how the second differs from the first. An empty list means that they are
+ * equal. Each finding's line is in the second stream.
+ */
 export function diffNdjson(expected: NdjsonInput, seen: NdjsonInput, options: DiffOptions = {}): Finding[] {
   rejectUnknownOptions('diffNdjson', options, DIFF_OPTIONS);
   const before = redactLocated(expected, { ...options, file: 'the first stream' });

@@ -14,8 +14,13 @@ import { findDifferences } from './revise/differences.js';
 
 export type UpdateMode = 'none' | 'new' | 'all';
 
+/** Configures `toMatchNdjson`. */
 export interface MatchOptions extends DiffOptions {
-  /** How many times a job runs when its golden is written. With 1, the defaults choose the placeholders. Default: 3. */
+  /**
+   * Sets how often a function runs when its golden is written. What varies between the runs becomes a
+   * placeholder. With one run, placeholders are chosen by each value's shape and key, as in redaction.
+   * @default 3
+   */
   runs?: number | undefined;
 }
 

@@ -8,17 +8,36 @@ import { isPlaceholder, type Numbering } from './numbering.js';
 import { isRandomTempName } from '../../secrets/randomness.js';
 
 export interface PathOptions {
-  /** Shows as `<INSTALL_DIR>`. */
+  /** Shows this folder as `<INSTALL_DIR>`. */
   installDir?: string | undefined;
-  /** `{ CACHE: dir }` shows `dir` as `<CACHE>`. A name may have a list of folders, one for each run. */
+  /**
+   * Shows folders by name, so that `{ CACHE: dir }` shows as `<CACHE>`. A name may have a list of folders,
+   * such as one for each run.
+   */
   paths?: Record<string, string | readonly string[]> | undefined;
-  /** The producer's working folder, `<CWD>`, or `false` for none. Default: this process's. */
+  /**
+   * Names the folder that shows as `<CWD>`. It is the working folder of the program that wrote the stream.
+   * `false` turns the placeholder off.
+   * @default process.cwd()
+   */
   cwd?: string | false | undefined;
-  /** The producer's home folder, `<HOME>`, or `false` for none. Default: this process's. */
+  /**
+   * Names the folder that shows as `<HOME>`. It is the home folder of the program that wrote the stream.
+   * `false` turns the placeholder off.
+   * @default os.homedir()
+   */
   home?: string | false | undefined;
-  /** The producer's temp folder, `<TMP>`, or `false` for none. Default: this process's. */
+  /**
+   * Names the folder that shows as `<TMP>`. It is the temp folder of the program that wrote the stream.
+   * `/tmp` and the temp folders of macOS and Windows show that way too. `false` turns the placeholder off.
+   * @default os.tmpdir()
+   */
   tmp?: string | false | undefined;
-  /** `false` leaves only named paths and rules. Default: true. */
+  /**
+   * With `false`, only named paths and rules apply. A screen that has `paths` and no `redact` sets this.
+   * @default true
+   * @internal
+   */
   defaults?: boolean | undefined;
 }
 

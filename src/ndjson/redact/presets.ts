@@ -1,3 +1,11 @@
+/**
+ * Names a ready-made set of rules.
+ *
+ * - `tokens` replaces numbers under `usage`, `input_tokens` and the like, but not limits such as
+ * `maxOutputTokens`.
+ * - `cost` replaces numbers under `cost`, `total_cost_usd` and the like.
+ * - `text-durations` replaces `0.04s`, `12 ms` and `1m2s` in any string.
+ */
 export type Preset = 'tokens' | 'cost' | 'text-durations';
 
 const numbers = (keys: string): object =>

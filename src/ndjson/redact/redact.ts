@@ -16,20 +16,28 @@ import { Redactor, REDACTOR_OPTIONS, type RedactorOptions } from './redactor.js'
 import type { CompiledRules } from './rules.js';
 import { createEventPipeline, type EventSink, ignoringAndJoining, type Located } from './stream-rules.js';
 
+/** Configures redaction. */
 export interface RedactOptions extends Omit<RedactorOptions, 'defaults'> {
-  /** Keep a line that is not JSON as the event `{ "$text": line }`. Default: false, which makes it an error. */
+  /**
+   * Keeps a line that is not JSON as the event `{ "$text": line }`. Its colour codes are removed. Otherwise
+   * such a line is an error.
+   * @default false
+   */
   textLines?: boolean | undefined;
-  /** Names the input in errors. Default: none. */
+  /** Names the input in errors and findings. */
   file?: string | undefined;
 }
 
-/** NDJSON as text or bytes, or events that are parsed already. */
+/** Holds NDJSON as text, bytes or parsed events. */
 export type NdjsonInput = string | Uint8Array | readonly unknown[];
 
-/** A Node or web stream, or any other source of text or bytes, cut anywhere. */
+/**
+ * Yields NDJSON in chunks of text or bytes. Node's and web streams both work, and the chunks may be cut
+ * anywhere.
+ */
 export type NdjsonSource = AsyncIterable<Chunk> | Iterable<Chunk>;
 
-/** Usually an object, though a line may hold any JSON value. */
+/** Holds one parsed line. It is usually an object, though a line may hold any JSON value. */
 // oxlint-disable-next-line typescript/no-explicit-any -- as with JSON.parse, tests read fields without casts
 export type RedactedEvent = any;
 
@@ -49,13 +57,16 @@ const write = createCanonicalWriter();
 
 export const REDACT_OPTIONS = [...REDACTOR_OPTIONS, 'textLines', 'file'];
 
-/** The events of a stream, with a placeholder for each value that varies from run to run. */
+/**
+ * Returns a stream's events, with a placeholder for each value that varies between runs. The input is text,
+ * bytes or an array of parsed events, and is not changed.
+ */
 export function redactNdjsonStream(input: NdjsonInput, options: RedactOptions = {}): RedactedEvent[] {
   rejectUnknownOptions('redactNdjsonStream', options, REDACT_OPTIONS);
   return redactAll(input, options).events;
 }
 
-/** One event a line, with sorted keys and a final newline. */
+/** Writes events one to a line, with sorted keys and a final newline. */
 export function formatRedactedNdjson(events: readonly unknown[]): string {
   if (!Array.isArray(events))
     throw new TypeError('formatRedactedNdjson takes the array from redactNdjsonStream.');
@@ -68,7 +79,10 @@ export function formatRedactedNdjson(events: readonly unknown[]): string {
   return text;
 }
 
-/** The streaming form of `redactNdjsonStream`: it yields each event as soon as its line has arrived. */
+/**
+ * Redacts a stream as it arrives, and yields each event. It gives the same events as `redactNdjsonStream`,
+ * each as soon as its line is complete.
+ */
 export async function* redactNdjsonEvents(
   source: NdjsonSource | Uint8Array,
   options: RedactOptions = {},

@@ -22,9 +22,13 @@ import { type Shape, Slot } from './slots.js';
 import { TextRedactor } from './text.js';
 
 export interface RedactorOptions extends PathOptions {
-  /** Selectors with their rules, on top of the defaults. Default: none. */
+  /** Adds your own rules, such as `{ 'data.nonce': 'id' }`. They apply on top of the built-in ones. */
   rules?: Rules | undefined;
-  /** Named sets of rules. Default: none. */
+  /**
+   * Adds ready-made rules: `'tokens'`, `'cost'` or `'text-durations'`. These values often vary, but nothing
+   * in a stream tells them apart from data.
+   * @default []
+   */
   presets?: readonly Preset[] | undefined;
 }
 

@@ -22,13 +22,29 @@ export const PLACEHOLDERS = {
   any: '<ANY>',
 };
 
-/** What a value is. `id` and `uuid` are numbered, and `any` replaces an object or an array whole. */
+/**
+ * Names a kind of placeholder, such as `'id'` or `'timestamp'`. `id` and `uuid` are numbered. `number` and
+ * `string` replace only a value of that type, and `any` replaces any value whole, even an object or an array.
+ */
 export type Kind = keyof typeof PLACEHOLDERS;
 
-/** Gets the raw value, and returns what stands for it, or `undefined` to drop it. */
+/**
+ * Gets the raw value and its event, and returns the replacement, or `undefined` to drop the value. It may be
+ * called more than once.
+ */
 // oxlint-disable-next-line typescript/no-explicit-any -- the caller knows the type of its own field
 export type RuleFunction = (value: any, event: any) => unknown;
 
+/**
+ * Says what redaction does with a field.
+ *
+ * - A kind, such as `id`, replaces the value with that placeholder.
+ * - `keep` turns the built-in rules off, though well-known tokens are still masked.
+ * - `drop` removes the field or item, and `sort` sorts an array by what is stable in its items.
+ * - A regular expression replaces each match, or its groups if it has any, with `<ANY>`.
+ * - A function returns the replacement.
+ * - `{ as, regex, where }` applies a kind only to the matches of `regex`, in the events that `where` chooses.
+ */
 export type Rule =
   | Kind
   | 'keep'
@@ -40,16 +56,27 @@ export type Rule =
   | { as?: Kind | 'keep' | 'drop' | 'sort'; regex?: RegExp | string; where?: OneOrMore<EventPattern> };
 
 export interface StreamRules {
+  /** Adds ready-made rules, as the `presets` option does. */
   $presets?: OneOrMore<Preset>;
-  /** Events to leave out. */
+  /** Leaves out the events that match these patterns. */
   $ignore?: OneOrMore<EventPattern>;
-  /** Named groups whose neighbouring events may come in any order. Events with the same `by` keep theirs. */
+  /**
+   * Names groups of events that may come in any order. Each unbroken run of events that match a group's
+   * `where` is put into one order. Events with the same values at `by` keep their order among themselves.
+   */
   $unordered?: Record<string, { where: OneOrMore<EventPattern>; by?: OneOrMore<string> }>;
-  /** Neighbouring events whose text at `field` is joined. They must agree on `by`. Default: on all the rest. */
+  /**
+   * Joins the text at `field` across neighbouring events, before redaction, and keeps the first event. The
+   * events must agree on the fields in `by`, or without `by` on everything but times and new IDs. `where`
+   * limits which events are joined.
+   */
   $join?: OneOrMore<{ field: string; where?: OneOrMore<EventPattern>; by?: OneOrMore<string> }>;
 }
 
-/** Selectors with their rules, and rules for the stream as a whole. */
+/**
+ * Maps selectors, such as `files[*].size`, to rules. The keys that start with `$` hold rules for the stream
+ * as a whole.
+ */
 export type Rules = StreamRules & {
   [selector: string]: OneOrMore<Rule> | StreamRules[keyof StreamRules];
 };

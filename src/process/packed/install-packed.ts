@@ -8,18 +8,38 @@ import { installPackage, packageInputs } from './npm-package.js';
 import { oncePerRun, type Packed } from './once-per-run.js';
 import { listSources } from './sources.js';
 
+/** Configures `installPacked`. */
 export interface PackedOptions {
-  /** The folder to build. Default: the package that the test belongs to. */
+  /**
+   * Names the folder to build. It is a path or a URL. Under vitest's `projects`, the test's package is the
+   * one that holds the project's root.
+   * @default The test's own package.
+   */
   project?: string | URL | undefined;
-  /** The build command as argv, or `false` for none. Default: the package's `build` script, if it has one. */
+  /**
+   * Gives the build command as a list of words, or `false` for none. With `bin`, nothing is built unless this
+   * is given.
+   * @default The package's `build` script.
+   */
   build?: readonly string[] | false | undefined;
-  /** For a project that is not an npm package: the files that `build` makes, by name. Default: the package's `bin`. */
+  /**
+   * Names the executables of a project that is not an npm package. Each is a path in the project. The build
+   * runs in place and has to make each of them anew, and then they are copied out. For files that are already
+   * made, leave `build` out.
+   * @default The package's `bin`.
+   */
   bin?: Record<string, string> | undefined;
-  /** Real milliseconds for each of building, packing and installing. Default: 600,000. */
+  /**
+   * Limits each of building, packing and installing, in milliseconds.
+   * @default 600000
+   */
   timeout?: number | undefined;
 }
 
-/** Builds the project and installs it as a user would, once for all the workers of a test run. */
+/**
+ * Builds, packs and installs your package, so that tests run what users get. An npm package is built in a
+ * copy, without the files that git ignores. All the workers of a test run share one install.
+ */
 export async function installPacked(options: PackedOptions = {}): Promise<Packed> {
   rejectUnknownOptions('installPacked', options, ['project', 'build', 'bin', 'timeout']);
   const { build, bin, timeout = 600_000 } = options;

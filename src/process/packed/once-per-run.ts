@@ -18,10 +18,11 @@ import { onExit } from 'signal-exit';
 import { fingerprint } from '../file-tree.js';
 import { sendSignal } from '../process-tree.js';
 
+/** Gives the installed package's `bin` and `directory`. */
 export interface Packed {
-  /** Each executable's absolute path, by name. */
+  /** Gives each executable's absolute path, by name. */
   bin: Record<string, string>;
-  /** The installed package. All the tests of a run share it, so don't change it. */
+  /** Names the installed package's folder. All the tests of a run share it, so don't change it. */
   directory: string;
 }
 

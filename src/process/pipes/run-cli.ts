@@ -7,20 +7,38 @@ import { PipedRun } from './piped-run.js';
 import type { RunResult } from './run-result.js';
 import { type Step, StepQueue } from './steps.js';
 
+/** Configures `runCli`. */
 export interface RunOptions extends LaunchOptions {
-  /** Written to stdin at the start. Default: nothing. */
+  /** Gives what to write to standard input at the start. */
   stdin?: string | Uint8Array | undefined;
-  /** What to do as output appears, in order. A step that is never reached is an error. Default: none. */
+  /**
+   * Lists what to wait for and what to send, in order. Each step happens once. A step that is never reached
+   * is an error.
+   * @default []
+   */
   steps?: readonly Step[] | undefined;
-  /** Leaves stdin open when there is nothing more to send. Default: false. */
+  /**
+   * Leaves standard input open when there is nothing more to send.
+   * @default false
+   */
   keepStdinOpen?: boolean | undefined;
-  /** Real milliseconds until the command and all that it started are killed. Default: 30,000, or that of `describeLive`. */
+  /**
+   * Kills the command and all that it started after this many milliseconds. In `describeLive`, the suite's
+   * `timeout` applies unless this is given.
+   * @default 30000
+   */
   timeout?: number | undefined;
-  /** Further paths and rules for the redacted forms. Default: none. */
+  /** Adds `paths`, `rules` and the like for the result's redacted forms. */
   redact?: RedactorOptions | undefined;
 }
 
-/** Runs a command to its end, with pipes and no shell. Any exit status is a result; failing to start is an error. */
+/**
+ * Runs a command to its end in a sandbox, with pipes and no shell. Any exit status is a result, so assert on
+ * it. It rejects with a `LaunchError` if the command never ran, and with a `RunError` if the run went wrong.
+ *
+ * A relative command, or an interpreter's script, is looked for in the child's folder and then in the test's
+ * own. If you give `cwd` and no `sandbox`, only that folder is tried.
+ */
 export async function runCli(
   command: string,
   args: readonly string[] = [],

@@ -4,12 +4,18 @@ import { formatRedactedNdjson, type RedactedEvent, redactNdjsonStream } from '..
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
 import type { Sandbox } from '../sandbox.js';
 
-/** How a command ended and what it printed. Only the first four members show in a snapshot or a diff. */
+/**
+ * Tells how a command ended and what it printed. Only `exitCode`, `signal`, `stdout` and `stderr` show in a
+ * snapshot or a diff.
+ */
 export class RunResult {
-  /** `null` if a signal ended the process. */
+  /** Gives the exit status, or `null` if a signal ended the process. */
   readonly exitCode: number | null;
+  /** Names the signal that ended the process, or is `null`. */
   readonly signal: NodeJS.Signals | null;
+  /** Holds standard output as it was printed. Colour is not forced. */
   readonly stdout: string;
+  /** Holds standard error as it was printed. */
   readonly stderr: string;
   readonly #run: FinishedRun;
   #redactedStdout: string | undefined;
@@ -23,25 +29,34 @@ export class RunResult {
     this.#run = run;
   }
 
-  /** stdout with placeholders. NDJSON is redacted by field, and comes one event a line, with sorted keys. */
+  /**
+   * Holds standard output with placeholders for what varies. They include `<CWD>`, `<HOME>`, `<TMP>`,
+   * `<SANDBOX>`, and `<PROJECT>` for the project that the tests run in. NDJSON is redacted by field, and
+   * comes one event a line, with sorted keys.
+   */
   get redactedStdout(): string {
     return (this.#redactedStdout ??= this.#redactedNdjson() ?? this.#redactText(this.stdout));
   }
 
+  /**
+   * Holds standard error with placeholders for what varies. Its IDs are numbered apart from those of standard
+   * output.
+   */
   get redactedStderr(): string {
     return (this.#redactedStderr ??= this.#redactText(this.stderr));
   }
 
-  /** stdout's lines, parsed. One that is not JSON is an error. */
+  /** Holds the lines of standard output, parsed. Reading it throws if a line is not JSON. */
   get events(): RedactedEvent[] {
     return parseLines(this.stdoutBytes, 'stdout');
   }
 
+  /** Holds `events` with placeholders for what varies. */
   get redactedEvents(): RedactedEvent[] {
     return redactNdjsonStream(this.stdoutBytes, { ...this.#run.redaction, file: 'stdout' });
   }
 
-  /** stdout before decoding. */
+  /** Holds standard output before it was decoded. */
   get stdoutBytes(): Buffer {
     const chunks = this.#run.stdoutChunks;
     // Joined in place, so that the bytes are not held twice.
@@ -49,6 +64,7 @@ export class RunResult {
     return chunks[0]!;
   }
 
+  /** Gives the sandbox that the command ran in. Reading it throws after `sandbox: false`. */
   get sandbox(): Sandbox {
     if (!this.#run.sandbox) throw new Error('This command ran with sandbox: false.');
     return this.#run.sandbox;
@@ -78,13 +94,17 @@ interface FinishedRun {
   redaction: RedactorOptions;
 }
 
-/** The command started, but the run went wrong: it timed out, printed too much, or never reached a step. */
+/**
+ * Is thrown when a command started but its run went wrong. It timed out, left its pipes open, printed more
+ * than 500 MiB, or ended before a step was reached. The message shows the end of the output.
+ */
 export class RunError extends Error {
+  /** Tells this error from others. */
   override readonly name: string = 'RunError';
   readonly #result: RunResult;
 
   constructor(
-    /** The message without the output. */
+    /** Holds the message without the output. */
     readonly reason: string,
     result: RunResult,
   ) {
@@ -92,7 +112,7 @@ export class RunError extends Error {
     this.#result = result;
   }
 
-  /** All the output so far. */
+  /** Holds all the output so far. */
   get result(): RunResult {
     return this.#result;
   }

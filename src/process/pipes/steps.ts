@@ -2,16 +2,27 @@ import { tolerate } from '../../host/tolerate.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import { compileCondition, type EventPattern, parsePattern, testsIn } from '../../ndjson/pattern.js';
 
-/** One thing to wait for, and what to do then. With neither `when` nor `whenEvent`, it acts at once. */
+/**
+ * Tells `runCli` what to wait for, and what to do then. With neither `when` nor `whenEvent`, it acts at once.
+ */
 export interface Step {
-  /** Text or a pattern, on stdout or stderr, after what the step before matched. */
+  /** Waits for text or a pattern on stdout or stderr. It looks only after what the step before matched. */
   when?: string | RegExp;
-  /** A pattern that a JSON line on stdout must match, a list of them as a choice, or a test for the line. */
+  /**
+   * Waits for a JSON line on stdout that matches a pattern or passes a test. A list is a choice of patterns.
+   */
   whenEvent?: EventPattern | readonly EventPattern[] | ((event: Fields) => unknown);
-  /** Text for stdin, sent as it is, or an object, sent as a JSON line. A function gets the matched event. */
+  /**
+   * Sends text to standard input, or an object as a JSON line. A function gets the awaited event, and returns
+   * either.
+   */
   send?: string | Fields | ((event: Fields) => string | Fields);
+  /** Sends a signal to the command's own process. */
   signal?: NodeJS.Signals;
-  /** Closing stdout makes the command's next write fail with EPIPE. */
+  /**
+   * Closes `'stdin'` or `'stdout'`. Closing stdout makes the command's next write fail with EPIPE, as after
+   * `| head`.
+   */
   close?: 'stdin' | 'stdout';
 }
 

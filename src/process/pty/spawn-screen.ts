@@ -15,24 +15,58 @@ import {
 import { liveSuite } from '../live.js';
 import { SpawnedScreen } from './spawned-screen.js';
 
+/** Configures `spawnScreen`. */
 export interface SpawnOptions extends LaunchOptions {
-  /** Default: 80. */
+  /**
+   * Sets the terminal's width.
+   * @default 80
+   */
   columns?: number | undefined;
-  /** Default: 24. */
+  /**
+   * Sets the terminal's height.
+   * @default 24
+   */
   rows?: number | undefined;
-  /** The terminal's colours, as the app's queries and `toBeReadable` see them. Default: `dark`. */
+  /**
+   * Chooses a `'dark'` or `'light'` terminal. `toBeReadable` judges by its colours, and the app's colour
+   * queries are answered with them.
+   * @default 'dark'
+   */
   theme?: Theme | undefined;
-  /** Real milliseconds that a key or a wait may take. Default: 4000, or for a wait that of `describeLive`. */
+  /**
+   * Limits the first frame and each key or wait, in milliseconds. On Linux, time that the app spends queued
+   * for a CPU extends it, up to six times its length. In `describeLive`, a wait takes the suite's `timeout`
+   * unless this is given.
+   * @default 4000
+   */
   timeout?: number | undefined;
-  /** `{ DIR: dir }` shows `dir` as `<DIR>`, in text that the app has already laid out. Default: none. */
+  /**
+   * Shows folders by name, so that `{ DIR: dir }` shows as `<DIR>`. It acts on text that the app has already
+   * laid out.
+   */
   paths?: Record<string, string> | undefined;
-  /** `true` applies the stream defaults to the output, and names the sandbox's folders. Default: false. */
+  /**
+   * Replaces IDs, times, durations and the sandbox's folders with placeholders. `true` applies the rules that
+   * every stream gets, and redaction options add to them.
+   * @default false
+   */
   redact?: boolean | RedactorOptions | undefined;
-  /** The checks that don't fail this test. Default: none. */
+  /**
+   * Names the checks that should not fail this test. It takes the words of `renderScreen`'s `allow`. With
+   * `unread-key`, a running app that is not reading is sent the key anyway.
+   * @default []
+   */
   allow?: readonly Check[] | undefined;
 }
 
-/** Starts a command on a real terminal, and resolves once it has come to rest or ended. */
+/**
+ * Starts a command on a pseudo-terminal, and resolves to its screen. It resolves once the app has painted and
+ * come to rest, has ended, or waits for input with nothing else to do. If the screen stays blank past the
+ * timeout it resolves too, but reading the frame is an error until you call `waitFor`.
+ *
+ * The terminal is `xterm-256color`, with true colour and links forced on. To test an app's own colour
+ * detection, pass `env: { FORCE_COLOR: undefined }`.
+ */
 export async function spawnScreen(
   command: string,
   args: readonly string[] = [],

@@ -7,7 +7,10 @@ import { sendSignal } from '../process-tree.js';
 import type { Sandbox } from '../sandbox.js';
 import { PtyLane, type PtySettings } from './lane.js';
 
-/** An app on a real terminal. Closing it kills the app and all that the app started. */
+/**
+ * Drives an app under a pseudo-terminal. Closing it kills the app and all
+ * that the app started.
+ */
 export class SpawnedScreen extends Driver {
   readonly #launch: Launch;
   readonly #lane: PtyLane;
@@ -38,16 +41,21 @@ export class SpawnedScreen extends Driver {
     throw new LaunchError(launch.title, failure[0]);
   }
 
+  /** Gives the ID of the app's process. */
   get pid(): number {
     return this.#lane.app.terminal.pid;
   }
 
+  /** Gives the sandbox that the app runs in. Reading it throws after `sandbox: false`. */
   get sandbox(): Sandbox {
     if (!this.#launch.sandbox) throw new Error('This command runs with sandbox: false.');
     return this.#launch.sandbox;
   }
 
-  /** Sends a signal to the app's own process at once, and waits for its reaction. */
+  /**
+   * Sends a signal to the app's own process at once, and waits for its reaction. With no argument, it sends
+   * SIGTERM.
+   */
   async kill(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (this.#lane.exit) return;
     sendSignal(this.pid, signal);

@@ -7,16 +7,30 @@ import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
 import { paintWith } from './paint.js';
 import { picturePalettes } from '../../screen/color/palettes.js';
 
+/** Configures `frameToSvg`. */
 export interface SvgOptions {
-  /** Default: `dark`. */
+  /**
+   * Chooses `'dark'` or `'light'` colours.
+   * @default 'dark'
+   */
   theme?: 'dark' | 'light';
-  /** The least width, in cells. Default: that of the widest row. */
+  /**
+   * Sets the least width, in cells.
+   * @default That of the widest row.
+   */
   columns?: number;
-  /** The picture's accessible name. Default: `Terminal screen`. */
+  /**
+   * Gives the picture's accessible name.
+   * @default 'Terminal screen'
+   */
   title?: string;
 }
 
-/** Draws a `frame`, a `styled` frame, a storyboard, or a screen with its styles, as a standalone SVG document. */
+/**
+ * Draws a frame, storyboard or screen as an SVG picture. A `styled` frame, a screen and the result of
+ * `renderSnapshot` keep their styles. Each piece of text is pinned to its column, so borders line up in any
+ * font.
+ */
 export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: SvgOptions = {}): string {
   rejectUnknownOptions('frameToSvg', options, ['theme', 'columns', 'title']);
   const { theme = 'dark', columns = 1, title = 'Terminal screen' } = options;

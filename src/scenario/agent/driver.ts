@@ -5,41 +5,72 @@ import type { AgentMessage } from './message-types.js';
 import { type Mocks, scriptOf, type Steps } from '../mocks.js';
 import { type Fault, isFault, isRecording, raise, readRecording, type Recording } from '../replies.js';
 
-/** The messages to play. A recording among them is played in place, and a fault or an `Error` is thrown. */
+/**
+ * Lists the messages to play. A recording among them is played in place, and a fault or an `Error` is thrown.
+ */
 type Messages = readonly object[] | Recording | Fault;
 
-/** Give one of `messages`, `messages[]` and `mocks`. */
+/** Gives `createScriptedDriver` one of `messages`, `messages[]` and `mocks`. */
 export interface ScriptedDriverOptions {
-  /** What every call plays. */
+  /**
+   * Gives the script that every call plays. It is a list of messages, `{ recording: FILE }`, a fault, or a
+   * list that mixes them. An `Error` in the list is thrown.
+   */
   messages?: Messages;
-  /** What each call plays, in order. The last is reused. */
+  /** Gives one script for each call, in order. The last is reused. */
   'messages[]'?: readonly Messages[];
-  /** Mocks that hold the messages under `step`, and log the calls. */
+  /**
+   * Takes the scripts from these mocks, which also log the calls. It is an object, the path or URL of a YAML
+   * file, or the result of `createMocks`.
+   */
   mocks?: Mocks | Steps;
-  /** Default: `agent`. */
+  /**
+   * Names the step of `mocks` that holds the scripts.
+   * @default 'agent'
+   */
   step?: string;
 }
 
+/** Holds what the app passes to the driver. */
 export interface AgentRequest {
+  /**
+   * Holds the prompt, as text or as a stream of messages. With a stream, the script starts at its first
+   * message.
+   */
   prompt: string | AsyncIterable<unknown>;
+  /**
+   * Holds the SDK's options. The driver logs them, and throws an `AbortError` once their `abortController`
+   * aborts. It runs no tools, hooks or permission callbacks.
+   */
   options?: object | undefined;
 }
 
 /** The SDK's other control methods. They are there so that the driver has the type of `query`, and they reject. */
 type Unscripted = Record<(typeof UNSCRIPTED)[number], (...args: unknown[]) => Promise<never>>;
 
+/**
+ * Yields the messages of one call to the driver. Of the SDK's control methods, all but `interrupt` and
+ * `close` reject.
+ */
 export interface ScriptedQuery<Message> extends AsyncGenerator<Message, void>, Unscripted {
-  /** `interrupt` and `close` both end the stream without an error. */
+  /** Ends the stream without an error. */
   interrupt(): Promise<undefined>;
+  /** Ends the stream without an error. */
   close(): void;
 }
 
+/** Holds the `driver` function and its `calls`. */
 export interface ScriptedDriver<Message> {
+  /** Plays the next script. Give it to the app in place of the SDK's `query`. */
   driver: (request: AgentRequest) => ScriptedQuery<Message>;
+  /** Lists the calls to this driver, in order. */
   calls: readonly AgentCall[];
 }
 
-/** A stand-in for the Claude Agent SDK's `query()`. */
+/**
+ * Creates a stand-in for the Claude Agent SDK's `query()` that plays a script. With
+ * `createScriptedDriver<SDKMessage>(…)`, the driver has the type of `query`.
+ */
 export function createScriptedDriver<Message = AgentMessage>(
   options: ScriptedDriverOptions,
 ): ScriptedDriver<Message> {

@@ -1,6 +1,9 @@
 import type { Patch } from '../../json/patch.js';
 
-/** The Claude Agent SDK's messages, as of its version 0.3.358, as far as `mk` builds them. */
+/**
+ * Represents a message that `mk` builds. Its fields are those of the Claude Agent SDK's messages, as of version
+ * 0.3.358.
+ */
 export type AgentMessage = SystemInit | Assistant<Text | ToolUse> | ToolResult | ResultSuccess | ResultError;
 
 /** The fields that the SDK's type of each message has as optional. `mk` leaves them out unless they are given. */

@@ -17,16 +17,26 @@ import {
   type Usage,
 } from './message-types.js';
 
-/** Builds agent messages. IDs come from the content, so they are the same in every run and in any order of tests. */
+/**
+ * Builds agent messages, as in `mk.assistantText('Hello')`. Each is an `SDKMessage`, and holds to
+ * `builtin:claude-code`. Each builder's last argument takes overrides by dotted path, and optional fields
+ * such as `structured_output`.
+ *
+ * IDs come from the content, so they are the same in every run and in any order of tests. To tell two equal
+ * tool calls apart, override `'message.content.0.id'`.
+ */
 export const mk = {
+  /** Builds the message that opens a session. */
   systemInit(overrides: Overrides<SystemInit> = {}): SystemInit {
     return build<SystemInit>(overrides, init);
   },
 
+  /** Builds a message in which the assistant says this text. */
   assistantText(text: string, overrides: Overrides<Assistant<Text>> = {}): Assistant<Text> {
     return assistant<Text>({ type: 'text', text, citations: null }, overrides);
   },
 
+  /** Builds a message in which the assistant calls a tool. */
   toolUse(
     name: string,
     input: object = {},
@@ -36,6 +46,7 @@ export const mk = {
     return assistant<ToolUse>({ type: 'tool_use', id, name, input }, overrides);
   },
 
+  /** Builds a tool's answer. `use` is the message from `toolUse`, or its tool call's ID. */
   toolResult(use: Use, content: string, overrides: Overrides<ToolResult> = {}): ToolResult {
     const id = typeof use === 'string' ? use : use.message.content[0]!.id;
     return build<ToolResult>(overrides, {
@@ -48,15 +59,20 @@ export const mk = {
     });
   },
 
+  /**
+   * Builds a tool's answer that reports an error. `use` is the message from `toolUse`, or its tool call's ID.
+   */
   toolError(use: Use, content: string, overrides: Overrides<ToolResult> = {}): ToolResult {
     return mk.toolResult(use, content, { 'message.content.0.is_error': true, ...overrides });
   },
 
+  /** Builds the message that ends a run which succeeded. */
   resultSuccess(result: string = '', overrides: Overrides<ResultSuccess> = {}): ResultSuccess {
     const ending = { subtype: 'success', is_error: false, stop_reason: 'end_turn' } as const;
     return build<ResultSuccess>(overrides, { ...totals, ...ending, api_error_status: null, result });
   },
 
+  /** Builds the message that ends a run which failed. */
   resultError(error: string = 'The run failed.', overrides: Overrides<ResultError> = {}): ResultError {
     const ending = { subtype: 'error_during_execution', is_error: true, stop_reason: null } as const;
     return build<ResultError>(overrides, { ...totals, ...ending, errors: [error] });

@@ -14,28 +14,54 @@ import { errorBody, send, sendMock } from './reply.js';
 import { describeRequest } from './request.js';
 import { createRouter } from './routes.js';
 
+/**
+ * Configures `startMockServer`. `paths`, `installDir` and `rules` say what may vary in a recorded request,
+ * with selectors such as `body.nonce` and `query.since`.
+ */
 export interface MockServerOptions extends Pick<RedactorOptions, 'installDir' | 'paths' | 'rules'> {
-  /** Steps named like `POST /repos/{owner}/{repo}/issues`. They come before the cassette. Default: none. */
+  /**
+   * Gives the replies, under routes such as `GET /repos/{owner}/*`. `{name}` and `:name` match one segment,
+   * and `*` matches the rest. Listed query parameters must be present, and the route with the most fixed text
+   * wins. Routes come before the cassette, so they can inject a fault into a replay.
+   *
+   * It is an object, the path or URL of a YAML file, or the result of `createMocks`.
+   */
   mocks?: Mocks | Steps | undefined;
-  /** Default: none. */
+  /** Names the file of requests and replies to replay or record. */
   cassette?: string | URL | undefined;
-  /** Default: `replay`, which never reaches the network. */
+  /**
+   * Chooses `'replay'` or `'record'`. Recording forwards requests to `upstream` and writes the cassette.
+   * Replay never reaches the network.
+   * @default 'replay'
+   */
   mode?: 'replay' | 'record' | undefined;
-  /** Where `record` forwards to. Default: none. */
+  /** Gives the base URL that recording forwards to. Replay never uses it. */
   upstream?: string | undefined;
-  /** Credentials to keep out of the cassette, beyond those known by name or shape. Default: none. */
+  /**
+   * Lists more strings to keep out of the cassette. Credentials that are known by their name or shape are
+   * masked anyway.
+   * @default []
+   */
   secrets?: readonly (string | undefined)[] | undefined;
 }
 
+/** Gives a mock server's `url`, `calls` and `close`. */
 export interface MockServer extends AsyncDisposable {
-  /** With no final slash. */
+  /** Gives the server's base URL, with no final slash. */
   readonly url: string;
+  /** Lists the requests to this server, in order. */
   readonly calls: readonly HttpCall[];
-  /** Writes a recording. Rejects if a request found no answer. The end of the test does this too. */
+  /**
+   * Stops the server, and writes the cassette if it was recording. It rejects if a request found no reply.
+   * The vitest plugin calls it after the test.
+   */
   close(this: void): Promise<void>;
 }
 
-/** A real HTTP server on loopback. */
+/**
+ * Starts a loopback HTTP server that answers from routes or a recorded cassette. A request that finds no
+ * reply gets a 400, and fails the test.
+ */
 export async function startMockServer(options: MockServerOptions): Promise<MockServer> {
   const known = ['mocks', 'cassette', 'mode', 'upstream', 'secrets', 'installDir', 'paths', 'rules'];
   rejectUnknownOptions('startMockServer', options, known);

@@ -1,8 +1,8 @@
 import stripAnsi from 'strip-ansi';
 
 /**
- * Turns terminal text, such as ink-testing-library's `lastFrame()`, into a frame:
- * no escapes, no trailing spaces, no final newline.
+ * Turns terminal text, such as ink-testing-library's `lastFrame()`, into a frame. A frame has no escapes,
+ * trailing spaces or final newline.
  */
 export function normalizeFrame(text: string | undefined): string {
   if (typeof text !== 'string') throw new TypeError('normalizeFrame got no text: nothing has rendered yet.');

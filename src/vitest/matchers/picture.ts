@@ -5,11 +5,16 @@ import type * as Checks from '../../assert/picture.js';
 declare module 'vitest' {
   interface Matchers {
     /**
-     * Fails on a screen or a `renderSnapshot` result that is too wide or too tall for its terminal,
-     * or whose text is drawn over, squeezed away or cut off.
+     * Checks that a screen or snapshot fits its terminal and loses no text. It fails on a row that runs past
+     * the right edge, and on a live area that is too tall. In process, it also fails on text that is drawn
+     * over, squeezed away or cut off.
      */
     toFit(): void;
-    /** Fails on a screen or a `renderSnapshot` result with text that is too faint to read on its `theme`. */
+    /**
+     * Checks that no text on a screen or snapshot is too faint to read. Text needs a WCAG contrast ratio of
+     * 2.5 on the screen's `theme`, or 2 if it is dim or has a named colour. Lines, bars and emoji are not
+     * judged.
+     */
     toBeReadable(): void;
   }
 }

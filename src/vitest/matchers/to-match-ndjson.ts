@@ -11,9 +11,12 @@ import { runningAttempt } from '../lifetimes/attempt.js';
 declare module 'vitest' {
   interface Matchers {
     /**
-     * Matches NDJSON (text, bytes, a stream or events) against a golden, which is relative to the test file.
-     * `vitest -u` accepts a change, and a missing golden is written except in CI. Given a function that returns
-     * NDJSON, it calls that once to compare, and several times to find what varies when it writes the golden.
+     * Checks that a stream matches its golden file, and must be awaited. The stream is NDJSON as text, bytes,
+     * an async stream or events, or a function that returns one of those. A function runs once to compare,
+     * and several times to find what varies when the golden is written.
+     *
+     * The path is relative to the test file. `vitest -u` accepts a change, and a missing golden is written
+     * except in CI. It cannot be used with `.not`.
      */
     toMatchNdjson(golden: string, options?: MatchOptions): Promise<void>;
   }

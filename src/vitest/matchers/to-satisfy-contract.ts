@@ -10,8 +10,9 @@ import { runningAttempt } from '../lifetimes/attempt.js';
 declare module 'vitest' {
   interface Matchers {
     /**
-     * Checks a stream against a loaded contract, `builtin:NAME`, or a path from the test file or else the
-     * working folder. It is synchronous for a string or bytes. Await it for an async stream.
+     * Checks that a stream keeps a contract. The contract is a loaded one, `builtin:NAME`, or a path from the
+     * test file or else the working folder. The check is synchronous for a string or bytes. Await it for an
+     * async stream.
      */
     toSatisfyContract(contract: Contract | string | URL, options?: CheckOptions): unknown;
   }
