@@ -3,7 +3,7 @@ import { Box, Text, useApp, useInput } from 'ink';
 import { createSnapshotKit, renderAtWidths, renderScreen, renderSnapshot } from 'inkproof';
 import { Component, type PropsWithChildren, useEffect, useState, version } from 'react';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Lifetime } from '../../dist/host/lifetime.js';
+import { Lifetime } from '../../src/host/lifetime.js';
 
 function OnMount({ run }) {
   const app = useApp();
