@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { frameToSvg } from 'inkproof/report';
 import { launchChromium } from '../../scripts/pictures/chromium.js';
-import type * as Review from '../../src/report/page/review.js';
+import { reviewPage } from '../../src/report/page/review.js';
 import type { Row } from '../row.js';
 
 const dist = join(import.meta.dirname, '../../dist');
@@ -11,8 +11,8 @@ const dist = join(import.meta.dirname, '../../dist');
 export const rows: Row[] = [
   ...[50, 500].map((count): Row => ({
     name: `review: write the page for ${count} failures`,
-    async prepare(scratch) {
-      const write = await pageWriter(count);
+    prepare(scratch) {
+      const write = pageWriter(count);
       return { ours: () => writeFileSync(join(scratch, 'review.html'), write()) };
     },
   })),
@@ -20,7 +20,7 @@ export const rows: Row[] = [
     name: 'review: open 500 failures in Chromium and filter them',
     async prepare(scratch) {
       const file = join(scratch, 'review.html');
-      writeFileSync(file, (await pageWriter(500))());
+      writeFileSync(file, pageWriter(500)());
       const browser = await launchChromium();
       const page = await browser.newPage();
       return {
@@ -56,15 +56,11 @@ export const rows: Row[] = [
   })),
 ];
 
-async function pageWriter(count: number): Promise<() => string> {
-  // A page holds the built script.
-  const { reviewPage } = (await import(
-    pathToFileURL(join(dist, 'report/page/review.js')).href
-  )) as typeof Review;
+function pageWriter(count: number): () => string {
   const changes = Array.from({ length: count }, (_, at) => ({
     file: `src/Screen${Math.floor(at / 5)}.snap.test.tsx`,
     name: `screen ${at}`,
-    accept: `npx vitest run -t '^screen ${at}$' -u`,
+    accept: `npx inkproof accept ${at}`,
     parts: [
       {
         title: '',
@@ -74,7 +70,7 @@ async function pageWriter(count: number): Promise<() => string> {
       },
     ],
   }));
-  return () => reviewPage(changes, 'npx vitest run -u');
+  return () => reviewPage(changes, 'npx inkproof accept all');
 }
 
 /** A bordered log of 80 columns, with three styles in each row. */

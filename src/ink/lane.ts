@@ -1,3 +1,9 @@
+// The in-process lane. This is how a step knows that the app has settled:
+// 1. The app runs in a scope, which follows its promises and callbacks. While any scope is open, the timers, `Date`,
+//    `Math.random`, the console and the standard streams serve the caller's scope, and pass other callers through.
+// 2. React queues its work with inkproof, as it does inside `act`, so it is known when React is idle.
+// 3. `async_hooks` and Node's diagnostics channels report the I/O that the scope starts.
+// 4. A step delivers one key, and lets the event loop turn until React is idle and that I/O has ended.
 import type { Check, Fault } from '../screen/driver/checks.js';
 import type { Inspection } from '../screen/inspection.js';
 import {

@@ -1,3 +1,5 @@
+// Ajv has the last word on a schema, with the keywords that it gets wrong replaced. It sees only JSON Schema 2020-12
+// with plain pointers, into which the loader has restated every other dialect.
 import { createRequire } from 'node:module';
 import type { Ajv2020, AnySchemaObject, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
 import { findRoundedNumbers } from '../../json/exact.js';

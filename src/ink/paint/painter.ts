@@ -1,3 +1,7 @@
+// There are two painters. The lazy one paints only when a frame is read, or when a paint could throw or carries
+// `<Static>` rows. When a frame fills the terminal or places the cursor, it has Ink's terminal code rehearse the
+// frame, and reads the clears and the cursor from that. With the `ink` option, Ink's real renderer writes to xterm
+// instead. Under both, the pacer stands in for Ink's throttle, on the virtual clock.
 import type { InkAdapter } from '../internals/adapter.js';
 import type { LayoutRecord } from './layout-record.js';
 import type { Display } from './display.js';

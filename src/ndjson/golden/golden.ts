@@ -1,3 +1,10 @@
+// The work on a golden is in three folders:
+// 1. `match` walks a golden and a raw stream together, and binds each ID where it first appears. What could match in
+//    several ways, such as unordered events, is put off until the end, where one search with a budget pairs it all.
+// 2. `accept` turns aligned runs into a draft of each line. The redaction defaults run only here, and to word
+//    findings.
+// 3. `revise` pairs the old golden's lines with the drafts, and keeps every part that still matches. The other parts
+//    are the findings of a failed comparison.
 import { writeFileSync } from 'atomically';
 import { readOptionalFile } from '../../host/optional-file.js';
 import type { Finding } from '../../messages/finding.js';

@@ -1,3 +1,10 @@
+// Aligns several runs of one job without guessing at any ID, for goldens and for `learn`:
+// 1. An event's outline is its name and the words that every run has equally often in that field. A token that only
+//    one run has is an ID.
+// 2. Events, and the lanes of an `$unordered` group, pair by their outlines, and among equals by where else their IDs
+//    appear.
+// 3. If the pairs cross or the counts differ, `$ignore` and `$unordered` rules are tried, narrowest first. The first
+//    under which the runs align is proposed.
 import { listOf } from '../../json/lists.js';
 import { pathReader } from '../../json/selector.js';
 import type { Finding } from '../../messages/finding.js';

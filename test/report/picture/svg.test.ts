@@ -42,7 +42,7 @@ test('only a colour that can hardly be read gives way to another', () => {
     '#c3c9d3',
     '#c4262e',
   ]);
-  expect([fills('whiteBright', 'light'), fills('white bg:red', 'dark')]).toEqual(['#737373', '#31323X']);
+  expect([fills('whiteBright', 'light'), fills('white bg:red', 'dark')]).toEqual(['#737373', '#313235']);
   expect(fills('red bg:red', 'dark')).toBe('#f87a76');
 });
 
