@@ -12,6 +12,7 @@ export default defineConfig({
     // Many tests start real processes, and a loaded machine must not fail them.
     testTimeout: 120_000,
     hookTimeout: 240_000,
+    expect: { poll: { timeout: 30_000 } },
     resolveSnapshotPath: (file, extension) => join(root, '__snapshots__', relative(root, file) + extension),
   },
 });

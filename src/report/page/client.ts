@@ -65,6 +65,8 @@ const first = cards.find(({ article }) => `#${article.id}` === window.location.h
 select(first);
 prepare(first);
 for (const { article } of cards) observer.observe(article);
+// A card takes its real height when it comes near the window, which moves the others with no scroll event.
+new ResizeObserver(() => cardInView()).observe(find('main')!);
 
 filter.addEventListener('input', () => {
   applyFilter();

@@ -56,7 +56,7 @@ function toEntry(change: Change): Entry {
     const { file, name, headlines, outline } = change;
     const { tag, body } = mapEntry(outline) ?? frameChange(undefined, outline);
     const findings = markup`<div class="spelling"><p>The test's error has a test to paste for each finding.</p><pre>${headlines.join('\n')}</pre></div>`;
-    return { file, name, tag, body: [note, findings, body] };
+    return { file, name, tag, body: [findings, body, note] };
   }
   const { tag, body } =
     'golden' in change ? streamChange(change.golden, change.findings) : snapshotChange(change.parts);
@@ -64,7 +64,7 @@ function toEntry(change: Change): Entry {
   const next = change.accept
     ? command('Accept', change.accept)
     : isBroken && markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;
-  return { file: change.file, name: change.name, tag, body: [note, body, next] };
+  return { file: change.file, name: change.name, tag, body: [body, note, next] };
 }
 
 function command(label: string, text: string): Markup {

@@ -12,6 +12,7 @@ const finding = {
   line: 2,
   event: 'result',
   path: 'data.note',
+  message: 'data.note "old file" → "new file"',
   expected: '"old file"',
   seen: '"new file"',
 };

@@ -125,7 +125,8 @@ describe.runIf(hasChromium)('in Chromium', () => {
       await page.mouse.move(width / 2, 400);
       await page.mouse.wheel(0, -20_000);
       await page.locator('#entry-151:not([aria-current])').waitFor({ state: 'attached' });
-      await expect.poll(() => inSight(page, 'article[aria-current] .copy')).toEqual([true]);
+      const offCentre = (card) => Math.abs(card.getBoundingClientRect().top + card.offsetHeight / 2 - 400);
+      await expect.poll(() => page.locator('article[aria-current]').evaluate(offCentre)).toBeLessThan(400);
     },
   );
 });

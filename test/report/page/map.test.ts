@@ -124,7 +124,7 @@ describe.runIf(hasChromium)('in Chromium', () => {
   test('what the graph cuts off is in the list, and a map past the limit is only a list', async () => {
     const log = screen('Log', {}, { frame: `${'row\n'.repeat(99)}needle` });
     const page = await open(gallery(outline(log), outline(...menus(151, 3))));
-    expect(await page.locator('#entry-1 .screen').textContent()).toContain('…77 more rows');
+    expect(await page.locator('#entry-1 .screen').textContent()).toContain('… 77 more rows');
     expect(await texts(page, '#entry-2 .map > p, #entry-2 .view')).toEqual([
       'This map is shown as a list, since it has over 150 screens or 400 arrows.',
     ]);

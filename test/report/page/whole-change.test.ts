@@ -38,8 +38,8 @@ describe.runIf(hasChromium)('in Chromium', () => {
     expect(await shown(page, 'td')).toEqual(['━━ a ━━', '━━ a ━━', '┃ 0', '┃ 12']);
     expect(await shown(page, 'mark')).toEqual(['0', '12']);
     expect(await shown(page, ':is(.note, .absent, .command)')).toEqual([
-      'This test stopped.',
       'This frame is gone.',
+      'This test stopped.',
     ]);
     await page.getByText('1 part with the same content').click();
     expect(await shown(page, 'details text')).toEqual(['Still']);

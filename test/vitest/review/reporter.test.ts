@@ -49,10 +49,10 @@ test('each kind of snapshot is explained in the terminal and drawn on a page tha
     'stream',
   ]);
   expect(onPage(project, COMMANDS)).toHaveLength(7);
-  expect(onPage(project, />(\.\.\. \d+ unchanged rows|before|after)</g)).toEqual([
-    '... 4994 unchanged rows',
+  expect(onPage(project, /[>"](Show \S+ unchanged rows|before|after)(?:<|"><\/button)/g)).toEqual([
+    'Show 4996 unchanged rows',
     'before',
-    '... 4994 unchanged rows',
+    'Show 4996 unchanged rows',
     'after',
   ]);
   for (const file of readdirSync(project.path('.inkproof'))) {

@@ -33,7 +33,7 @@ const base: Rules = {
     ),
     '--bar': '52px',
     colorScheme: 'light dark',
-    scrollPaddingTop: 'calc(var(--bar) + 16px)',
+    scrollPaddingBlock: 'calc(var(--bar) + 16px) 48px',
   },
   '[data-theme=light]': { colorScheme: 'light' },
   '[data-theme=dark]': { colorScheme: 'dark' },
@@ -110,6 +110,8 @@ const frame: Rules = {
     gap: '16px',
     gridTemplateColumns: 'minmax(0, 1fr)',
   },
+  // The last card can then come to the top too. Lower down, the cards above it would push it out as they are laid out.
+  'main:has(article + article)': { paddingBottom: 'calc(100vh - 240px)' },
   '.gallery main': { gridTemplateColumns: 'repeat(auto-fill, minmax(min(520px, 100%), 1fr))' },
   '#nothing': { ...quiet, padding: '48px', textAlign: 'center', gridColumn: '1 / -1' },
 };
@@ -137,12 +139,7 @@ const entry: Rules = {
   '.part': { paddingTop: '8px', borderTop: border },
   '.part pre': { whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' },
   '.others > summary': { ...quiet, cursor: 'pointer' },
-  '.note': {
-    padding: '6px 12px',
-    borderLeft: '3px solid var(--changed)',
-    background: 'var(--page)',
-    overflowWrap: 'anywhere',
-  },
+  '.note': quiet,
   '.heading p': { ...quiet, marginLeft: 'auto', fontSize: '12.5px' },
   '.gallery article:not(:has(.steps))': { display: 'grid', gridTemplate: 'auto 1fr / minmax(0, 1fr)' },
   '.gallery .heading p': { flexBasis: '100%' },
