@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gitFiles } from '../../host/git-files.js';
 import { foldersUpward } from '../../host/packages/manifest.js';
 import { execCommand } from '../../host/packages/package-manager.js';
 import { InputError } from '../../messages/input-error.js';
@@ -34,6 +35,7 @@ export async function initProject(folder: string, dryRun: boolean): Promise<Init
     firstTest ?? { advice: ["This project doesn't use Ink, so it gets no test of screens."] },
     planContract(project),
     planWorkflow(project, runner),
+    { advice: wouldCommitPackages(folder) ? ['Add node_modules to .gitignore.'] : [] },
   ];
 
   const files = parts.flatMap((part) => Object.entries(part.files ?? {}));
@@ -58,6 +60,11 @@ export async function initProject(folder: string, dryRun: boolean): Promise<Init
       execCommand(project.agent, ['inkproof', 'check']),
     ],
   };
+}
+
+/** In a project of another language, inkproof may be the first package that npm has installed. */
+function wouldCommitPackages(folder: string): boolean {
+  return gitFiles(folder, '--others', '--directory', '--no-empty-directory', 'node_modules') !== undefined;
 }
 
 function isFree(folder: string, file: string): boolean {

@@ -58,6 +58,18 @@ describe('files', () => {
     },
   );
 
+  test('it says so if git would commit node_modules', async () => {
+    const sandbox = project(
+      {},
+      { 'main.py': '', '.git/HEAD': 'ref: refs/heads/main' },
+      { inkproof: '0.1.0' },
+    );
+    await runCli('git', ['init'], { sandbox });
+    expect((await init(sandbox)).stdout).toContain('Add node_modules to .gitignore.');
+    sandbox.write({ '.gitignore': 'node_modules' });
+    expect((await init(sandbox)).stdout).not.toContain('.gitignore');
+  });
+
   test('a project with no code yet is set up for Ink, and a second run says the same', async () => {
     const sandbox = project({}, { 'README.md': '', 'package-lock.json': '' }, { inkproof: '0.1.0' });
     expect((await init(sandbox)).stdout).toContain("npm i 'ink@");
