@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { Finding } from '../messages/finding.js';
 import { InputError } from '../messages/input-error.js';
+import { isError } from '../messages/is-error.js';
 import { rejectUnknownOptions } from '../messages/suggest.js';
 import { DIFF_OPTIONS, summarizeDiff } from '../ndjson/diff/diff.js';
 import {
@@ -92,7 +93,7 @@ async function judgeJob(
       const stream = await job();
       return { stream: isAsync(stream) ? await readAll(stream) : (stream as NdjsonInput), options };
     } catch (cause) {
-      const reason = cause instanceof Error ? cause.message : String(cause);
+      const reason = isError(cause) ? cause.message : String(cause);
       const when =
         count === 1
           ? ''

@@ -4,7 +4,7 @@ import { InputError } from '../messages/input-error.js';
 import { counted } from '../messages/plural.js';
 import { visible } from '../messages/visible.js';
 import { findPending, settle, storeChanges, targetOf } from '../report/pending/pending.js';
-import { describeStale, rootOption } from './options/pending.js';
+import { reportStale, rootOption } from './options/pending.js';
 
 export function define(command: Command): void {
   command
@@ -37,7 +37,6 @@ export function define(command: Command): void {
       const where = files.length === 1 ? visible(portablePath(files[0]!)) : counted(files.length, 'file');
       if (stored.length > 0) console.log(`Stored ${counted(stored.length, 'change')} in ${where}.`);
       else if (stale.size === 0) console.log('Those changes have all been accepted or rejected already.');
-      for (const one of stale) console.error(describeStale(one));
-      if (stale.size > 0) process.exitCode = 1;
+      reportStale([...stale]);
     });
 }

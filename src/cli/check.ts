@@ -5,10 +5,10 @@ import { contractFilePattern, findContracts } from '../contract/document/find.js
 import { loadContract } from '../contract/document/load.js';
 import type { Report } from '../messages/finding.js';
 import { InputError } from '../messages/input-error.js';
-import { didYouMean } from '../messages/suggest.js';
 import type { Format } from '../report/findings/formats.js';
 import { parseCount } from './options/count.js';
 import { formatOption, printReports } from './options/format-option.js';
+import { requireScenarios, scenarioOption } from './options/scenario.js';
 import { readStream, rereadOf } from './options/stream-options.js';
 
 export function define(command: Command): void {
@@ -23,10 +23,7 @@ export function define(command: Command): void {
     )
     .argument('[streams...]', 'recorded NDJSON; - is standard input')
     .option('-u, --update', 'accept changed and missing goldens, but never a violation')
-    .option('-s, --scenario <name>', 'run only this scenario (repeatable)', (name, all?: string[]) => [
-      ...(all ?? []),
-      name,
-    ])
+    .addOption(scenarioOption())
     .option(
       '--runs <count>',
       'how many times -u runs a scenario to find what varies (default: 3)',
@@ -102,12 +99,7 @@ async function runScenarios(
       `there are no scenarios, so nothing was checked. Add one, or give a stream: inkproof check ${files[0]} STREAM`,
     );
   }
-  const unknown = only?.find((name) => !names.includes(name));
-  if (unknown !== undefined) {
-    throw new InputError(
-      `there is no scenario "${unknown}".${didYouMean(unknown, names)} There are ${names.join(', ')}.`,
-    );
-  }
+  requireScenarios(only, names);
   const { checkScenarios } = await import('../contract/run/scenarios.js');
   return checkScenarios(contracts, { update, only, maxFindings, jobs, runs });
 }

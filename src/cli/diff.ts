@@ -5,6 +5,7 @@ import { diffEvents, summarizeDiff } from '../ndjson/diff/diff.js';
 import { redactLocated, type RedactOptions } from '../ndjson/redact/redact.js';
 import type { Located } from '../ndjson/redact/stream-rules.js';
 import type { Format } from '../report/findings/formats.js';
+import { discriminatorOption } from './options/discriminator.js';
 import { formatOption, printReports } from './options/format-option.js';
 import {
   addStreamOptions,
@@ -15,7 +16,7 @@ import {
 } from './options/stream-options.js';
 
 interface Flags extends StreamFlags {
-  discriminator?: string;
+  discriminator?: string[];
   format: Format;
 }
 
@@ -24,7 +25,7 @@ export function define(command: Command): void {
     .description('Redact two streams, and list how the second differs from the first.')
     .argument('<a>', 'the expected stream, or - for standard input')
     .argument('<b>', 'the stream to compare with it')
-    .option('--discriminator <paths>', 'the fields that name an event, such as type,data.event')
+    .addOption(discriminatorOption())
     .addOption(formatOption())
     .addHelpText(
       'after',
@@ -43,7 +44,7 @@ Example:
       if (expected.length + seen.length === 0) throw new InputError('both streams are empty.');
       const findings = diffEvents(expected, seen, {
         file,
-        discriminator: flags.discriminator?.split(','),
+        discriminator: flags.discriminator,
       });
       const report = summarizeDiff(findings);
       if (findings.length === 0) report.summary = `No differences in ${counted(seen.length, 'event')}.`;

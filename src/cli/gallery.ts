@@ -3,6 +3,7 @@ import { writeFileSync } from 'atomically';
 import type { Command } from 'commander';
 import { makeOutputFolder, OUTPUT_FOLDER } from '../host/output-folder.js';
 import { InputError } from '../messages/input-error.js';
+import { listSome } from '../messages/list-some.js';
 import { counted } from '../messages/plural.js';
 import { visible } from '../messages/visible.js';
 import { galleryPage, summarizeFrames } from '../report/page/gallery.js';
@@ -39,14 +40,10 @@ export function define(command: Command): void {
     });
 }
 
-const MOST_LISTED = 5;
-
 function describeUnrecorded(files: readonly string[]): string {
-  const more = files.length - MOST_LISTED;
   return [
     `The inline and file snapshots of ${counted(files.length, 'test file')} may be missing:`,
-    ...files.slice(0, MOST_LISTED).map((file) => `  ${visible(file)}`),
-    ...(more > 0 ? [`  and ${more} more`] : []),
+    ...listSome(files, 5).map((file) => `  ${visible(file)}`),
     "Run all their tests under inkproof's vitest plugin, which records what they store. Then draw the gallery again.",
   ].join('\n');
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { formatContract } from '../contract/infer/format.js';
 import { type InferOptions, Survey } from '../contract/infer/survey.js';
 import { visible } from '../messages/visible.js';
+import { discriminatorOption } from './options/discriminator.js';
 import { namesOf, readStream } from './options/stream-options.js';
 
 export function define(command: Command): void {
@@ -12,9 +13,7 @@ export function define(command: Command): void {
     )
     .argument('<streams...>', 'NDJSON files, one for each run; - is standard input')
     .option('--name <name>', "the contract's name (default: app)")
-    .option('--discriminator <paths>', 'the fields that name an event, such as type,data.event', (paths) =>
-      paths.split(',').map((path) => path.trim()),
-    )
+    .addOption(discriminatorOption())
     .addHelpText(
       'after',
       '\nExample:\n  inkproof infer ok.ndjson failed.ndjson --name my-cli > contracts/my-cli.contract.yaml',

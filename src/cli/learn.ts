@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { InputError } from '../messages/input-error.js';
-import { didYouMean } from '../messages/suggest.js';
 import { summarizeDiff } from '../ndjson/diff/diff.js';
 import { formatLearnedRules } from '../ndjson/learn/format.js';
 import { type Learned, learnRules, type Lesson, mergeRules } from '../ndjson/learn/learn.js';
@@ -9,6 +8,7 @@ import type { RedactOptions } from '../ndjson/redact/redact.js';
 import type { Rules } from '../ndjson/redact/rules.js';
 import { formatReports } from '../report/findings/formats.js';
 import { parseCount } from './options/count.js';
+import { requireScenarios, scenarioOption } from './options/scenario.js';
 import {
   addStreamOptions,
   namesOf,
@@ -28,10 +28,7 @@ export function define(command: Command): void {
       "Print the narrowest rules that make runs of one job equal, as YAML for --rules or a contract's volatile.",
     )
     .argument('<runs...>', 'two or more NDJSON files, or a contract whose scenarios to run')
-    .option('-s, --scenario <name>', 'run only this scenario (repeatable)', (name, all?: string[]) => [
-      ...(all ?? []),
-      name,
-    ])
+    .addOption(scenarioOption())
     .option('--runs <count>', `how many times to run a scenario (default: ${DEFAULT_RUNS})`, parseCount)
     .addHelpText('after', EXAMPLES)
     .action(async (files: string[], flags: Flags) => {
@@ -80,11 +77,7 @@ async function runScenarios(file: string, flags: Flags, options: RedactOptions):
   const { scenario: names = [...scenarios.keys()], runs: count = DEFAULT_RUNS } = flags;
   if (count < 2) throw new InputError('learn needs two or more runs of one job.');
   if (scenarios.size === 0) throw new InputError('this contract has no scenarios to run.', { file });
-  const unknown = names.find((name) => !scenarios.has(name));
-  if (unknown !== undefined)
-    throw new InputError(`there is no scenario "${unknown}".${didYouMean(unknown, [...scenarios.keys()])}`, {
-      file,
-    });
+  requireScenarios(names, [...scenarios.keys()]);
 
   const rules = { ...(contract.volatile as Rules | undefined), ...options.rules };
   const jobs: Jobs = { runsByJob: [], options: { ...options, rules } };

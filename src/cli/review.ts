@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { counted } from '../messages/plural.js';
 import { findPending, type Pending, settle, storeChanges } from '../report/pending/pending.js';
 import { formatChange } from '../report/pending/text.js';
-import { describeStale, rootOption } from './options/pending.js';
+import { reportStale, rootOption } from './options/pending.js';
 
 export function define(command: Command): void {
   command
@@ -58,8 +58,7 @@ async function stepThrough(changes: readonly Pending[]): Promise<void> {
   console.log(
     `${CLEAR_SCREEN}${accepted.length} accepted, ${rejected.length} rejected, ${left} still pending.`,
   );
-  for (const one of stale) console.error(describeStale(one));
-  if (stale.length > 0) process.exitCode = 1;
+  reportStale(stale);
 }
 
 async function readAnswer(keys: AsyncIterator<unknown[]>): Promise<Answer> {

@@ -1,7 +1,7 @@
 import { type RenderOptions, renderOptionNames } from '../ink/options.js';
 import type { InkScreen } from '../ink/render-screen.js';
-import { didYouMean, rejectUnknownOptions } from '../messages/suggest.js';
-import { type Check, checkNames } from '../screen/driver/checks.js';
+import { rejectUnknownOptions } from '../messages/suggest.js';
+import { type Check, checkNames, readAllow } from '../screen/driver/checks.js';
 import { checkSize } from '../screen/terminal/emulator.js';
 import { type EffectKind, effectKinds } from './app/guard.js';
 import { type FindingKind, ownKinds } from './app/problems.js';
@@ -116,13 +116,7 @@ export function readPlan(options: ExploreOptions, kitAllows: readonly Check[] = 
   if (!Number.isInteger(seed)) refuse('seed must be a whole number', seed);
   if (invariant !== undefined && typeof invariant !== 'function')
     refuse('invariant must be a function', invariant);
-  const words: readonly string[] = [...ownKinds, ...checkNames, ...effectKinds];
-  for (const word of allow) {
-    if (!words.includes(word))
-      throw new TypeError(
-        `explore: allow has the unknown word ${JSON.stringify(word)}.${didYouMean(word, words)} The words are ${words.join(', ')}.`,
-      );
-  }
+  readAllow('explore', allow, [...ownKinds, ...checkNames, ...effectKinds]);
   const checks = allow.filter((word): word is Check => checkNames.includes(word));
   return {
     sizes,

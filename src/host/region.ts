@@ -1,4 +1,5 @@
 import { isMainThread } from 'node:worker_threads';
+import { namesItsZone } from '../json/time-zone.js';
 import { Overrides } from './overrides.js';
 import { hostProcess } from './runners/host.js';
 
@@ -89,8 +90,7 @@ function imitateUtc(overrides: Overrides): void {
   const { parse: parseLocal } = Date;
   const parse = (text: string): number => {
     const parsed = parseLocal(text);
-    const namesItsZone = /^[\d-]+$|Z$|GMT|UTC|\b[ECMP][SD]T\b|:\d\d(\.\d+)? ?[+-]\d/.test(text);
-    return namesItsZone ? parsed : parsed - offsetOf.call(new Date(parsed)) * 60_000;
+    return namesItsZone(text) ? parsed : parsed - offsetOf.call(new Date(parsed)) * 60_000;
   };
   overrides.wrap(Date, 'parse', { apply: (_, __, [text]) => parse(String(text)) });
   overrides.wrap(globalThis, 'Date', {

@@ -1,5 +1,5 @@
-import { isNativeError } from 'node:util/types';
 import { createElement, isValidElement, type ReactNode } from 'react';
+import { isError } from '../messages/is-error.js';
 import { type Fault, isFailure } from '../screen/driver/checks.js';
 import { describeDirt } from '../screen/driver/dirty-terminal.js';
 import type { Aftermath } from '../screen/driver/lane.js';
@@ -266,7 +266,7 @@ export class App implements ScopedApp {
   #exiting(result: unknown): void {
     this.beforeExit?.();
     this.#guarded(() => this.canvas.release());
-    const error = isNativeError(result) || result instanceof Error ? result : undefined;
+    const error = isError(result) ? result : undefined;
     const value = error || result === undefined ? {} : { value: result };
     this.#exit ??= { exitCode: error ? 1 : 0, signal: null, error, ...value };
   }

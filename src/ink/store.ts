@@ -82,9 +82,9 @@ export function createUnderClock<Store extends object>(
 }
 
 /** Gives the scope that the store was created in. Only the first screen that asks gets it. */
-export function takeOriginOf(store: object | undefined): Scope | undefined {
-  const origin = store && origins.get(store);
-  if (store) origins.delete(store);
+export function takeOriginOf(store: object): Scope | undefined {
+  const origin = origins.get(store);
+  origins.delete(store);
   return origin;
 }
 
@@ -99,7 +99,10 @@ function patchState<State>(state: State, patch: unknown): State {
   return applyPatch(widened, patch, "the store's state");
 }
 
-/** Whether the key is a known one with two neighbouring letters swapped. Among short words, such as `form`, that is common. */
+/**
+ * Whether the key is a known one with two neighbouring letters swapped. Keys under six letters are exempt, since a
+ * swap often gives another real word, as with `form` and `from`.
+ */
 function isSlip(key: string, keys: string[]): boolean {
   const swapped = (at: number): string => key.slice(0, at) + key[at + 1] + key[at] + key.slice(at + 2);
   return (

@@ -1,3 +1,4 @@
+import { reach } from './regex.js';
 import { ExactNumber, type JsonObject, setMember } from './value.js';
 
 /**
@@ -139,8 +140,7 @@ function parseExact(text: string): unknown {
 }
 
 function numberAt(text: string, start: number): string {
-  NUMBER.lastIndex = start;
-  return NUMBER.exec(text)![0];
+  return text.slice(start, reach(NUMBER, text, start));
 }
 
 function significantDigits(literal: string): string {
@@ -164,4 +164,25 @@ function countUpTo(text: string, character: string, limit: number): number {
   let count = 0;
   for (let at = -1; count <= limit && (at = text.indexOf(character, at + 1)) !== -1;) count++;
   return count;
+}
+
+/** An object that loses no member. Two keys may have become alike, as placeholders, and the later one gets a mark. */
+export function objectOf(members: [key: string, value: unknown][]): JsonObject {
+  const object: JsonObject = {};
+  let repeats = 0;
+  for (const [key, value] of members) {
+    let name = key;
+    while (Object.hasOwn(object, name)) name = `${key}<DUPLICATE_${++repeats}>`;
+    setMember(object, name, value);
+  }
+  return object;
+}
+
+/** Parses as `restoreExact` does, and gives `undefined` for a text that is not JSON. */
+export function parseIfJson(text: string): unknown {
+  try {
+    return restoreExact(text, JSON.parse(text));
+  } catch {
+    return undefined;
+  }
 }

@@ -17,3 +17,8 @@ export function escapeMarkdown(text: string): string {
   const markup = /[\\`*[\]<>|&~$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
   return visible(text).replaceAll(markup, '\\$&').replaceAll('\n', '<br>');
 }
+
+/** The start of a text, in quotes. */
+export function quoteText(text: string, most = 60): string {
+  return JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
+}

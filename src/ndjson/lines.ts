@@ -84,11 +84,11 @@ export function createLineReader(options: LineReaderOptions): LineReader {
       if (text.trim() === '') return;
     }
     options.onText?.(text, line);
-    if (text[0] === '{' && isValidUtf8 && shortcut?.(text, line)) return;
     const wasFirst = isFirst;
     isFirst = false;
     if (heldArray) options.onLine(heldArray.value, heldArray.line, heldArray.text);
     heldArray = undefined;
+    if (text[0] === '{' && isValidUtf8 && shortcut?.(text, line)) return;
     if (wasFirst && LOOKS_UTF16.test(text)) {
       isUnreadable = true;
       return report(UTF16, text);
@@ -174,3 +174,7 @@ const BLOCK_BYTES = 64 * 1024;
 const NEWLINE = 10;
 // Read as UTF-8, its byte order mark is two invalid bytes, and every other byte of ASCII text is NUL.
 const LOOKS_UTF16 = /^(?:\uFFFD\uFFFD(?:.?\0|$)|\0?[^\0]\0(?:[^\0]\0|$))/s;
+
+export function isChunk(input: unknown): input is Chunk {
+  return typeof input === 'string' || ArrayBuffer.isView(input);
+}

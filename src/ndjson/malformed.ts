@@ -1,4 +1,5 @@
 import stripAnsi from 'strip-ansi';
+import { quoteText } from '../messages/visible.js';
 import { maskText } from '../secrets/secrets.js';
 
 /** Why a line is not an event. */
@@ -30,7 +31,7 @@ export function explainMalformed(text: string, parserMessage: string, isLast: bo
   const start = text.trim();
   // Masked before it is cut, since half of a token no longer has a token's shape.
   const masked = maskText(stripAnsi(start.slice(0, 4096)));
-  const quoted = JSON.stringify(masked.length > 60 ? `${masked.slice(0, 60)}…` : masked);
+  const quoted = quoteText(masked);
   const position = Number(/position (\d+)/.exec(parserMessage)?.[1] ?? NaN);
 
   // PowerShell's ">>" adds UTF-16 to a file that began as UTF-8.

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { tolerate } from '../host/tolerate.js';
 import { listOf } from '../json/lists.js';
 import { fieldPath, formatPath, type Path, valueAt } from '../json/selector.js';
 import { ExactNumber, isObject } from '../json/value.js';
@@ -105,11 +106,7 @@ function parseFields(fields: object, parent: Path): Condition {
 
 /** A nested map often mirrors the data, so a key that is no path, such as `*.ts`, stands for itself. */
 function nestedPath(key: string): Path {
-  try {
-    return fieldPath(key);
-  } catch {
-    return [key];
-  }
+  return tolerate(() => fieldPath(key)) ?? [key];
 }
 
 function parseChoice(wanted: unknown, path: Path): Condition {

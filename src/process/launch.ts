@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { foldersUpward } from '../host/packages/manifest.js';
+import { quoteText } from '../messages/visible.js';
 import type { RedactorOptions } from '../ndjson/redact/redactor.js';
 import {
   type Environment,
@@ -153,5 +154,5 @@ function notOnPath(command: string, folders: string[]): string {
 
 function quote(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return JSON.stringify(word.length > 120 ? `${word.slice(0, 120)}…` : word);
+  return quoteText(word, 120);
 }

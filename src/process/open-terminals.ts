@@ -1,8 +1,8 @@
 // node-pty leaves a terminal's master end open across exec, and Node has no call to change that. A child that
 // inherited one could read another app's output, and would keep that terminal from hanging up.
 import type { IOType } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readlinkSync } from 'node:fs';
-import { tolerate } from '../host/tolerate.js';
+import { closeSync, openSync } from 'node:fs';
+import { readDescriptors } from '../host/activity/proc.js';
 
 type Stdio = (IOType | number)[];
 
@@ -33,8 +33,5 @@ export function forkWithoutTerminals<Child>(fork: () => Child): Child {
 
 /** Asked of the system, because worker threads share their descriptors. Linux only. */
 function openMasters(): number[] {
-  const fds = tolerate(() => readdirSync('/proc/self/fd')) ?? [];
-  return fds
-    .filter((fd) => tolerate(() => readlinkSync(`/proc/self/fd/${fd}`))?.endsWith('/ptmx'))
-    .map(Number);
+  return readDescriptors('self').flatMap(([fd, target]) => (target.endsWith('/ptmx') ? fd : []));
 }

@@ -1,3 +1,4 @@
+import { cached } from '../json/cached.js';
 import { visible } from '../messages/visible.js';
 
 /** HTML or SVG that is safe to put in a page. Anything else that `markup` is given is text. */
@@ -9,8 +10,7 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 
 /** A template in which every value stays text, unless it is `Markup`. Line breaks in the template are dropped. */
 export function markup(template: TemplateStringsArray, ...values: Content[]): Markup {
-  let parts = compacted.get(template);
-  if (!parts) compacted.set(template, (parts = template.map((part) => part.replaceAll(/\n */g, ''))));
+  const parts = cached(compacted, template, () => template.map((part) => part.replaceAll(/\n */g, '')));
   return new Markup(parts.reduce((source, part, at) => source + sourceOf(values[at - 1]) + part));
 }
 

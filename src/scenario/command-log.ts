@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cleanUpLater } from '../host/cleanup.js';
+import { cached } from '../json/cached.js';
 import { parseLines } from '../ndjson/lines.js';
 import { clearAwayIfKilled } from '../process/leftovers/watcher.js';
 import { type CommandCall, liveView } from './call-log.js';
@@ -10,8 +11,7 @@ import type { Script } from './script.js';
 
 /** The fake commands of one script share a file, which keeps their calls in order. */
 export function commandLogOf(script: Script): CommandLog {
-  if (!logs.has(script)) logs.set(script, new CommandLog(script));
-  return logs.get(script)!;
+  return cached(logs, script, () => new CommandLog(script));
 }
 
 const logs = new WeakMap<Script, CommandLog>();
@@ -26,11 +26,11 @@ class CommandLog {
 
   constructor(private readonly script: Script) {
     writeFileSync(this.file, '');
-    script.catchUp = () => this.#read();
+    script.readOthers = () => this.#read();
     const unwatch = clearAwayIfKilled({ folder: this.folder });
     cleanUpLater(() => {
-      this.#read();
-      script.catchUp = () => {};
+      script.catchUp();
+      script.readOthers = () => [];
       logs.delete(script);
       rmSync(this.folder, { recursive: true, force: true });
       unwatch();
@@ -43,8 +43,8 @@ class CommandLog {
     return liveView(calls, () => this.script.catchUp());
   }
 
-  #read(): void {
-    if (statSync(this.file).size === this.#offset) return;
+  #read(): CommandCall[] {
+    if (statSync(this.file).size === this.#offset) return [];
     const bytes = readFileSync(this.file);
     const unread = bytes.subarray(this.#offset, bytes.lastIndexOf('\n') + 1);
     this.#offset += unread.length;
@@ -60,6 +60,6 @@ class CommandLog {
         fresh.push(call);
       }
     }
-    this.script.log(...fresh);
+    return fresh;
   }
 }

@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { readProc, readStat } from '../host/activity/proc.js';
 import { tolerate } from '../host/tolerate.js';
 
 /**
@@ -8,8 +9,8 @@ import { tolerate } from '../host/tolerate.js';
  */
 export function isStdinMeantFor(name: string, argv: readonly string[]): boolean {
   if (argv.some((word) => /(^|[=@])(-|\/dev\/stdin)$|^--([\w-]+-)?stdin$/.test(word))) return true;
-  for (let pid = process.ppid; sharesStdin(pid); pid = parentOf(pid)) {
-    const [program = '', option, text = ''] = read(`${pid}/cmdline`).split('\0');
+  for (let pid = process.ppid; sharesStdin(pid); pid = Number(readStat(pid)[1])) {
+    const [program = '', option, text = ''] = (readProc(`${pid}/cmdline`) ?? '').split('\0');
     if (!/^(ba|da|a|z)?sh$/.test(basename(program))) return false;
     // dash redirects its own stdin while a command runs, so only its script, at descriptor 10, tells whose that is.
     const script = option === '-c' ? text : readFile(`${pid}/fd/10`);
@@ -48,15 +49,7 @@ function sharesStdin(pid: number): boolean {
   return theirs !== undefined && theirs.ino === ours?.ino && theirs.dev === ours.dev;
 }
 
-function parentOf(pid: number): number {
-  return Number(/^PPid:\s*(\d+)/m.exec(read(`${pid}/status`))?.[1]);
-}
-
 /** The descriptor may be a pipe, which must not be read. */
 function readFile(path: string): string {
-  return tolerate(() => statSync(`/proc/${path}`))?.isFile() ? read(path) : '';
-}
-
-function read(path: string): string {
-  return tolerate(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
+  return tolerate(() => statSync(`/proc/${path}`))?.isFile() ? (readProc(path) ?? '') : '';
 }

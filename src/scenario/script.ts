@@ -4,6 +4,7 @@ import { closeAfterTest } from '../host/lifetime.js';
 import { copyData } from '../json/copy.js';
 import { isObject } from '../json/value.js';
 import { InputError, type Place } from '../messages/input-error.js';
+import { listSome } from '../messages/list-some.js';
 import { didYouMean } from '../messages/suggest.js';
 import { maskText } from '../secrets/secrets.js';
 import { type Call, liveView } from './call-log.js';
@@ -12,8 +13,8 @@ import { isCommandResult, isFault, isRecording, isValidFault } from './replies.j
 /** What every kind of mock plays from: the replies by step, the log of calls, and the calls that had no reply. */
 export class Script {
   readonly steps: Map<string, unknown[]> = new Map();
-  /** Reads in the calls that other processes have logged. */
-  catchUp: () => void = () => {};
+  /** Gives the calls that other processes have logged since it was last called. */
+  readOthers: () => Call[] = () => [];
   readonly #log: Call[] = [];
   readonly calls: readonly Call[] = liveView(this.#log, () => this.catchUp());
   readonly #turns = new Map<string, number>();
@@ -44,9 +45,13 @@ export class Script {
     return copyData(replies[Math.min(turn, replies.length - 1)]);
   }
 
-  log(...calls: Call[]): void {
+  log(call: Call): void {
     this.catchUp();
-    this.#log.push(...calls);
+    this.#log.push(call);
+  }
+
+  catchUp(): void {
+    for (const call of this.readOthers()) this.#log.push(call);
   }
 
   /** Notes a call that had no reply. The app may swallow the error, so `verify` raises it again. */
@@ -69,8 +74,7 @@ export class Script {
   verify(): void {
     this.catchUp();
     const misses = [...new Set(this.#misses.splice(0))];
-    const more = misses.length > 10 ? [`… and ${misses.length - 10} more.`] : [];
-    if (misses.length > 0) throw new Error([...misses.slice(0, 10), ...more].join('\n\n'));
+    if (misses.length > 0) throw new Error(listSome(misses).join('\n\n'));
   }
 }
 
@@ -86,6 +90,8 @@ function checkReply(reply: unknown, step: string, place: Place): unknown {
     );
   }
   if (isCommandResult(reply) && 'exitCode' in reply) throw refuse('write exit_code, not exitCode.');
+  if (isCommandResult(reply) && reply.stdout)
+    return { ...reply, stdout: checkReply(reply.stdout, step, place) };
   if (!isRecording(reply)) return reply;
   const recording = resolve(dirname(place.file ?? '.'), reply.recording);
   if (!existsSync(recording)) throw refuse(`the recording ${recording} does not exist.`);

@@ -1,6 +1,6 @@
 import type { Picture } from './screen.js';
 
-const MOST_LISTED = 10;
+const MOST_KEPT = 10;
 
 /** The columns to point at, by row of the frame. */
 export type MarkedCells = Map<number, Set<number>>;
@@ -16,7 +16,7 @@ export function drawFrame(
   const rows = texts.map((row, y) => `${mark(y) ?? ' '} │ ${row}`.trimEnd() + carets(cells.get(y)));
   const hidden = rows.length - Math.max(60, picture.rows);
   if (hidden > 0) {
-    const kept = rows.filter((_, y) => y < hidden && cells.has(y)).slice(0, MOST_LISTED);
+    const kept = rows.filter((_, y) => y < hidden && cells.has(y)).slice(0, MOST_KEPT);
     rows.splice(0, hidden, ...kept, `  │ … ${hidden - kept.length} earlier rows`);
   }
   const width = Math.min(picture.columns, 60) + 2;
@@ -25,16 +25,6 @@ export function drawFrame(
     ...rows,
     `  └${'─'.repeat(width)}`,
   ].join('\n');
-}
-
-/** One line for each of the first few items, and a count of the rest. */
-export function listSome<Item>(items: readonly Item[], describe: (item: Item) => string): string[] {
-  const rest = items.length - MOST_LISTED;
-  return [...items.slice(0, MOST_LISTED).map(describe), ...(rest > 0 ? [`… and ${rest} more.`] : [])];
-}
-
-export function quoteText(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
 
 function carets(columns: Set<number> | undefined): string {

@@ -1,3 +1,4 @@
+import { reach } from '../json/regex.js';
 import { kindOfName, kindOfParameter, MAX_NAME, NAME_END, type NameKind } from './names.js';
 import { looksGenerated } from './randomness.js';
 import { type Hide, isPlain, maskValue, SECRET } from './values.js';
@@ -173,8 +174,7 @@ function unquoted(place: Place, text: string, around: { name: string; before: st
 }
 
 function read(sticky: RegExp, text: string, start: number): string {
-  sticky.lastIndex = start;
-  return sticky.exec(text)?.[0] ?? '';
+  return text.slice(start, reach(sticky, text, start));
 }
 
 /** In pieces, since a regex that repeats a group some millions of times overflows the stack. */

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { objectOf } from '../json/exact.js';
 import { UUID } from '../json/regex.js';
 import type { Path } from '../json/selector.js';
 import { isNumeric, isObject, type JsonObject, setMember } from '../json/value.js';
@@ -183,17 +184,8 @@ export class Secrets {
       hasSecretKey ||= key.length >= 8 && this.#key(key) !== key;
     }
     if (!hasSecretKey) return result;
-    const renamed: JsonObject = {};
-    let repeats = 0;
-    for (const key of Object.keys(result).sort()) {
-      const masked = this.#key(key);
-      setMember(
-        renamed,
-        Object.hasOwn(renamed, masked) ? `${masked}<DUPLICATE_${++repeats}>` : masked,
-        result[key],
-      );
-    }
-    return renamed;
+    const keys = Object.keys(result).sort();
+    return objectOf(keys.map((key) => [this.#key(key), result[key]]));
   }
 
   #key(key: string): string {

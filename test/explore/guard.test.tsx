@@ -145,6 +145,18 @@ test('a link does not lead out of the scratch folder', async () => {
   ]);
 });
 
+test('nor does a link to a file that has yet to be written', async () => {
+  const outside = createFolder({});
+  await explore(
+    ({ folder }) => {
+      fs.symlinkSync(outside.path('new.txt'), join(folder, 'link'));
+      return <App onDelete={() => writeFileSync(join(folder, 'link'), '')} />;
+    },
+    { steps: 100 },
+  );
+  expect(outside.has('new.txt')).toBe(false);
+});
+
 test('allow lets a kind of effect happen, and afterwards nothing is guarded', async () => {
   const folder = createFolder({});
   await explore(() => <App onDelete={() => writeFileSync(folder.path('a.txt'), '')} />, {

@@ -122,3 +122,9 @@ test.each([
   const event = { callId: 'r9bQWsNLvOrJGIOz', text, id: text, duration: text, password: text, [text]: 1 };
   expect(redactNdjsonStream([event], { presets: ['text-durations'] })).toHaveLength(1);
 });
+
+test('an array is an event beside other lines, whatever streams were redacted before', () => {
+  redactNdjsonStream('{"type":"a"}\n'.repeat(1000));
+  expect(redactNdjsonStream('{"type":"a"}\n[{"x":1}]\n')).toEqual([{ type: 'a' }, [{ x: 1 }]]);
+  expect(redactNdjsonStream('[{"x":1}]\n{"type":"a"}\n')).toEqual([[{ x: 1 }], { type: 'a' }]);
+});

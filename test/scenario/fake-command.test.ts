@@ -99,6 +99,17 @@ test('plays a recording byte for byte, then a fault', async () => {
   });
 });
 
+test("a recording under stdout is found from the script's own folder", async () => {
+  const sandbox = createSandbox({
+    files: {
+      'run.ndjson': '{}\n',
+      'mocks.yaml': 'tool: { stdout: { recording: run.ndjson }, exit_code: 3 }',
+    },
+  });
+  fakeCommand('tool', { sandbox, mocks: createMocks(sandbox.path('mocks.yaml')) });
+  expect(await runCli('tool', [], { sandbox })).toMatchObject({ stdout: '{}\n', exitCode: 3 });
+});
+
 test('runs until it is killed on a timeout', async () => {
   const sandbox = createSandbox();
   fakeCommand('tool', { sandbox, mocks: { tool: [{ type: 'started' }, { fault: 'timeout' }] } });

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
-import { extname, join, posix } from 'node:path';
+import { dirname, extname, join, posix } from 'node:path';
 import semver from 'semver';
 import { globSync } from 'tinyglobby';
-import { findInstalled } from '../../host/packages/manifest.js';
+import { findInstalled, findUpward } from '../../host/packages/manifest.js';
 import { adviseOnTest } from './advice.js';
 import type { Part } from './part.js';
 import { findScript, type Project, readText } from './project.js';
@@ -154,9 +153,5 @@ function placeTest(project: Project, runner: Runner): { test: string; hasJsx: bo
 }
 
 function isInOtherPackage(project: Project, file: string): boolean {
-  const parent = posix.dirname(file);
-  return (
-    parent !== '.' &&
-    (existsSync(join(project.folder, parent, 'package.json')) || isInOtherPackage(project, parent))
-  );
+  return findUpward(dirname(join(project.folder, file)), 'package.json', project.folder) !== project.folder;
 }

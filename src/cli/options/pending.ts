@@ -10,9 +10,11 @@ export function rootOption(): Option {
   );
 }
 
-/** Why a change was not stored. */
-export function describeStale(one: Pending): string {
-  return visible(
-    `"${one.change.name}" was not stored: ${portablePath(targetOf(one))} has changed since the test ran. Run the tests again.`,
-  );
+/** Says of each of these changes why it was not stored, and makes the command fail. */
+export function reportStale(changes: readonly Pending[]): void {
+  for (const one of changes) {
+    const reason = `${portablePath(targetOf(one))} has changed since the test ran`;
+    console.error(visible(`"${one.change.name}" was not stored: ${reason}. Run the tests again.`));
+    process.exitCode = 1;
+  }
 }

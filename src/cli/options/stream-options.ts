@@ -83,7 +83,10 @@ export async function readWhole(file: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** A command has nothing else to do meanwhile, and a read stream waits on another thread for each block. */
+/**
+ * Reads synchronously. A read stream would wait on the thread pool for each block, and the command has no other work
+ * to do.
+ */
 function* readBlocks(file: string): Generator<Buffer, void> {
   const descriptor = openSync(file, 'r');
   try {

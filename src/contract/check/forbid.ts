@@ -3,6 +3,7 @@ import { restoreExact, withoutDuplicateMark } from '../../json/exact.js';
 import { formatPath, type Path } from '../../json/selector.js';
 import { isNumeric, isObject } from '../../json/value.js';
 import type { Finding } from '../../messages/finding.js';
+import { quoteText } from '../../messages/visible.js';
 import { anyName, foldName } from '../../secrets/names.js';
 import { mayHoldShape, Secrets } from '../../secrets/secrets.js';
 import { findSecret, maskSecrets } from '../../secrets/shapes.js';
@@ -106,7 +107,7 @@ export class SecretGuard {
     if (typeof value !== 'string') return JSON.stringify(value);
     // Masked before it is cut, since half of a token no longer has a token's shape.
     const masked = this.#maskAt(path, value);
-    return JSON.stringify(masked.length > 80 ? `${masked.slice(0, 80)}…` : masked);
+    return quoteText(masked, 80);
   };
 
   mask(text: string): string {

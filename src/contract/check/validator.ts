@@ -1,5 +1,5 @@
+import { cached } from '../../json/cached.js';
 import type { Contract, JsonSchema } from '../document/document.js';
-import { cached } from '../model/cached.js';
 import { type Fault, findCauses } from '../schema/causes.js';
 import { type CompiledSchema, compileSchema, setLine } from '../schema/compiled.js';
 import { interpretSchema } from '../schema/interpreted.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { listOf } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
-import { isObject } from '../../json/value.js';
+import { isObject, mapValues } from '../../json/value.js';
 import { parseYaml } from '../../json/yaml.js';
 import { InputError, type Place } from '../../messages/input-error.js';
 import { nearest } from '../../messages/suggest.js';
@@ -114,10 +114,6 @@ function normalize(written: Contract): Contract {
     ...(scenario.env && { env: mapValues(scenario.env, String) }),
   }));
   return contract;
-}
-
-function mapValues<T>(entries: Record<string, T>, change: (value: T) => T): Record<string, T> {
-  return Object.fromEntries(Object.entries(entries).map(([key, value]) => [key, change(value)]));
 }
 
 function readSource(source: string | URL): { text: string; file: string } {

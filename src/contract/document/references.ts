@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { cached } from '../../json/cached.js';
 import { type Path, valueAt } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { didYouMean } from '../../messages/suggest.js';
-import { cached } from '../model/cached.js';
 import { pointerTo, stepsOf } from '../schema/pointer.js';
 import type { Contract, JsonSchema } from './document.js';
 import { SchemaTree, type Site } from './normal-form.js';
@@ -190,10 +190,5 @@ function baseOf(site: Site | undefined): string {
 }
 
 function addressOf(id: string, base: string): string {
-  if (id === '') return base;
-  try {
-    return new URL(id, base).href;
-  } catch {
-    return id;
-  }
+  return id === '' ? base : (URL.parse(id, base)?.href ?? id);
 }

@@ -1,6 +1,5 @@
 import { rejectUnknownOptions } from '../../messages/suggest.js';
-import type { Chunk } from '../../ndjson/lines.js';
-import { isChunk } from '../../ndjson/redact/redact.js';
+import { type Chunk, isChunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
 import { type InferOptions, Survey } from './survey.js';
 

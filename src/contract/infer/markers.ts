@@ -30,7 +30,7 @@ export function findScheme(events: readonly JsonObject[], isStable: StabilityTes
   const suggestive = discriminator.filter(isSuggestive);
   if (namesAll(suggestive) || discriminator.some((path) => namesAll([path])))
     return { discriminator, markers: [] };
-  // What is left are fields that happen to hold labels on some lines, which a key that is present beats.
+  // No single field names every line, so the lines may be named by which key they have.
   const isUsable = namesAll(discriminator) || discriminator.length === 0;
   const fits = createMarkerTest(suggestive, isStable);
   // Lines that differ in some plain field, as those of a log do, are not yet events of different kinds.
@@ -43,7 +43,10 @@ export function findScheme(events: readonly JsonObject[], isStable: StabilityTes
 
 export type MarkerTest = (key: string, event: JsonObject) => boolean;
 
-/** Beside a discriminator, only a key that wraps the event marks it. Any other line has just lost its name. */
+/**
+ * With a discriminator, a key names an event only if it holds an object. Any other unnamed line is taken to lack its
+ * discriminator.
+ */
 export function createMarkerTest(discriminator: string[], isStable: StabilityTest): MarkerTest {
   return (key, event) =>
     isLabel(key) && isStable(key) && (discriminator.length === 0 || isObject(event[key]));

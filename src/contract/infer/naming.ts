@@ -1,3 +1,4 @@
+import { cached } from '../../json/cached.js';
 import { fieldPath, formatPath, pathReader } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { InputError, type Place } from '../../messages/input-error.js';
@@ -7,7 +8,6 @@ import type { EventValue } from '../check/occurrence.js';
 import type { Contract, EventDefinition } from '../document/document.js';
 import { lineTypesOf } from '../document/event-name.js';
 import { createReadingJudge, readingsOf } from '../document/name-fields.js';
-import { cached } from '../model/cached.js';
 import { findDiscriminator } from './discriminator.js';
 import { createMarkerTest, findMarkers, findScheme } from './markers.js';
 import type { StabilityTest } from './words.js';

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { cached } from '../../json/cached.js';
 import { wordsOf } from '../../json/words.js';
 import type { Listener, Occurrence } from '../check/occurrence.js';
 import { watchOrder } from '../check/order/watch.js';
 import type { Watcher } from '../check/order/watcher.js';
 import type { Contract, OrderRule } from '../document/document.js';
-import { cached } from '../model/cached.js';
 import { visitLeaves } from './discriminator.js';
 import type { StabilityTest } from './words.js';
 

@@ -63,7 +63,7 @@ export class Survey {
         if ((this.#room -= text.length + lineCost) <= 0) this.#settle();
       },
       onMalformed({ reason, line }) {
-        // The reader's advice to allow text lines is left out, because a contract never allows them.
+        // The reader's advice to use --text-lines is left out, because `infer` has no such option.
         throw new InputError(reason.replace(/, or keep them as events.*/, '.'), { file, line });
       },
     });

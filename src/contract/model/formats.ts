@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { tolerate } from '../../host/tolerate.js';
 
 /** Whether a value passes the checker's test of a `format`. A format says nothing of a value of another type. */
 export function hasFormat(name: string, value: string | number): boolean {
@@ -126,10 +127,5 @@ function matching(pattern: RegExp): Test<string> {
 }
 
 function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return tolerate(() => JSON.parse(text)) !== undefined;
 }

@@ -1,6 +1,6 @@
+import { cached } from '../../json/cached.js';
 import { boundKeywords } from '../document/schema-shape.js';
 import { matchesPattern } from '../schema/pattern.js';
-import { cached } from './cached.js';
 import type { SchemaNode } from './node.js';
 import { limits, type Variant } from './variant.js';
 

@@ -1,4 +1,4 @@
-import { cached } from './cached.js';
+import { cached } from '../../json/cached.js';
 import { fieldsOf } from './limits.js';
 import { possibleVariants } from './possible.js';
 import type { Primitive, Variant } from './variant.js';

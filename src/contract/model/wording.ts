@@ -18,7 +18,8 @@ export function spellTypes(variants: readonly Variant[]): string {
 }
 
 /** Such as `"a", "b" and 7 more`. */
-export function spellValues(values: readonly unknown[], most = 6): string {
+export function spellValues(values: readonly unknown[]): string {
+  const most = 6;
   const shown = values.slice(0, most).map((value) => JSON.stringify(value));
   return shown.join(', ') + (values.length > most ? ` and ${values.length - most} more` : '');
 }

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { ownCommand } from '../../host/packages/package-manager.js';
 import { portablePath } from '../../host/portable-path.js';
+import { realPathOf } from '../../host/real-path.js';
 import type { Report } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
 import { summarizeDiff } from '../../ndjson/diff/diff.js';
@@ -72,7 +73,7 @@ export class Goldens {
   }
 }
 
-/** Ends the measuring of a scenario, of which a later run broke the contract. */
+/** Thrown when one of the repeat runs that `-u` makes breaks the contract, so that no golden is written. */
 class BrokenRun extends Error {
   constructor(readonly report: Report) {
     super(report.summary);
@@ -111,10 +112,7 @@ function goldenOf({ file, scenario }: Subject): string | undefined {
 
 /** The same for two paths to one file, through links too. Case does not count, as on macOS and Windows. */
 function identityOf(path: string): string {
-  const absolute = resolve(path);
-  if (existsSync(absolute)) return realpathSync(absolute).toLowerCase();
-  const parent = dirname(absolute);
-  return parent === absolute ? absolute : join(identityOf(parent), basename(absolute).toLowerCase());
+  return realPathOf(path).toLowerCase();
 }
 
 /** `-u` overwrites the file that `golden` names, so a mistyped path must not destroy some other file. */

@@ -1,6 +1,6 @@
 import { mapStrings } from '../../json/map-strings.js';
 import { valueAt } from '../../json/selector.js';
-import { isObject } from '../../json/value.js';
+import { isObject, mapValues } from '../../json/value.js';
 import { LaunchError, prepareLaunch } from '../../process/launch.js';
 import { type Fault, PipedRun } from '../../process/pipes/piped-run.js';
 import { RunError, type RunResult } from '../../process/pipes/run-result.js';
@@ -43,7 +43,7 @@ export async function launch(
   const options = {
     sandbox,
     cwd: workingFolder(subject, sandbox.cwd),
-    env: Object.fromEntries(Object.entries(scenario.env ?? {}).map(([key, value]) => [key, fill(value)])),
+    env: mapValues(scenario.env ?? {}, fill),
     stdin: scenario.stdin && fill(scenario.stdin),
   };
   const queue = new StepQueue(mapStrings(steps, fill).map(toStep), stream);
@@ -82,8 +82,7 @@ function withFields(send: ScenarioStep['send'], event: unknown, step: number): u
     });
   const inValue = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(inValue);
-    if (isObject(value))
-      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inValue(member)]));
+    if (isObject(value)) return mapValues(value, inValue);
     if (typeof value !== 'string') return value;
     const [first] = value.matchAll(eventField);
     return first?.[0] === value ? read(first[1]!) : inText(value);

@@ -2,11 +2,11 @@
 // with plain pointers, into which the loader has restated every other dialect.
 import { createRequire } from 'node:module';
 import type { Ajv2020, AnySchemaObject, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import { cached } from '../../json/cached.js';
 import { findRoundedNumbers } from '../../json/exact.js';
 import type { Path } from '../../json/selector.js';
 import type { ExactNumber, JsonObject } from '../../json/value.js';
 import type { JsonSchema } from '../document/document.js';
-import { cached } from '../model/cached.js';
 import { hasFormat, isNumberFormat } from '../model/formats.js';
 import { isMultiple } from './multiple.js';
 import { regExpFor } from './pattern.js';

@@ -1,5 +1,5 @@
 import { boundedRegExp } from '../../json/backtracking/bounded.js';
-import { cached } from '../model/cached.js';
+import { cached } from '../../json/cached.js';
 
 /** Whether text matches a `pattern`, or a key of `patternProperties`. */
 export function matchesPattern(source: string, text: string): boolean {

@@ -1,14 +1,13 @@
+import { tolerate } from '../../host/tolerate.js';
 import type { Path } from '../../json/selector.js';
 
 /** The keys along a `$ref`, unless it is no pointer within the schema. */
 export function stepsOf(reference: string): string[] | undefined {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  try {
-    const steps = reference.split('/').slice(1);
-    return steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  } catch {
-    return undefined;
-  }
+  const steps = reference.split('/').slice(1);
+  return tolerate(() =>
+    steps.map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~')),
+  );
 }
 
 /** The inverse of `stepsOf`. */

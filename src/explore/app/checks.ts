@@ -40,7 +40,8 @@ export class Checks {
       const area = session.liveArea;
       const look = { area, hints: findHints(area), suggestedTexts: findSuggestedTexts(area) };
       seen = { look, problems: this.#findProblems(session) };
-      // A problem describes the screen that showed it, so one that is only remembered could not.
+      // `describe` reads the live screen, which will have changed by the time this entry is used, so the kept copy
+      // has none.
       this.#looks.set(layout, {
         look,
         problems: seen.problems.map((each) => ({ ...each, describe: String })),

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { devNull, tmpdir } from 'node:os';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { cleanUpLater } from '../../host/cleanup.js';
 import { Overrides } from '../../host/overrides.js';
+import { realPathOf } from '../../host/real-path.js';
 import {
   type Effect,
   findOwnServers,
@@ -106,7 +107,8 @@ export class Guard implements EffectJudge {
     if (effect.kind !== 'file-write') return false;
     const { path, verb } = effect;
     if ((verb === 'write' && path === devNull) || (verb === 'create' && existsSync(path))) return true;
-    return this.hasFolder && `${realPathOf(resolve(path))}${sep}`.startsWith(this.folder + sep);
+    // A link in the scratch folder may lead out of it.
+    return this.hasFolder && `${realPathOf(path)}${sep}`.startsWith(this.folder + sep);
   }
 }
 
@@ -117,11 +119,6 @@ export function quotesRefusal(text: string): boolean {
 
 function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
-}
-
-/** A link in the scratch folder may lead out of it. */
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
 /** The words go into a stored outline, so they leave out folders, ports and the random part of a name. */

@@ -10,7 +10,7 @@ export type Newness = 0 | 1 | 2 | 3;
 
 /** Past this many, a slot's values count only by their order of size, so that a counter soon brings nothing new. */
 const MOST_VALUES = 8;
-/** How many states of one place a list can make new by changing several values at once, as when its items shift. */
+/** A list whose items all shift changes many values at once. Only this many such states of one place count as new. */
 const MOST_FOR_A_LIST = 4;
 /** A number that has gone up on the way out of this many places, and never down, only counts changes. */
 const PLACES_OF_A_VERSION = 4;

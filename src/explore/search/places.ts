@@ -1,3 +1,4 @@
+import { cached } from '../../json/cached.js';
 import type { Hint } from '../app/hints.js';
 import { isSameScreen, isScrolled, type View } from '../app/views.js';
 import { type Action, edits, kindOf, PROBES, sweptKeys, usualKeys } from './actions.js';
@@ -62,8 +63,7 @@ export class Place {
   ) {}
 
   tallyOf(action: Action): Tally {
-    if (!this.tallies.has(action)) this.tallies.set(action, { tries: 0, moves: 0, effects: 0 });
-    return this.tallies.get(action)!;
+    return cached(this.tallies, action, () => ({ tries: 0, moves: 0, effects: 0 }));
   }
 
   isLive({ keys }: Hint): boolean {

@@ -69,7 +69,8 @@ export function takeEarlyTimer(handle: NodeJS.Timeout, clock: Clock): void {
   const isFromJestFile = process !== hostProcess && callback instanceof Function;
   if (!isFromJestFile && !filesThatCalled(takeEarlyTimer, 6).includes('node:timers/promises')) return;
 
-  // Node has made 1 ms of a delay of 0, which is by far the commoner of the two.
+  // Node stores a delay of 0 as 1, so the two cannot be told apart here. Apps pass 0 far more often, so 1 is read as
+  // 0.
   const fire = (): void => callback.apply(real, real._timerArgs ?? []);
   const timer = new Timer(clock, fire, delay === 1 ? 0 : delay, repeat !== null);
   real.refresh = (): Timeout => (timer.refresh(), real);

@@ -4,6 +4,7 @@ import * as jsxDevRuntime from 'react/jsx-dev-runtime';
 import * as jsxRuntime from 'react/jsx-runtime';
 import { requireMembers } from '../../host/members.js';
 import type { Fault } from '../../screen/driver/checks.js';
+import { lasting } from '../scope/scope.js';
 import { readClosure } from './closure.js';
 
 /*
@@ -139,15 +140,5 @@ let lastLogged: { error: unknown } | undefined;
 
 /** React 18 leaves the error out of its log, but reads this member of it just before. */
 function keepLoggedErrors(): void {
-  const key = '_suppressLogging';
-  Object.defineProperty(Error.prototype, key, {
-    configurable: true,
-    get(this: unknown) {
-      lastLogged = { error: this };
-      return undefined;
-    },
-    set(this: object, value: unknown) {
-      Object.defineProperty(this, key, { value, writable: true, enumerable: true, configurable: true });
-    },
-  });
+  lasting.intercept(Error.prototype, '_suppressLogging', (error) => void (lastLogged = { error }));
 }

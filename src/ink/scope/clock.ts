@@ -1,4 +1,5 @@
 import { executionAsyncId } from 'node:async_hooks';
+import { countLeading } from '../../json/lists.js';
 
 /** After this many in one step, a zero delay counts as Node's 1 ms, so that a timer loop can't hold the step. */
 const ZERO_DELAYS_PER_STEP = 100;
@@ -75,13 +76,7 @@ export class Clock {
   }
 
   #firstDueBy(time: number): number {
-    let [low, high] = [0, this.timers.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.timers[middle] as Timer).due > time) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countLeading(this.timers, ({ due }) => due > time);
   }
 }
 

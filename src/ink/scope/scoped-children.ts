@@ -77,7 +77,8 @@ const syncHandler: ProxyHandler<AnyFunction> = {
   },
 };
 
-// These share no step that could be replaced later, and an app imports them by name as it loads.
+// The synchronous functions have no common method to wrap, as `ChildProcess.prototype.spawn` is for the others. Apps
+// import them by name as they load, so they are wrapped now and for good.
 for (const name of ['spawnSync', 'execSync', 'execFileSync'])
   lasting.wrap(childProcess as unknown as Record<string, AnyFunction>, name, syncHandler);
 syncBuiltinESMExports();

@@ -17,10 +17,13 @@ const consoleMethods = [
   'warn',
   'error',
   'dir',
+  'dirxml',
   'table',
   'group',
+  'groupCollapsed',
   'groupEnd',
   'count',
+  'countReset',
   'assert',
 ] as const;
 
@@ -120,7 +123,7 @@ function wrapUnlessMocked(
 const randomHandler: ProxyHandler<AnyFunction> = { apply: (outer) => (currentScope()?.random ?? outer)() };
 wrapUnlessMocked(lasting, Math, 'random', randomHandler);
 
-/** Ink leaves this method alone, so it writes to the terminal, and what it writes is Node's. */
+/** Ink does not patch `console.clear`, so the app's terminal is sent the bytes that Node's own would write. */
 const clearHandler: ProxyHandler<AnyFunction> = {
   apply(outer, self) {
     const app = currentScope()?.app;

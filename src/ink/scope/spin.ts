@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { filesThatCalled } from './caller.js';
 import type { Clock } from './clock.js';
 import { realNow, realSetImmediate } from './real-time.js';
@@ -73,7 +74,8 @@ export class SpinWatch {
 
 /** React times each component that it renders. Such a read shows that the app's own code has returned. */
 function isReactReading(): boolean {
-  const ours = /[\\/]scope[\\/](spin|scoped-time)\.[jt]s$|^\[native code\]$/;
-  const caller = filesThatCalled(isReactReading, 8).find((file) => !ours.test(file)) ?? '';
+  const files = filesThatCalled(isReactReading, 8);
+  // The frames between this one and the reader's are inkproof's own, and their files are all in one folder.
+  const caller = files.find((file) => file !== '[native code]' && dirname(file) !== dirname(files[0]!)) ?? '';
   return /[\\/](react|react-reconciler|scheduler)\.development\.js/.test(caller);
 }

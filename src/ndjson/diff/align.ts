@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { append } from '../../json/lists.js';
+import { append, countLeading } from '../../json/lists.js';
 
 /** An index into each of two lists. */
 export type Pair = [a: number, b: number];
@@ -35,13 +35,24 @@ export function align(aLength: number, bLength: number, matchers: readonly Match
 
 /** Pairs as many items with equal keys as it can. */
 export function byKey<Key>(aKeys: readonly Key[], bKeys: readonly Key[]): Matcher {
+  return byEnds(
+    (a, b) => aKeys[a] === bKeys[b],
+    ({ aStart, aEnd, bStart, bEnd }) =>
+      commonSubsequence(aKeys.slice(aStart, aEnd), bKeys.slice(bStart, bEnd)).map(([a, b]) => [
+        aStart + a,
+        bStart + b,
+      ]),
+  );
+}
+
+/** Pairs the items that fit at the start and at the end, and leaves those between to `inMiddle`. */
+export function byEnds(fits: (a: number, b: number) => boolean, inMiddle: Matcher = () => []): Matcher {
   return ({ aStart, aEnd, bStart, bEnd }) => {
     const head: Pair[] = [];
     const tail: Pair[] = [];
-    while (aStart < aEnd && bStart < bEnd && aKeys[aStart] === bKeys[bStart]) head.push([aStart++, bStart++]);
-    while (aStart < aEnd && bStart < bEnd && aKeys[aEnd - 1] === bKeys[bEnd - 1]) tail.push([--aEnd, --bEnd]);
-    const middle = commonSubsequence(aKeys.slice(aStart, aEnd), bKeys.slice(bStart, bEnd));
-    return [...head, ...middle.map(([a, b]): Pair => [aStart + a, bStart + b]), ...tail.reverse()];
+    while (aStart < aEnd && bStart < bEnd && fits(aStart, bStart)) head.push([aStart++, bStart++]);
+    while (aStart < aEnd && bStart < bEnd && fits(aEnd - 1, bEnd - 1)) tail.push([--aEnd, --bEnd]);
+    return [...head, ...inMiddle({ aStart, aEnd, bStart, bEnd }), ...tail.reverse()];
   };
 }
 
@@ -120,13 +131,8 @@ function longestIncreasing(pairs: Pair[]): Pair[] {
   }
   const ends: Chain[] = [];
   for (const pair of pairs) {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (ends[middle]!.pair[1] < pair[1]) low = middle + 1;
-      else high = middle;
-    }
-    ends[low] = { pair, previous: ends[low - 1] };
+    const length = countLeading(ends, (end) => end.pair[1] < pair[1]);
+    ends[length] = { pair, previous: ends[length - 1] };
   }
   const longest: Pair[] = [];
   for (let chain = ends.at(-1); chain; chain = chain.previous) longest.push(chain.pair);

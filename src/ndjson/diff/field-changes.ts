@@ -5,6 +5,7 @@ import type { Path } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
 import { NUMBERED, withoutNumbers } from '../redact/numbering.js';
 import { align, byKey, byPosition, type Pair } from './align.js';
+import { Bindings } from './bindings.js';
 
 /** A field that differs. A side that lacks the field has `undefined`. */
 export interface FieldChange {
@@ -27,8 +28,7 @@ export function isOtherId({ expected, seen }: FieldChange): boolean {
  * not be equal: each ID of one stream has to stand for one ID of the other, throughout.
  */
 export class FieldComparer {
-  readonly #forward = new Map<string, string>();
-  readonly #backward = new Map<string, string>();
+  readonly #ids = new Bindings();
   #changes: FieldChange[] = [];
 
   constructor(readonly mayRenumber = true) {}
@@ -45,13 +45,7 @@ export class FieldComparer {
     if (!ids) return expected === seen;
     if (expected !== seen && withoutNumbers(expected) !== withoutNumbers(seen)) return false;
     const others = expected === seen ? ids : (seen.match(NUMBERED) ?? []);
-    return ids.every((id, at) => {
-      const other = others[at]!;
-      if (this.#forward.has(id) || this.#backward.has(other)) return this.#forward.get(id) === other;
-      this.#forward.set(id, other);
-      this.#backward.set(other, id);
-      return true;
-    });
+    return ids.every((id, at) => this.#ids.bind(id, others[at]!));
   }
 
   #values(expected: unknown, seen: unknown, path: Path): void {
@@ -71,10 +65,10 @@ export class FieldComparer {
       const member = other !== undefined && left.delete(other) ? seen[other] : undefined;
       this.#values(expected[key], member, [...path, member === undefined ? key : other!]);
     };
-    const renumbered = (key: string): string => key.replace(NUMBERED, (id) => this.#forward.get(id)!);
+    const renumbered = (key: string): string => key.replace(NUMBERED, (id) => this.#ids.get(id)!);
     for (const key of Object.keys(expected)) {
       if (!this.mayRenumber || !key.includes('<')) compareMember(key, key);
-      else if ((key.match(NUMBERED) ?? []).some((id) => !this.#forward.has(id))) withIds.push(key);
+      else if ((key.match(NUMBERED) ?? []).some((id) => this.#ids.get(id) === undefined)) withIds.push(key);
       else compareMember(key, renumbered(key));
     }
     if (withIds.length > 0) {

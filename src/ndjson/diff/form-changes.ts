@@ -1,3 +1,4 @@
+import { tolerate } from '../../host/tolerate.js';
 import { append } from '../../json/lists.js';
 import type { Path } from '../../json/selector.js';
 import { isObject } from '../../json/value.js';
@@ -118,9 +119,5 @@ function walk(
 }
 
 function parse(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return { $text: line };
-  }
+  return tolerate(() => JSON.parse(line)) ?? { $text: line };
 }

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { canonicalJson } from '../../json/canonical.js';
-import { restoreExact } from '../../json/exact.js';
+import { parseIfJson } from '../../json/exact.js';
 import type { Located } from '../redact/stream-rules.js';
 import { isTemplate } from './placeholders.js';
 
@@ -17,7 +17,7 @@ export function parseGolden(golden: string): GoldenLine[] {
   const lines: GoldenLine[] = [];
   for (const [at, text] of splitLines(golden).entries()) {
     if (text.trim() !== '')
-      lines.push({ event: parseLine(text), line: at + 1, text, gap: at - (lines.at(-1)?.line ?? 0) });
+      lines.push({ event: parseIfJson(text), line: at + 1, text, gap: at - (lines.at(-1)?.line ?? 0) });
   }
   return lines;
 }
@@ -26,14 +26,6 @@ export function parseGolden(golden: string): GoldenLine[] {
 export function splitLines(golden: string): string[] {
   const text = golden.includes('\uFEFF') ? golden.replace(/(?<=^|\n)\uFEFF/g, '') : golden;
   return text.split(text.includes('\r') ? /\r?\n/ : '\n');
-}
-
-export function parseLine(text: string): unknown {
-  try {
-    return restoreExact(text, JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
 
 /** The lines as a file, with the byte order mark and the line ending of the one that it replaces. */

@@ -1,6 +1,7 @@
 import { append } from '../../json/lists.js';
 import { isNumeric } from '../../json/value.js';
 import type { EventPattern } from '../pattern.js';
+import { isIdKey } from '../redact/fields.js';
 import { isPlaceholder } from '../redact/numbering.js';
 import type { Kind } from '../redact/rules.js';
 import type { Located } from '../redact/stream-rules.js';
@@ -103,7 +104,7 @@ function kindOfWhole({ path, expected, seen }: Variation, ofText: Kind | undefin
   const placeholder = [expected, seen].find(isPlaceholder) as string | undefined;
   if (placeholder) return kindOfPlaceholder(placeholder);
   const key = path.findLast((step) => typeof step === 'string') ?? '';
-  const isIdKey = /(?:^|[_-])ids?$|[a-z](?:Id|ID)s?$/.test(key);
-  if (isNumeric(expected)) return isIdKey ? 'id' : 'number';
-  return isIdKey || ofText === 'id' ? 'id' : 'string';
+  const isId = isIdKey(key);
+  if (isNumeric(expected)) return isId ? 'id' : 'number';
+  return isId || ofText === 'id' ? 'id' : 'string';
 }

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../json/canonical.js';
+import { isReordered } from '../../json/lists.js';
 import { formatPath, type Path, type Step, valueAt } from '../../json/selector.js';
 import { isNumeric } from '../../json/value.js';
 import { type FieldChange, FieldComparer } from '../diff/field-changes.js';
@@ -56,17 +57,16 @@ function findReorderedArray(
       const [expected, seen] = [valueAt(source.event, path), valueAt(partner.event, path)];
       if (depth === 0 || checked.has(expected) || !Array.isArray(expected) || !Array.isArray(seen)) continue;
       checked.add(expected);
-      if (isReordered(expected, seen)) return { path, expected, seen };
+      if (variesInOrder(expected, seen)) return { path, expected, seen };
     }
   }
   return undefined;
 }
 
-function isReordered(expected: unknown[], seen: unknown[]): boolean {
-  return [withoutNumbers, withoutNoise].some((blur) => {
-    const [a, b] = [expected, seen].map((items) => items.map((item) => blur(canonicalJson(item))));
-    return a!.join() !== b!.join() && a!.sort().join() === b!.sort().join();
-  });
+function variesInOrder(expected: unknown[], seen: unknown[]): boolean {
+  return [withoutNumbers, withoutNoise].some((blur) =>
+    isReordered([expected, seen].map((items) => items.map((item) => blur(canonicalJson(item))))),
+  );
 }
 
 /** A field that went missing, empty, null or to another type has changed. */

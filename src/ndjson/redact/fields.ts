@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import type { ExactNumber } from '../../json/value.js';
+import { wordsOf } from '../../json/words.js';
 import { formOfDuration, formOfTime, isZeroTime, numberIn } from '../forms.js';
 import { isGeneratedId } from './ids.js';
 import type { Kind } from './rules.js';
@@ -21,11 +22,7 @@ export type Role =
 
 export function roleOfKey(key: string, parent: Role | undefined, hasPidSibling: boolean): Role | undefined {
   if (key.length > 100 || key.includes('<')) return undefined;
-  const name = key
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
-    .trim();
+  const name = wordsOf(key);
 
   if (/\b(?:p?pids?|process id)$|^process$/.test(name)) return 'pid';
   if (/\bport$/.test(name)) return 'port';
@@ -127,4 +124,8 @@ export function purposeOfKey(key: string, siblings: readonly string[]): Purpose 
     return 'name';
   const isRoute = /^(?:q|query)$|(?:url|route|href|endpoint|pathname|xpath|selector|pointer)s?$/i.test(key);
   return isRoute || (key === 'path' && siblings.includes('method')) ? 'route' : undefined;
+}
+
+export function isIdKey(key: string): boolean {
+  return /(?:^|[_.-])ids?$|[a-z](?:Id|ID)s?$|^IDs?$/.test(key);
 }

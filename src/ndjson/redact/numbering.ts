@@ -75,8 +75,8 @@ export class Numbering {
   }
 
   /**
-   * For twins that nothing has told apart yet, such as the members of `{ [a]: 1, [b]: 1 }`: whichever appears next
-   * takes the placeholders of the first, so the result does not depend on their random order. A twin is its originals.
+   * Each twin lists the raw IDs of one item, and the items look the same but for those IDs, as in `{ [a]: 1, [b]: 1
+   * }`. Whichever item is mentioned next gets the lowest numbers, so their random order does not show.
    */
   pool(twins: readonly string[][]): void {
     const whole = twins.map((twin) => [

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { escapeRegExp } from '../../json/regex.js';
+import { escapeRegExp, matchAt } from '../../json/regex.js';
 import { InputError } from '../../messages/input-error.js';
 import { isPlaceholder, type Numbering } from './numbering.js';
 import { isRandomTempName } from '../../secrets/randomness.js';
@@ -131,7 +131,7 @@ const END = String.raw`(?![\w~@+\xc0-\u1fff\u3040-\ud7ff-]|\.+[\w-]|%(?!2[27CFcf
 const NOT_A_START = /(?<=[\w.~*\xc0-\u1fff-]|\w\/|<[A-Z][A-Z\d_]{0,60}>|\$\{\w{1,60}\})/y;
 // What ends in a letter or digit and still comes before a path: a colour code, an escape, a flag such as -I.
 const STILL_A_START =
-  /(?<=\x1b\[[\d;]{0,20}[A-Za-z]|\\[nrt]|%(?:2[027CFcf]|3[ADad])|(?:^|\s)-[A-Za-z]|\.\.\.)/y;
+  /(?<=\x1b\[[\d;:?]{0,20}[A-Za-z]|\\[nrt]|%(?:2[027CFcf]|3[ADad])|(?:^|\s)-[A-Za-z]|\.\.\.)/y;
 const CHILD = new RegExp(String.raw`(${SEPARATOR})([\w.-]{1,255})`, 'y');
 // A folder's name may hold spaces. In the last name, a space may as well end the path.
 const WINDOWS_NAME = String.raw`[^\s\\/"'<>|:*?]{1,255}`;
@@ -259,9 +259,4 @@ function withoutExtensions(file: string): string {
 
 function isAtStartOfPath(text: string, at: number): boolean {
   return at === 0 || !matchAt(NOT_A_START, text, at) || matchAt(STILL_A_START, text, at) !== null;
-}
-
-function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
 }

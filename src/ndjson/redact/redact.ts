@@ -7,6 +7,7 @@ import { mayRevealSecret } from '../../secrets/secrets.js';
 import {
   type Chunk,
   createLineReader,
+  isChunk,
   type LineReader,
   type LineReaderOptions,
   type MalformedLine,
@@ -219,10 +220,6 @@ export function redactWhole(
   }
   reader.end();
   return reader.known;
-}
-
-export function isChunk(input: unknown): input is Chunk {
-  return typeof input === 'string' || ArrayBuffer.isView(input);
 }
 
 function needsRawEvents({ fields, ignore, join, unordered }: CompiledRules): boolean {

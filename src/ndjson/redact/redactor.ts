@@ -1,3 +1,4 @@
+import { objectOf } from '../../json/exact.js';
 import type { Path } from '../../json/selector.js';
 import { ExactNumber, isNumeric, type JsonObject, setMember } from '../../json/value.js';
 import { InputError } from '../../messages/input-error.js';
@@ -219,15 +220,7 @@ export class Redactor {
     const volatile = new Set(keys.filter(this.#mayBeVolatile));
     const members = keys.filter((key) => !volatile.has(key)).map(redactMember);
     const others = redactUnordered([...volatile], redactMember, this.numbering);
-    const result: JsonObject = {};
-    let repeats = 0;
-    for (const [key, member] of members.concat(others)) {
-      // Two keys, such as two times, may redact to the same text.
-      let name = key;
-      while (Object.hasOwn(result, name)) name = `${key}<DUPLICATE_${++repeats}>`;
-      if (member !== undefined) setMember(result, name, member);
-    }
-    return result;
+    return objectOf(members.concat(others).filter(([, member]) => member !== undefined));
   }
 
   #string(text: string): string {

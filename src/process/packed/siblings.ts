@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { parse } from 'yaml';
 import { type DependencyKind, readManifest } from '../../host/packages/manifest.js';
+import { parseYaml } from '../../json/yaml.js';
 import { enclosingFolders } from './sources.js';
 
 /** The kinds of dependency that an install of a package brings along. */
@@ -45,7 +45,7 @@ function findMember(folders: string[], name: string): string | undefined {
 function memberPatterns(folder: string): string[] {
   const settings = join(folder, 'pnpm-workspace.yaml');
   const workspaces = existsSync(settings)
-    ? (parse(readFileSync(settings, 'utf8')) as { packages?: string[] } | null)
+    ? (parseYaml(readFileSync(settings, 'utf8'), settings).value as { packages?: string[] } | null)
     : existsSync(join(folder, 'package.json')) && readManifest(folder).workspaces;
   return Array.isArray(workspaces) ? workspaces : ((workspaces || {}).packages ?? []);
 }

@@ -84,7 +84,7 @@ export class PipedChild {
     for (const name of streams) this.child[name]!.destroy();
   }
 
-  /** Node can't tell that a pipe has output without reading it, so this polls. That sets the speed alone. */
+  /** Node can't tell that a pipe has output without reading it, so this polls. How often it does changes no result. */
   async #readPipes(pipes: Record<'stdout' | 'stderr', OutputPipe>, listener: OutputListener): Promise<void> {
     const outputs = streams.map((name) => ({
       name,

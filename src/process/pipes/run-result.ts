@@ -1,4 +1,5 @@
 import { InputError } from '../../messages/input-error.js';
+import { visible } from '../../messages/visible.js';
 import { parseLines } from '../../ndjson/lines.js';
 import { formatRedactedNdjson, type RedactedEvent, redactNdjsonStream } from '../../ndjson/redact/redact.js';
 import { createRedactor, type RedactorOptions } from '../../ndjson/redact/redactor.js';
@@ -124,7 +125,5 @@ function showEnd(name: string, text: string): string {
   const lines = whole.slice(-4000).split('\n').slice(-40);
   const heading = lines.join('\n').length < whole.length ? `The end of ${name}:` : `${name}:`;
   // Raw escapes would repaint the terminal that shows this message.
-  return [heading, ...lines.map((line) => `  ${line.replaceAll('\x1b', '␛').replaceAll('\r', '␍')}`)].join(
-    '\n',
-  );
+  return [heading, ...lines.map((line) => `  ${visible(line)}`)].join('\n');
 }

@@ -1,6 +1,4 @@
-import { readdirSync, readlinkSync } from 'node:fs';
-import { tolerate } from '../../host/tolerate.js';
-import { readProc } from '../../host/activity/proc.js';
+import { readDescriptors, readProc } from '../../host/activity/proc.js';
 import type { Look } from '../../host/activity/activity.js';
 import { Deadline } from '../../host/activity/deadline.js';
 import type { RunningApp } from './running-app.js';
@@ -40,9 +38,7 @@ const longestPreamble = 100_000;
 /** Whether one of the app's processes has a TCP connection, over which an answer may come. */
 function hasConnection({ threads = [] }: Look): boolean {
   return [...new Set(threads.map((thread) => thread.split('/')[0]))].some((pid) => {
-    const sockets = (tolerate(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap(
-      (fd) => /^socket:\[(\d+)/.exec(tolerate(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? '')?.[1] ?? [],
-    );
+    const sockets = readDescriptors(pid!).flatMap(([, target]) => /^socket:\[(\d+)/.exec(target)?.[1] ?? []);
     if (sockets.length === 0) return false;
     const rows = ['tcp', 'tcp6'].flatMap((table) => readProc(`${pid}/net/${table}`)?.split('\n') ?? []);
     return rows

@@ -11,7 +11,10 @@ import type { RunningApp } from './running-app.js';
 export class Pace {
   #mode: { at: number; mode: InputMode } | undefined;
   #hasBeenRaw = false;
-  /** Whether the terminal was raw when input was last sent with no proof that the app was reading. In that mode it is sent at once. */
+  /**
+   * The mode, raw or not, in which input was last sent without proof that the app reads. While the terminal stays in
+   * that mode, input is sent without waiting for proof.
+   */
   #trustedRaw: boolean | undefined;
   #isRestless = false;
   #paintsSlowly: boolean | undefined;

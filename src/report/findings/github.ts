@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { foldersUpward } from '../../host/packages/manifest.js';
 import { portablePath } from '../../host/portable-path.js';
+import { realPathOf } from '../../host/real-path.js';
 import type { Finding, Report } from '../../messages/finding.js';
 import type { Place } from '../../messages/input-error.js';
 import { visible } from '../../messages/visible.js';
@@ -37,18 +38,15 @@ function isAboutVersion({ rule }: Finding): boolean {
 function repositoryRoot(): string {
   const folders = foldersUpward(process.cwd());
   const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
-  const workspace = folders.indexOf(realPath(process.env['GITHUB_WORKSPACE'] ?? ''));
+  const named = process.env['GITHUB_WORKSPACE'];
+  const workspace = named ? folders.indexOf(realPathOf(named)) : -1;
   if (workspace < 0) return folders.find(isRepository) ?? process.cwd();
   return folders.slice(0, workspace + 1).findLast(isRepository) ?? folders[workspace]!;
 }
 
 function pathFrom(root: string, file: string): string {
-  const path = resolve(realPath(file));
+  const path = realPathOf(file);
   return path.startsWith(root + sep) ? portablePath(path, root) : file;
-}
-
-function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
 }
 
 const commands = { error: 'error', warning: 'warning', note: 'notice' };

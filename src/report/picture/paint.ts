@@ -1,5 +1,5 @@
 import { contrastOf } from '../../screen/color/contrast.js';
-import { colorsOf, type Palette } from '../../screen/color/palettes.js';
+import { channelsOf, colorsOf, hexOf, type Palette } from '../../screen/color/palettes.js';
 import type { Style } from '../../screen/formats/styled.js';
 
 /** The colours of a picture, as CSS writes them. */
@@ -45,9 +45,5 @@ function makeReadable(ink: string, paper: string, least: number, wanted: number)
   const reaching = (contrast: number): number[] | undefined =>
     candidates.find((one) => contrastOf(one, behind) >= contrast);
   // Either black or white is readable on any colour.
-  return `#${Buffer.from(reaching(wanted) ?? reaching(READABLE)!).toString('hex')}`;
-}
-
-function channelsOf(color: string): number[] {
-  return [...Buffer.from(color.slice(1), 'hex')];
+  return hexOf(reaching(wanted) ?? reaching(READABLE)!);
 }

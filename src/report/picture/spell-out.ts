@@ -1,3 +1,4 @@
+import { listSome } from '../../messages/list-some.js';
 import { visible } from '../../messages/visible.js';
 import { excerptsAround } from '../../ndjson/diff/diff.js';
 import { formatStyle } from '../../screen/formats/styled.js';
@@ -15,10 +16,7 @@ export interface Spelling {
 
 /** Nothing, if the change is one of text, which a diff shows well. */
 export function spellOut(steps: readonly StepComparison[], mostLines = 10): Spelling | undefined {
-  const limit = (lines: string[]): string[] =>
-    lines.length <= mostLines
-      ? lines
-      : [...lines.slice(0, mostLines), `… and ${lines.length - mostLines} more`];
+  const limit = (lines: string[]): string[] => listSome(lines, mostLines);
   // Steps are numbered as in the actual storyboard.
   const kept = steps.filter(({ actualTitle }) => actualTitle !== undefined);
   const collect = (describe: (row: RowComparison, step: StepComparison) => string[]): string[] =>

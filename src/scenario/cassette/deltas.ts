@@ -1,4 +1,7 @@
+import { canonicalJson } from '../../json/canonical.js';
+import { parseIfJson } from '../../json/exact.js';
 import { append } from '../../json/lists.js';
+import { isObject } from '../../json/value.js';
 
 /** The values that must not be cut, given the text that the pieces of one field add up to. */
 export type ValuesIn = (joined: string) => Iterable<string>;
@@ -10,11 +13,11 @@ export type ValuesIn = (joined: string) => Iterable<string>;
 export function joinSplitValues(events: string[], valuesIn: ValuesIn): string[] {
   const fields = new Map<string, Piece[]>();
   const parsed = events.map((data, event) => {
-    const holder = { data: parseOr(data) };
+    const holder = { data: (data.startsWith('{') && parseIfJson(data)) || data };
     (function collect(parent: Record<string, unknown>, path: string): void {
       for (const [key, value] of Object.entries(parent)) {
         const field = `${path}.${key}`;
-        if (typeof value === 'object' && value !== null) collect(value as Record<string, unknown>, field);
+        if (isObject(value) || Array.isArray(value)) collect(value as Record<string, unknown>, field);
         if (typeof value === 'string' && value !== '')
           append(fields, field, { event, parent, key, text: value });
       }
@@ -43,7 +46,7 @@ export function joinSplitValues(events: string[], valuesIn: ValuesIn): string[] 
   }
   return events.map((event, index) => {
     const { data } = parsed[index]!;
-    return !changed.has(index) ? event : typeof data === 'string' ? data : JSON.stringify(data);
+    return !changed.has(index) ? event : typeof data === 'string' ? data : canonicalJson(data);
   });
 }
 
@@ -52,12 +55,4 @@ interface Piece {
   parent: Record<string, unknown>;
   key: string;
   text: string;
-}
-
-function parseOr(text: string): unknown {
-  try {
-    return text.startsWith('{') ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
 }

@@ -43,10 +43,6 @@ export interface StoredReply extends Omit<HttpReply, 'events'> {
 /** Format 2 added the request's headers, forms and escapes in placeholders, events as text and `unfinished`. */
 export const FORMAT = 2;
 
-export function readText(file: string): string | undefined {
-  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-}
-
 export function readCassette(file: string): Cassette {
   if (!existsSync(file)) {
     throw new InputError("this cassette does not exist. Record it with mode: 'record' and an upstream.", {

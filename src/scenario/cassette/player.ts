@@ -1,5 +1,7 @@
+import { cached } from '../../json/cached.js';
 import { canonicalJson } from '../../json/canonical.js';
 import { append } from '../../json/lists.js';
+import { listSome } from '../../messages/list-some.js';
 import { numberedNames } from '../../ndjson/golden/placeholders.js';
 import { type Cassette, type Entry, readCassette, type StoredReply, type StoredRequest } from './file.js';
 import { type Group, Lookup } from './lookup.js';
@@ -46,8 +48,7 @@ export class Player {
   }
 
   #offer(group: Group, ruled: unknown): Offer | undefined {
-    let turns = this.#turns.get(group);
-    if (!turns) this.#turns.set(group, (turns = turnsOf(group)));
+    const turns = cached(this.#turns, group, () => turnsOf(group));
     const match = this.patterns.match(group.pattern, ruled, turns.names, turns.wanted);
     if (!match) return undefined;
     const queue = turns.byIds.get(match.ids) ?? turns.all;
@@ -72,8 +73,7 @@ export class Player {
           a.changes.length - b.changes.length || +this.#played.has(a.entry) - +this.#played.has(b.entry),
       );
     if (!nearest) return `${title} It has no entries.\n\n${advice}`;
-    const lines = nearest.changes.slice(0, 10).map((change) => `  ${change}`);
-    if (nearest.changes.length > 10) lines.push(`  … and ${nearest.changes.length - 10} more`);
+    const lines = listSome(nearest.changes).map((line) => `  ${line}`);
     const number = this.#cassette.entries.indexOf(nearest.entry) + 1;
     return `${title}\nIt differs from the nearest one, entry ${number}, in this:\n\n${lines.join('\n')}\n\n${advice}`;
   }

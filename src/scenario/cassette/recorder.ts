@@ -1,5 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import { type Entry, FORMAT, readText } from './file.js';
+import { readOptionalFile } from '../../host/optional-file.js';
+import { listSome } from '../../messages/list-some.js';
+import { type Entry, FORMAT } from './file.js';
 import { findFixedIds } from './fixed-ids.js';
 import { Links } from './links.js';
 import type { Patterns } from './patterns.js';
@@ -22,8 +24,8 @@ export class Recorder {
     private readonly patterns: Patterns,
   ) {
     this.#links = new Links(upstream);
-    this.#textAtStart = readText(file);
-    // One that a merge has broken may be recorded again.
+    this.#textAtStart = readOptionalFile(file);
+    // The text is not parsed, so that a cassette with merge conflicts can still be recorded over.
     if (this.#textAtStart?.trim() && !/"cassette"\s*:\s*\d/.test(this.#textAtStart))
       throw new Error(`${file} is no cassette, so it is not recorded over.`);
   }
@@ -69,10 +71,8 @@ export class Recorder {
         lines: [...lines],
       });
     }
-    for (const { title, lines } of notes) {
-      const shown = lines.length > 10 ? [...lines.slice(0, 10), `… and ${lines.length - 10} more`] : lines;
-      console.warn(`inkproof: ${file} ${title}:\n  ${shown.join('\n  ')}`);
-    }
+    for (const { title, lines } of notes)
+      console.warn(`inkproof: ${file} ${title}:\n  ${listSome(lines).join('\n  ')}`);
   }
 
   /** `unknownIds` are those that got a placeholder, since they are not in `fixed` and the upstream did not give them out. */

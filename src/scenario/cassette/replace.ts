@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
+import { readOptionalFile } from '../../host/optional-file.js';
 import { InputError } from '../../messages/input-error.js';
 import { counted } from '../../messages/plural.js';
-import { type Cassette, type Entry, FORMAT, formatCassette, readCassette, readText } from './file.js';
+import { type Cassette, type Entry, FORMAT, formatCassette, readCassette } from './file.js';
 import { Lookup } from './lookup.js';
 import type { Patterns } from './patterns.js';
 import { comparedParts, type Received } from './request.js';
@@ -29,7 +30,7 @@ export function replaceCassette(
   recorded: Recorded,
   patterns: Patterns,
 ): { undo: () => void; notes: Note[] } {
-  const before = readText(file);
+  const before = readOptionalFile(file);
   const old = before === undefined ? NONE : readIfSound(file);
   if (
     !recorded.entries.some(succeeded) &&
@@ -60,7 +61,7 @@ export function replaceCassette(
   return {
     notes: lost.length > 0 ? [{ title, lines }] : [],
     undo() {
-      if (before === undefined || readText(file) !== text) return;
+      if (before === undefined || readOptionalFile(file) !== text) return;
       writeFileSync(file, before);
       if (isOfThisRun) written.set(resolve(file), before);
     },

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { canonicalJson } from '../../json/canonical.js';
-import { restoreExact } from '../../json/exact.js';
+import { parseIfJson } from '../../json/exact.js';
 import { mapStrings } from '../../json/map-strings.js';
 import { escapeRegExp } from '../../json/regex.js';
 import { formatPath, type Path } from '../../json/selector.js';
-import type { JsonObject } from '../../json/value.js';
+import { type JsonObject, mapValues } from '../../json/value.js';
 import { maskHeaders } from '../../secrets/http.js';
 import type { Secrets } from '../../secrets/secrets.js';
 import { joinSplitValues } from './deltas.js';
@@ -50,7 +50,7 @@ export function storeReply(
               (_line, label = '', rest) => `${label}${maskBody(rest, secrets)}`,
             ),
           )
-        : Object.fromEntries(Object.entries(event).map(([name, value]) => [name, mask(value)])),
+        : mapValues({ ...event }, mask),
     );
   } else if (bytes.length > 0) {
     const text = bytes.toString();
@@ -86,20 +86,12 @@ const ESCAPE = '<LITERAL:';
 
 /** JSON stays JSON, and keeps its spelling where it can. */
 function maskBody(text: string, secrets: Secrets): string {
-  const parsed = parseJson(text);
+  const parsed = parseIfJson(text);
   if (parsed === undefined) return secrets.text(text);
   const masked = secrets.value(parsed);
   if (masked === parsed) return text;
   const [inPlace, rewritten] = [secrets.text(text), canonicalJson(masked)];
-  return canonicalJson(parseJson(inPlace) ?? null) === rewritten ? inPlace : rewritten;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return restoreExact(text, JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return canonicalJson(parseIfJson(inPlace) ?? null) === rewritten ? inPlace : rewritten;
 }
 
 function withPlaceholders(

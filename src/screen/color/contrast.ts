@@ -1,9 +1,11 @@
-import { drawFrame, listSome, type MarkedCells, quoteText } from '../draw-frame.js';
+import { listSome } from '../../messages/list-some.js';
+import { quoteText } from '../../messages/visible.js';
+import { drawFrame, type MarkedCells } from '../draw-frame.js';
 import { formatStyle, parseStyled, type Style } from '../formats/styled.js';
 import { inspect } from '../inspection.js';
 import type { Picture } from '../screen.js';
 import { isDecoration, splitIntoCells } from '../terminal/cell-widths.js';
-import { colorsOf, type Palette, terminalPalettes } from './palettes.js';
+import { channelsOf, colorsOf, type Palette, terminalPalettes } from './palettes.js';
 
 /** A stretch of one row that is too faint to read. */
 export interface FaintText {
@@ -47,7 +49,7 @@ export function findFaintText(picture: Picture): FaintText[] {
 export function describeFaintText(picture: Picture, found: readonly FaintText[]): string {
   const marks: MarkedCells = new Map();
   for (const { y, xs } of found) marks.set(y, new Set([...(marks.get(y) ?? []), ...xs]));
-  const lines = listSome(found, ({ y, text, style, contrast, needed }) => {
+  const lines = found.map(({ y, text, style, contrast, needed }) => {
     const { color, background, dim, inverse } = style;
     const colors = formatStyle({ color, background, dim, inverse });
     // Rounded down, so that it never seems to reach what is needed.
@@ -57,7 +59,7 @@ export function describeFaintText(picture: Picture, found: readonly FaintText[])
   return [
     `The screen has text that is too faint to read on a ${inspect(picture).theme} terminal.`,
     drawFrame(picture, undefined, marks),
-    lines.join('\n'),
+    listSome(lines).join('\n'),
   ].join('\n\n');
 }
 
@@ -65,9 +67,9 @@ export function describeFaintText(picture: Picture, found: readonly FaintText[])
 function rate(style: Style, palettes: readonly Palette[]): Pick<FaintText, 'contrast' | 'needed'> {
   const contrasts = palettes.map((palette) => {
     const colors = colorsOf(style, palette);
-    const [ink, paper] = [Buffer.from(colors.ink.slice(1), 'hex'), Buffer.from(colors.paper.slice(1), 'hex')];
+    const [ink, paper] = [channelsOf(colors.ink), channelsOf(colors.paper)];
     const shown = Array.from(ink, (level, at) => (style.dim ? level * DIM + paper[at]! * (1 - DIM) : level));
-    return contrastOf(shown, [...paper]);
+    return contrastOf(shown, paper);
   });
   const differs = style.dim || new Set(contrasts).size > 1;
   return { contrast: Math.max(...contrasts), needed: differs ? LEAST_WHERE_TERMINALS_DIFFER : LEAST };

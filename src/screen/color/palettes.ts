@@ -77,7 +77,7 @@ export function resolveColor(name: string, palette: Palette): string {
     const level = Math.floor((index - 16) / step) % 6;
     return index >= 232 ? 8 + (index - 232) * 10 : level && 55 + level * 40;
   });
-  return `#${Buffer.from(channels).toString('hex')}`;
+  return hexOf(channels);
 }
 
 function inTheme(theme: Theme, scheme: string[]): Palette {
@@ -93,4 +93,13 @@ function createPalette(foreground: string, background: string, scheme: string[])
     background,
     ...Object.fromEntries(colors.map((hex, at) => [colorNames[at], `#${hex}`])),
   };
+}
+
+/** The red, green and blue of a colour such as `#ff8800`. */
+export function channelsOf(color: string): number[] {
+  return [...Buffer.from(color.slice(1), 'hex')];
+}
+
+export function hexOf(channels: number[]): string {
+  return `#${Buffer.from(channels).toString('hex')}`;
 }

@@ -23,8 +23,7 @@ export interface Fault {
 
 export const checkNames: readonly string[] = Object.keys(checks);
 
-export function readAllow(caller: string, allow: unknown = []): readonly Check[] {
-  const words = checkNames;
+export function readAllow(caller: string, allow: unknown = [], words = checkNames): readonly Check[] {
   if (!Array.isArray(allow))
     throw new TypeError(
       `${caller}: allow must be a list, such as ['${words[0]}'], not ${JSON.stringify(allow)}.`,

@@ -1,6 +1,6 @@
 import type { TestOutcome } from '../../host/lifetime.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
-import { quoteText } from '../draw-frame.js';
+import { escapeUnit, quoteText } from '../../messages/visible.js';
 import { type Inspection, inspection } from '../inspection.js';
 import { encodePaste, type Key, readKey, splitTyping } from '../keys.js';
 import { describeTarget, encodeMouse, locate, type MouseEvent } from '../mouse.js';
@@ -310,5 +310,5 @@ const heldKeys: string[] = ['up', 'down', 'left', 'right', 'pageup', 'pagedown',
 
 /** JSON leaves DEL and the C1 controls as they are, where nobody would see them. */
 function showControls(quoted: string): string {
-  return quoted.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+  return quoted.replace(/[\x7f-\x9f]/g, escapeUnit);
 }

@@ -1,5 +1,5 @@
-import { isNativeError } from 'node:util/types';
 import { rememberCaller } from '../../messages/caller.js';
+import { isError } from '../../messages/is-error.js';
 import { drawFrame } from '../draw-frame.js';
 import type { Exit } from '../screen.js';
 import { describeFault, howToAllow, isFailure } from './checks.js';
@@ -147,8 +147,7 @@ export class Steps {
       this.known.exit ||= lane.exit !== undefined;
       // A fault is the likely reason why the step gave up.
       this.#throwIfFaulted(call, fail);
-      const note =
-        error.cause instanceof Error ? `The callback last threw: ${error.cause.message}` : undefined;
+      const note = isError(error.cause) ? `The callback last threw: ${error.cause.message}` : undefined;
       throw fail(`${call} ${error.message}`, error.cause, note);
     } finally {
       this.#running.delete(fail);
@@ -158,7 +157,7 @@ export class Steps {
   /** The app's error stays the very same object, and its stack gains the step, the keys and the test's line. */
   #locateCrash(call: string, fail: Fail): void {
     const crash = this.#lane.crash?.error;
-    if (!(isNativeError(crash) || crash instanceof Error) || this.#isCrashLocated) return;
+    if (!isError(crash) || this.#isCrashLocated) return;
     this.#isCrashLocated = true;
     const { stack = '' } = fail(call);
     const where = stack.slice(stack.lastIndexOf('\nKeys sent: ') + 1);

@@ -1,3 +1,4 @@
+import { cached } from '../../json/cached.js';
 import { inspect } from '../inspection.js';
 import type { Picture } from '../screen.js';
 import { keepShown } from './frame-rows.js';
@@ -31,8 +32,7 @@ const lostInPrinted = new WeakMap<Sheet, LostText[]>();
 
 function findAllLostText({ live, printed }: Layout, mayClip: boolean): LostText[] {
   const earlier = printed.flatMap((sheet) => {
-    if (!lostInPrinted.has(sheet)) lostInPrinted.set(sheet, findLostText(sheet, { isStatic: true, mayClip }));
-    return lostInPrinted.get(sheet)!;
+    return cached(lostInPrinted, sheet, () => findLostText(sheet, { isStatic: true, mayClip }));
   });
   return live ? earlier.concat(findLostText(live, { isStatic: false, mayClip })) : earlier;
 }

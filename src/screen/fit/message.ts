@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
+import { listSome } from '../../messages/list-some.js';
 import { counted } from '../../messages/plural.js';
-import { drawFrame, listSome, type MarkedCells, quoteText } from '../draw-frame.js';
+import { quoteText } from '../../messages/visible.js';
+import { drawFrame, type MarkedCells } from '../draw-frame.js';
 import { howToAllow } from '../driver/checks.js';
 import { inspect } from '../inspection.js';
 import type { Picture } from '../screen.js';
@@ -23,7 +25,7 @@ export function describeLayoutFaults(picture: Picture, faults: readonly LayoutFa
   const { marks, rowOf } = placeOnFrame(lostText, written, columns);
   const lines = [
     ...faults.flatMap((fault) => ('lost' in fault ? [] : [describeOverflow(fault, picture)])),
-    ...listSome(lostText, (lost) => describeLostText(lost, rowOf.get(lost))),
+    ...listSome(lostText.map((lost) => describeLostText(lost, rowOf.get(lost)))),
   ];
   return [
     `The screen does not fit ${columns}×${rows}.`,

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 import type { LiveArea } from '../inspection.js';
+import { watchCsi } from '../terminal/watch-csi.js';
 import { type InkRelease, wipesScrollback } from './wipe.js';
 
 /**
@@ -33,13 +34,9 @@ export class PaintedArea {
 
   constructor(xterm: Terminal, findInk: () => InkRelease | undefined) {
     [this.#xterm, this.#findInk] = [xterm, findInk];
-    const watch = (id: { prefix?: string; final: string }, see: (parameters: unknown[]) => void): void =>
-      void xterm.parser.registerCsiHandler(id, (parameters) => {
-        see(parameters);
-        return false;
-      });
+    const watch = watchCsi.bind(undefined, xterm);
     for (const final of 'AF') watch({ final }, () => (this.#hasGoneUp = true));
-    watch({ final: 'H' }, ([row = 1]) => (this.#hasGoneUp ||= Number(row) - 1 < xterm.buffer.active.cursorY));
+    watch({ final: 'H' }, ([row = 1]) => (this.#hasGoneUp ||= row - 1 < xterm.buffer.active.cursorY));
     for (const final of 'AFHfd') watch({ final }, () => (this.#feedsInARow = 0));
     watch({ final: 'K' }, () => this.#erased());
     watch({ final: 'J' }, ([part]) => (part === 3 ? this.#begin('wiped', 0) : this.#erased()));

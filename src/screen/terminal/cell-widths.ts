@@ -1,13 +1,13 @@
 import type { IUnicodeVersionProvider } from '@xterm/headless';
 import stringWidth from 'string-width';
+import { cached } from '../../json/cached.js';
 import { graphemes } from '../keys.js';
 
 const widths = new Map<string, 0 | 1 | 2>();
 
 /** How many cells a grapheme takes. */
 export function widthOf(text: string): 0 | 1 | 2 {
-  if (!widths.has(text)) widths.set(text, Math.min(stringWidth(text), 2) as 0 | 1 | 2);
-  return widths.get(text) as 0 | 1 | 2;
+  return cached(widths, text, () => Math.min(stringWidth(text), 2) as 0 | 1 | 2);
 }
 
 /** A row's graphemes, one to a cell. The right half of a wide one is empty. */

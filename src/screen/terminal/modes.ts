@@ -1,5 +1,6 @@
-import type { IFunctionIdentifier, Terminal } from '@xterm/headless';
+import type { Terminal } from '@xterm/headless';
 import type { TerminalState } from '../screen.js';
+import { watchCsi } from './watch-csi.js';
 
 /** What an app has switched on by writing to its terminal. */
 export interface Modes {
@@ -77,19 +78,21 @@ export class ModeWatcher {
   }
 
   #watchMouseEncoding(): void {
-    this.#on({ prefix: '?', final: 'h' }, (modes) => {
+    watchCsi(this.#xterm, { prefix: '?', final: 'h' }, (modes) => {
       for (const mode of modes) this.#mouseEncoding = mouseEncodings[mode] ?? this.#mouseEncoding;
     });
-    this.#on({ prefix: '?', final: 'l' }, (modes) => {
+    watchCsi(this.#xterm, { prefix: '?', final: 'l' }, (modes) => {
       if (modes.some((mode) => mouseEncodings[mode] === this.#mouseEncoding)) this.#mouseEncoding = 'bytes';
     });
   }
 
   #speakKitty(reply: (answer: string) => void): void {
-    this.#on({ prefix: '?', final: 'u' }, () => reply(`\x1b[?${this.modes.kittyFlags}u`));
-    this.#on({ prefix: '>', final: 'u' }, ([flags = 0]) => this.#kittyStack.push(flags & ALL_KITTY_FLAGS));
-    this.#on({ prefix: '<', final: 'u' }, ([count]) => this.#kittyStack.splice(-(count || 1)));
-    this.#on({ prefix: '=', final: 'u' }, ([flags = 0, how]) => {
+    watchCsi(this.#xterm, { prefix: '?', final: 'u' }, () => reply(`\x1b[?${this.modes.kittyFlags}u`));
+    watchCsi(this.#xterm, { prefix: '>', final: 'u' }, ([flags = 0]) =>
+      this.#kittyStack.push(flags & ALL_KITTY_FLAGS),
+    );
+    watchCsi(this.#xterm, { prefix: '<', final: 'u' }, ([count]) => this.#kittyStack.splice(-(count || 1)));
+    watchCsi(this.#xterm, { prefix: '=', final: 'u' }, ([flags = 0, how]) => {
       const old = this.#kittyStack.pop() ?? 0;
       this.#kittyStack.push((how === 2 ? old | flags : how === 3 ? old & ~flags : flags) & ALL_KITTY_FLAGS);
     });
@@ -97,19 +100,12 @@ export class ModeWatcher {
 
   /** Erasing down from the corner is a clear only if the app went there on purpose. A prompt on the first row erases the same cells. */
   #countClears(): void {
-    for (const final of 'HfAFG') this.#on({ final }, () => (this.#isPlacedAbsolutely = 'Hf'.includes(final)));
-    this.#on({ final: 'J' }, ([part = 0]) => {
+    for (const final of 'HfAFG')
+      watchCsi(this.#xterm, { final }, () => (this.#isPlacedAbsolutely = 'Hf'.includes(final)));
+    watchCsi(this.#xterm, { final: 'J' }, ([part = 0]) => {
       const { cursorX, cursorY } = this.#xterm.buffer.active;
       if (part === 2 || (part === 0 && this.#isPlacedAbsolutely && cursorX + cursorY === 0)) this.clears++;
       this.#isPlacedAbsolutely = false;
-    });
-  }
-
-  /** xterm still handles the sequence afterwards. */
-  #on(sequence: IFunctionIdentifier, hear: (parameters: number[]) => unknown): void {
-    this.#xterm.parser.registerCsiHandler(sequence, (parameters) => {
-      hear(parameters.filter((each) => typeof each === 'number'));
-      return false;
     });
   }
 }

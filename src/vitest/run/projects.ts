@@ -11,6 +11,7 @@ import {
   sharesWorkers,
   viteOf,
 } from '../../host/runners/vitest.js';
+import { cached } from '../../json/cached.js';
 import { WarmPool } from '../warm/pool.js';
 import { findWorkerClass } from '../warm/suitability.js';
 import { findScreenFiles } from './screen-files.js';
@@ -78,8 +79,8 @@ export async function prepareProjects(
     if (screenFiles.size === 0 || ![own, atRoot].every((plugin) => plugin?.api.isWarm ?? true)) continue;
     const Plain = await findWorkerClass(vitest, project);
     if (!Plain) continue;
-    if (!warmPools.has(project)) warmPools.set(project, new WarmPool(project, Plain));
-    warmPools.get(project)!.take(tests.filter(({ moduleId }) => screenFiles.has(moduleId)));
+    const pool = cached(warmPools, project, () => new WarmPool(project, Plain));
+    pool.take(tests.filter(({ moduleId }) => screenFiles.has(moduleId)));
   }
 }
 

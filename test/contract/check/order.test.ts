@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { check, ndjson } from '../streams.js';
 
 const events = { start: {}, plan: {}, apply: {}, beat: {}, done: {}, error: {}, 'error/auth': {} };
@@ -183,6 +183,16 @@ describe('every', () => {
     const beats = (gap) => [0, gap].map((s) => ({ type: 'beat', '@timestamp': (1_700_000_000 + s) * unit }));
     expect(judge(rule, ...beats(29))).toEqual([]);
     expect(judge(rule, ...beats(31))).toHaveLength(1);
+  });
+
+  test.each([
+    ['2024/03/10 01:59:50', '2024/03/10 03:00:10'],
+    ['Sun Mar 10 01:59:50 2024', 'Sun Mar 10 03:00:10 2024'],
+    ['2024-03-10T01:59:50.000', '2024-03-10T03:00:10.000'],
+  ])("%s is not read in the host's zone, whose clocks jump an hour there", (...times) => {
+    vi.stubEnv('TZ', 'America/New_York');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(judge(rule, ...times.map((time) => ({ type: 'beat', '@timestamp': time })))).toHaveLength(1);
   });
 
   test('a clock that cannot be read fails', () => {

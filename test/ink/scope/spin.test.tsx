@@ -65,3 +65,19 @@ test('a loop that is too slow to move the clock fails, and names the clock', () 
     /reading its clock in a loop[^]*clock: 'real'/,
   );
 });
+
+test("React's own reads of the clock, in a long render, are no spin", () => {
+  const Nothing = () => null;
+  const Slow = () => <Text>took {spin(5)}</Text>;
+  const Time = () => <Text>now {performance.now()}</Text>;
+  const many = Array.from({ length: 5000 }, (_, key) => <Nothing key={key} />);
+  expect(
+    renderSnapshot(
+      <>
+        <Slow />
+        {many}
+        <Time />
+      </>,
+    ).frame,
+  ).toBe('took 5\nnow 5');
+});

@@ -9,6 +9,7 @@ test.each([
   ['/srv/my app', 'file:///srv/my%20app/a.ts', 'file://<INSTALL_DIR>/a.ts'],
   ['/srv/my app', '?dir=%2Fsrv%2Fmy%20app%2Fa', '?dir=<INSTALL_DIR>%2Fa'],
   ['/srv/café', 'file:///srv/caf%C3%A9', 'file://<INSTALL_DIR>'],
+  ['/srv/app', '\x1b[?25l/srv/app/a.ts', '\x1b[?25l<INSTALL_DIR>/a.ts'],
   ['/srv/app/', 'in /srv/app.', 'in <INSTALL_DIR>.'],
   [
     '/srv/app',

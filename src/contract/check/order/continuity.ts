@@ -1,4 +1,5 @@
 import { pathReader, valueAt } from '../../../json/selector.js';
+import { namesItsZone } from '../../../json/time-zone.js';
 import { isObject } from '../../../json/value.js';
 import { nearest } from '../../../messages/suggest.js';
 import { toMilliseconds } from '../../document/duration.js';
@@ -104,9 +105,9 @@ function findMisspelling(path: string, occurrence: Occurrence): Misspelling | un
 /** A date as text, or seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size. */
 function toTime(value: unknown): number {
   if (typeof value === 'string' && !/^\d+(\.\d+)?$/.test(value)) {
+    if (!/\d\d:\d\d/.test(value)) return NaN;
     // A time without a zone would otherwise be the host's, with its daylight-saving jumps.
-    const isZoneless = /^\d{4}-\d\d-\d\d[T ][\d:.]+$/.test(value);
-    return /\d\d:\d\d/.test(value) ? Date.parse(isZoneless ? `${value}Z` : value) : NaN;
+    return Date.parse(namesItsZone(value) ? value : `${value.replace(/(?<=\d)T/i, ' ')} UTC`);
   }
   const epoch = typeof value === 'string' || typeof value === 'number' ? Number(value) : NaN;
   if (epoch >= 1e17) return epoch / 1e6;

@@ -1,5 +1,5 @@
+import { cached } from '../../../json/cached.js';
 import { spellSpan } from '../../model/guarantees.js';
-import { cached } from '../../model/cached.js';
 import type { Listener, Occurrence } from '../occurrence.js';
 import { compileChoice } from './choice.js';
 import type { Watch, Watcher } from './watcher.js';

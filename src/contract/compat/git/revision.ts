@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { portablePath } from '../../../host/portable-path.js';
+import { realPathOf } from '../../../host/real-path.js';
 import { InputError } from '../../../messages/input-error.js';
 import { type Git, gitIn, ownRepository } from './repository.js';
 
@@ -225,11 +226,5 @@ function explainMissing(git: Git, ref: string): string {
 
 /** Git names the top folder by its real path. The file itself may be gone. */
 function real(path: string): string {
-  const parent = dirname(path);
-  if (parent === path) return path;
-  try {
-    return resolve(realpathSync(parent), basename(path));
-  } catch {
-    return resolve(real(parent), basename(path));
-  }
+  return join(realPathOf(dirname(path)), basename(path));
 }

@@ -1,5 +1,5 @@
+import { cached } from '../../../json/cached.js';
 import type { Path } from '../../../json/selector.js';
-import { cached } from '../../model/cached.js';
 import { fieldsOf, isInteger, rangeOf } from '../../model/limits.js';
 import { keyOf, type SchemaNode, settle } from '../../model/node.js';
 import { admits, overlaps, possibleVariants } from '../../model/possible.js';

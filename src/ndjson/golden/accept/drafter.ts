@@ -1,7 +1,8 @@
 import { canonicalJson } from '../../../json/canonical.js';
 import { withoutDuplicateMark } from '../../../json/exact.js';
+import { isReordered } from '../../../json/lists.js';
 import { formatPath, type Step } from '../../../json/selector.js';
-import { isObject, type JsonObject } from '../../../json/value.js';
+import { isObject, type JsonObject, mapValues } from '../../../json/value.js';
 import { Redactor } from '../../redact/redactor.js';
 import type { Kinds } from '../match/kinds.js';
 import { Ruled, unwrap } from '../match/ruled.js';
@@ -88,7 +89,7 @@ export class Drafter {
     const values = samples.map(({ seen }) => seen);
     const lists = values.map(unwrap) as unknown[][];
     const isUnordered = values[0] instanceof Ruled && values[0].says.isUnordered === true;
-    if (!isUnordered && isReordered(samples)) this.needs.set(formatPath(path), 'sort');
+    if (!isUnordered && variesInOrder(samples)) this.needs.set(formatPath(path), 'sort');
     const rows = isUnordered
       ? this.#partners.pair(lists.map((list) => list.map(bare)))
       : lists[0]!.map((_, at) => lists.map(() => at));
@@ -171,19 +172,16 @@ export class Drafter {
 function bare(seen: unknown): unknown {
   const value = unwrap(seen);
   if (Array.isArray(value)) return value.map(bare);
-  return isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, member]) => [key, bare(member)]))
-    : value;
+  return isObject(value) ? mapValues(value, bare) : value;
 }
 
 /** Whether the runs hold the same items in different orders, leaving aside what the defaults take for noise. */
-function isReordered(samples: Sample[]): boolean {
+function variesInOrder(samples: Sample[]): boolean {
   if (samples.length < 2) return false;
   const lists = samples.map(({ guess }) =>
     (guess as unknown[]).map((item) => canonicalJson(item).replace(/_\d+>/g, '>')),
   );
-  const count = (texts: string[][]): number => new Set(texts.map((list) => list.join())).size;
-  return count(lists) > 1 && count(lists.map((list) => list.toSorted())) === 1;
+  return isReordered(lists);
 }
 
 /** Sorts by what is stable, so that a golden does not depend on the order that one run happened to have. */

@@ -1,6 +1,6 @@
+import { Bindings } from '../../diff/bindings.js';
 import { DURATION_IN_TEXT } from '../../forms.js';
 import { PLACEHOLDER } from '../../redact/numbering.js';
-import { Bindings } from '../match/bindings.js';
 import type { Kinds, Scalar } from '../match/kinds.js';
 import { matchText } from '../match/text.js';
 import { isNumbered, parseTemplate, spell, type Template } from '../placeholders.js';

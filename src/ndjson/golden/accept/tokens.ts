@@ -1,3 +1,4 @@
+import { isIdKey } from '../../redact/fields.js';
 import type { Scalar } from '../match/kinds.js';
 import { isClockReading, isRecent } from './clock.js';
 import type { Part } from './draft.js';
@@ -95,8 +96,4 @@ function sharedWords(texts: string[]): [prefix: string, suffix: string] {
 
 function areDistinct(texts: string[]): boolean {
   return new Set(texts).size === texts.length;
-}
-
-function isIdKey(key: string): boolean {
-  return /(?:^|[_.-])ids?$|[a-z](?:Id|ID)s?$|^IDs?$/.test(key);
 }

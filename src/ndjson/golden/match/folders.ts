@@ -1,4 +1,5 @@
 import { append } from '../../../json/lists.js';
+import { reach } from '../../../json/regex.js';
 import { listFolders, listSpellings, type PathOptions, windowsRestOf } from '../../redact/paths.js';
 
 /** The folders of one run, by the names that a golden has for them, such as `CWD`. */
@@ -29,9 +30,7 @@ export class Folders {
     const plain = this.plainAt(name, text, start);
     if (plain) return start + plain.length;
     const spelled = this.has(name) ? this.#spellings().get(name) : undefined;
-    if (!spelled) return start;
-    spelled.lastIndex = start;
-    return spelled.test(text) ? spelled.lastIndex : start;
+    return spelled ? reach(spelled, text, start) : start;
   }
 
   /** A golden has forward slashes after a folder, also where a run on Windows has backslashes. */

@@ -1,9 +1,9 @@
-import { UUID } from '../../../json/regex.js';
+import { reach, UUID } from '../../../json/regex.js';
 import { type ExactNumber, isNumeric } from '../../../json/value.js';
+import type { Bindings } from '../../diff/bindings.js';
 import { DURATION_IN_TEXT, TIME_IN_TEXT } from '../../forms.js';
 import type { PathOptions } from '../../redact/paths.js';
 import { isNumbered, type Placeholder, spell } from '../placeholders.js';
-import type { Bindings } from './bindings.js';
 import { Folders } from './folders.js';
 import { faultOfDuration, faultOfTime } from './timing.js';
 
@@ -170,11 +170,6 @@ const REACH: Record<string, RegExp> = {
   SECRET: /-----BEGIN [^]*?(?:-----END [A-Z ]{0,40}-----|$)|\S+/y,
   ANY: WORD,
 };
-
-function reach(sticky: RegExp, text: string, start: number): number {
-  sticky.lastIndex = start;
-  return sticky.test(text) ? sticky.lastIndex : start;
-}
 
 function isId(kind: string | undefined): boolean {
   return kind === 'ID' || kind === 'UUID';

@@ -1,7 +1,7 @@
 import { withoutDuplicateMark } from '../../../json/exact.js';
 import { ExactNumber, isObject, type JsonObject } from '../../../json/value.js';
+import { Bindings } from '../../diff/bindings.js';
 import { isNumbered, isTemplate, parseTemplate, type Placeholder, type Template } from '../placeholders.js';
-import { Bindings } from './bindings.js';
 import type { Kinds } from './kinds.js';
 import { Ruled, unwrap } from './ruled.js';
 import { type Bag, type BagMatcher, pairGreedily, solve } from './search.js';
@@ -78,7 +78,8 @@ export class Matcher implements BagMatcher {
     if (isText) return this.#matchText(parseTemplate(patterns[pattern] as string), seen);
     return this.attempt((from) => {
       if (!this.match(patterns[pattern], seen, key)) return false;
-      // The item counts only if what it puts off can match. That still binds its IDs as late as it can.
+      // This checks that the item's postponed parts can match. It then undoes their bindings and postpones them
+      // again, since a later event may show which pairing is right.
       const [{ mark }, nested] = [this.ids, this.postponed.slice(from)];
       if (!this.settle(from)) return false;
       this.ids.undoTo(mark);

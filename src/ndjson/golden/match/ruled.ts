@@ -1,5 +1,5 @@
 import { boundedRegExp } from '../../../json/backtracking/bounded.js';
-import { isNumeric, isObject, type JsonObject, setMember } from '../../../json/value.js';
+import { isNumeric, isObject, type JsonObject, mapValues, setMember } from '../../../json/value.js';
 import { type FieldRule, type Kind, PLACEHOLDERS } from '../../redact/rules.js';
 import { actionFor, spansOf } from '../../redact/redactor.js';
 import { Slot } from '../../redact/slots.js';
@@ -85,7 +85,7 @@ function applyInside(value: unknown, slot: Slot, event: unknown): unknown {
 function keepAll(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(keepAll);
   if (!isObject(value)) return new Ruled(value, { kept: 'here' });
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, keepAll(member)]));
+  return mapValues(value, keepAll);
 }
 
 function applyRegexes(original: string, rules: FieldRule[]): unknown {

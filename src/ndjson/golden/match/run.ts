@@ -1,11 +1,12 @@
 import { canonicalJson } from '../../../json/canonical.js';
+import { parseIfJson } from '../../../json/exact.js';
 import { append } from '../../../json/lists.js';
 import type { DiffOptions } from '../../diff/diff.js';
-import { readLines } from '../../lines.js';
-import { isChunk, type NdjsonInput, readEvents } from '../../redact/redact.js';
+import { isChunk, readLines } from '../../lines.js';
+import { type NdjsonInput, readEvents } from '../../redact/redact.js';
 import { type CompiledRules, compileRules } from '../../redact/rules.js';
 import type { Located } from '../../redact/stream-rules.js';
-import { parseGolden, parseLine, splitLines } from '../file.js';
+import { parseGolden, splitLines } from '../file.js';
 import { Kinds } from './kinds.js';
 import { learnLayout, matchByLayout } from './layouts.js';
 import { Matcher } from './matcher.js';
@@ -87,7 +88,7 @@ function matchLines(
       return true;
     },
     onLine(event) {
-      const pattern = isMatch ? parseLine(lines[at++] ?? '') : undefined;
+      const pattern = isMatch ? parseIfJson(lines[at++] ?? '') : undefined;
       isMatch = pattern !== undefined && matcher.match(pattern, event);
       if (isMatch) learnLayout(pattern, event);
     },

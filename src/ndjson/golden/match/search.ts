@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../../json/canonical.js';
 import { append } from '../../../json/lists.js';
+import type { Bindings } from '../../diff/bindings.js';
 import { numberedNames } from '../placeholders.js';
-import type { Bindings } from './bindings.js';
 import { Candidates } from './candidates.js';
 
 /** Patterns and values that have to pair up, in any order. */

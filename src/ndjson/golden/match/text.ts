@@ -1,5 +1,6 @@
+import { countLeading } from '../../../json/lists.js';
+import type { Bindings } from '../../diff/bindings.js';
 import { isNumbered, type Placeholder, spell, type Template } from '../placeholders.js';
-import type { Bindings } from './bindings.js';
 import type { Kinds } from './kinds.js';
 import type { Ruled } from './ruled.js';
 
@@ -139,11 +140,5 @@ function* endsOf(search: Search, at: number, start: number): Generator<number, u
 
 /** The position of the first span that starts at `start` or later, in spans that are sorted by their starts. */
 export function firstFrom(spans: readonly { start: number }[], start: number): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle]!.start < start) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countLeading(spans, (span) => span.start < start);
 }

@@ -46,7 +46,8 @@ export function faultOfDuration(
   if (number < 1e9) return undefined;
   const unit = unitOfKey(key);
   if (expected === form || (unit !== undefined && unit >= 1)) return ABSURD;
-  // As nanoseconds, an epoch in seconds is under two seconds, so only this very hour's gives itself away.
+  // A number this large may be a real duration in nanoseconds, so it is rejected only if, read as an epoch, it is
+  // close to now.
   const distance = Math.abs((instantOf(value) ?? Infinity) - Date.now());
   return distance < (number < 1e12 ? DAY / 24 : 2 * 366 * DAY) ? ABSURD : undefined;
 }

@@ -1,13 +1,13 @@
-import { withoutDuplicateMark } from '../../../json/exact.js';
+import { objectOf, withoutDuplicateMark } from '../../../json/exact.js';
 import type { Path } from '../../../json/selector.js';
 import { isObject, type JsonObject } from '../../../json/value.js';
-import { align, byPosition, byScore, type Gap, type Pair } from '../../diff/align.js';
+import { align, byEnds, byPosition, byScore, type Pair } from '../../diff/align.js';
 import { type Draft, holesOf, type Leaf, type ListDraft, type MapDraft, type Part } from '../accept/draft.js';
 import type { Matcher } from '../match/matcher.js';
 import { unwrap } from '../match/ruled.js';
 import { pairGreedily } from '../match/search.js';
 import { isNumbered, isTemplate, parseTemplate } from '../placeholders.js';
-import { objectOf, type Speller } from './speller.js';
+import { type Speller } from './speller.js';
 
 /** A value of a golden that does not match. A side that lacks the value has `undefined`. */
 export interface Mismatch {
@@ -106,9 +106,7 @@ export class Merger {
       this.matchers[0]!.fits(patterns[at], items[item]!.values[0], place.key);
     const ends: Pair = [patterns.length, items.length];
     const ways =
-      ends[0] === ends[1]
-        ? [byPosition]
-        : [(gap: Gap) => atBothEnds(gap, fits), byScore((a, b) => +fits(a, b)), byPosition];
+      ends[0] === ends[1] ? [byPosition] : [byEnds(fits), byScore((a, b) => +fits(a, b)), byPosition];
     const revisions: Revision[] = [];
     let [at, item] = [0, 0];
     for (const [nextAt, nextItem] of [...align(...ends, ways), ends]) {
@@ -197,11 +195,4 @@ function mayShowSecret(pattern: unknown, draft: Draft): boolean {
   if (typeof pattern !== 'string') return secrets.length > 0;
   const literal = pattern.replace(/<[A-Z][A-Z\d_]*(?::[\w,.+-]+)?>/g, '\0');
   return secrets.some(({ texts }) => literal.includes(texts[0]!));
-}
-
-function atBothEnds({ aStart, aEnd, bStart, bEnd }: Gap, fits: (a: number, b: number) => boolean): Pair[] {
-  const [head, tail]: [Pair[], Pair[]] = [[], []];
-  while (aStart < aEnd && bStart < bEnd && fits(aStart, bStart)) head.push([aStart++, bStart++]);
-  while (aStart < aEnd && bStart < bEnd && fits(aEnd - 1, bEnd - 1)) tail.push([--aEnd, --bEnd]);
-  return [...head, ...tail.reverse()];
 }

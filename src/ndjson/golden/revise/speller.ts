@@ -1,4 +1,4 @@
-import { type JsonObject, setMember } from '../../../json/value.js';
+import { objectOf } from '../../../json/exact.js';
 import { type Draft, type Hole, isIdentity, type Leaf, type Part } from '../accept/draft.js';
 import type { Matcher } from '../match/matcher.js';
 import { unwrap } from '../match/ruled.js';
@@ -66,7 +66,8 @@ export class Speller {
         const [prefix, known] = this.#findName(part, text);
         const name = known ?? this.#nextName(part);
         const isWhole = isValue && parts.length === 1;
-        // Once a value has shown an ID to be text, only one that is all digits could turn into a number.
+        // An ID gets its form only where it is first a whole value. One made of digits gets it every time, since it
+        // could change between text and number.
         const hasForm = isWhole
           ? !this.#typed.has(name) || /^[\d.]+$/.test(part.texts[0]!)
           : !known && part.form === 'word';
@@ -103,16 +104,4 @@ export class Speller {
   #escape(text: string): string {
     return escapeLiteral(text, (kind) => this.#matchers[0]!.kinds.hasMeaning(kind));
   }
-}
-
-/** Two keys, such as two times, may have the same placeholders. The later one then gets a mark. */
-export function objectOf(members: [key: string, value: unknown][]): JsonObject {
-  const object: JsonObject = {};
-  let repeats = 0;
-  for (const [key, value] of members) {
-    let name = key;
-    while (Object.hasOwn(object, name)) name = `${key}<DUPLICATE_${++repeats}>`;
-    setMember(object, name, value);
-  }
-  return object;
 }
