@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { isAsyncIterable } from '../json/value.js';
 import type { Finding } from '../messages/finding.js';
 import { InputError } from '../messages/input-error.js';
 import { isError } from '../messages/is-error.js';
@@ -40,7 +41,7 @@ export async function judgeGolden(
       typeof subject === 'function'
         ? await judgeJob(subject as () => unknown, path, options, policy)
         : compareGolden(
-            isAsync(subject) ? await readAll(subject) : (subject as NdjsonInput),
+            isAsyncIterable(subject) ? await readAll(subject) : (subject as NdjsonInput),
             path,
             rest,
             policy,
@@ -91,7 +92,7 @@ async function judgeJob(
     count++;
     try {
       const stream = await job();
-      return { stream: isAsync(stream) ? await readAll(stream) : (stream as NdjsonInput), options };
+      return { stream: isAsyncIterable(stream) ? await readAll(stream) : (stream as NdjsonInput), options };
     } catch (cause) {
       const reason = isError(cause) ? cause.message : String(cause);
       const when =
@@ -102,10 +103,6 @@ async function judgeJob(
     }
   }
   return compareJob({ first: await runAgain(), runAgain, runs }, path, policy);
-}
-
-function isAsync(stream: unknown): stream is AsyncIterable<unknown> {
-  return typeof stream === 'object' && stream !== null && Symbol.asyncIterator in stream;
 }
 
 /** A stream of text or bytes, or of events. */

@@ -3,9 +3,8 @@ import { getUserAgent } from 'package-manager-detector';
 import { isCi } from '../host/environment.js';
 import { execCommand, scriptCommand } from '../host/packages/package-manager.js';
 import { connectRunner } from '../host/runners/connect.js';
-import type { RunnerCommand } from '../host/runners/test-runner.js';
+import { type RunnerCommand, type UpdateMode } from '../host/runners/test-runner.js';
 import { formatCommand } from '../messages/shell.js';
-import type { UpdateMode } from '../ndjson/golden/golden.js';
 
 /** Which goldens a run may write, and how its user accepts a change. */
 export interface UpdatePolicy {

@@ -42,3 +42,7 @@ export function setMember(object: JsonObject, key: string, value: unknown): void
 export function mapValues<T, R>(object: Record<string, T>, change: (value: T) => R): Record<string, R> {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 }
+
+export function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
+  return Symbol.asyncIterator in Object(value);
+}

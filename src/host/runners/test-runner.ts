@@ -21,5 +21,8 @@ export interface RunnerCommand {
 export interface UpdateSwitch {
   flag: string;
   /** Which snapshots the runner would write: `new` is the missing ones, and `all` the changed ones too. */
-  writes: 'none' | 'new' | 'all';
+  writes: UpdateMode;
 }
+
+/** Which snapshots and goldens may be written: `new` is the missing ones, and `all` the changed ones too. */
+export type UpdateMode = 'none' | 'new' | 'all';

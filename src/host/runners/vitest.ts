@@ -4,8 +4,7 @@
 import type { MatcherState, RunnerTask, RunnerTestCase, RunnerTestFile } from 'vitest';
 import type { Reporter, TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node';
 import { requireMembers } from '../members.js';
-
-type UpdateMode = 'none' | 'new' | 'all';
+import type { UpdateMode } from './test-runner.js';
 
 /** Whether `--update` and CI let this run write snapshots. */
 export function updateModeOf({ snapshotState }: MatcherState): UpdateMode {

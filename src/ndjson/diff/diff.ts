@@ -117,3 +117,9 @@ function describe(change: EventChange): Pick<Finding, 'rule' | 'message' | 'path
 function excerpt(text: string, from = 0, width = WIDTH): string {
   return `${from > 0 ? '…' : ''}${text.slice(from, from + width)}${text.length > from + width ? '…' : ''}`;
 }
+
+/** Whether a difference's message says more than its values do, such as why one does not match its placeholder. */
+export function hasRemark({ rule, message }: Finding): boolean {
+  // A value is JSON, so a closing bracket can only end a remark.
+  return rule === 'diff/field-changed' && message.endsWith(')');
+}

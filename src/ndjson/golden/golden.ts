@@ -7,6 +7,7 @@
 //    are the findings of a failed comparison.
 import { writeFileSync } from 'atomically';
 import { readOptionalFile } from '../../host/optional-file.js';
+import type { UpdateMode } from '../../host/runners/test-runner.js';
 import type { Finding } from '../../messages/finding.js';
 import { InputError } from '../../messages/input-error.js';
 import type { DiffOptions } from '../diff/diff.js';
@@ -18,8 +19,6 @@ import { Facts } from './accept/facts.js';
 import { isGolden } from './file.js';
 import { matchesRun, type Run } from './match/run.js';
 import { findDifferences } from './revise/differences.js';
-
-export type UpdateMode = 'none' | 'new' | 'all';
 
 /** Configures `toMatchNdjson`. */
 export interface MatchOptions extends DiffOptions {

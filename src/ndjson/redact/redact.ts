@@ -1,5 +1,6 @@
 import stripAnsi from 'strip-ansi';
 import { createCanonicalWriter } from '../../json/canonical.js';
+import { isAsyncIterable } from '../../json/value.js';
 import { InputError } from '../../messages/input-error.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
 import type { KnownSecrets } from '../../secrets/known.js';
@@ -210,10 +211,9 @@ export function redactWhole(
   if (isChunk(input)) reader.write(input);
   else if (Array.isArray(input)) reader.write(formatRedactedNdjson(input));
   else {
-    const advice =
-      Symbol.asyncIterator in Object(input)
-        ? ' For a stream, use redactNdjsonEvents.'
-        : didYouMeanOutput(input);
+    const advice = isAsyncIterable(input)
+      ? ' For a stream, use redactNdjsonEvents.'
+      : didYouMeanOutput(input);
     throw new TypeError(
       `Expected NDJSON as a string, bytes or an array of events, not ${typeof input}.${advice}`,
     );

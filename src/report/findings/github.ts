@@ -29,7 +29,7 @@ export function formatGithub(reports: readonly Report[]): string {
   return [...leads, ...rest].map((line) => `${line}\n`).join('');
 }
 
-/** Such a finding stands on the line that has to be edited. */
+/** A finding about the version points at the line to edit, so it is annotated first. */
 function isAboutVersion({ rule }: Finding): boolean {
   return rule.startsWith('version/');
 }

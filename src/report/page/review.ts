@@ -6,7 +6,7 @@ import { frameChange } from './frame-change.js';
 import { mapEntry } from './map.js';
 import { countKinds, type Entry, type Kind, writePage } from './shell.js';
 import { snapshotChange } from './snapshot-change.js';
-import { streamChange } from './stream-change.js';
+import { streamChange, writtenLines } from './stream-change.js';
 
 /** One failed snapshot, golden or exploration. Paths are relative, since the page may be published. */
 export type Change = {
@@ -16,9 +16,14 @@ export type Change = {
   accept: string | undefined;
   /** A sentence that is shown on the change's card. */
   note?: string | undefined;
-} & ({ parts: Part[] } | { golden: string; findings: Finding[] } | { headlines: string[]; outline: string });
+} & ({ parts: Part[] } | GoldenChange | { headlines: string[]; outline: string });
 
-export type { Part };
+interface GoldenChange {
+  golden: string;
+  findings: Finding[];
+  /** The lines that accepting writes. They may have a placeholder where a finding shows the run's own value. */
+  newLines?: string[] | undefined;
+}
 
 export function reviewPage(changes: readonly Change[], acceptAll: string): string {
   return writePage('review', {
@@ -64,7 +69,8 @@ function toEntry(change: Change): Entry {
   const next = change.accept
     ? command('Accept', change.accept)
     : isBroken && markup`<p class="command">Nothing was compared. Fix what produced the stream.</p>`;
-  return { file: change.file, name: change.name, tag, body: [body, note, next] };
+  const written = 'golden' in change && change.accept && writtenLines(change.newLines ?? []);
+  return { file: change.file, name: change.name, tag, body: [body, written, note, next] };
 }
 
 function command(label: string, text: string): Markup {

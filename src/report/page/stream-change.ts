@@ -1,5 +1,6 @@
 import type { Finding } from '../../messages/finding.js';
 import { counted } from '../../messages/plural.js';
+import { hasRemark } from '../../ndjson/diff/diff.js';
 import { type Markup, markup } from '../markup.js';
 import { isTooLarge, plainCells } from '../picture/cells.js';
 import { markDifferences, type Side } from '../picture/marks.js';
@@ -30,10 +31,19 @@ export function streamChange(golden: string, findings: readonly Finding[]): Draw
   return { tag: counted(findings.length, 'difference'), body };
 }
 
+export function writtenLines(lines: readonly string[]): Markup | false {
+  return (
+    lines.length > 0 &&
+    markup`<details class="others"${lines.length <= 10 && markup` open`}><summary>Accepting writes ${counted(lines.length, 'line')}</summary>
+      <div class="spelling"><pre>${lines.join('\n')}</pre></div></details>`
+  );
+}
+
 /** The others are folded, so that one golden does not bury the changes behind it. */
 const FIRST_SHOWN = 100;
 
-function row({ rule, path, expected, seen, message }: Finding): Markup {
+function row(finding: Finding): Markup {
+  const { rule, path, expected, seen, message } = finding;
   const subject = path ?? markup`<i>${rule.slice('diff/'.length).replace('-', ' ')}</i>`;
   const across = (content: Markup): Markup =>
     markup`<tr><td>${subject}</td><td colspan="2">${content}</td></tr>`;
@@ -47,8 +57,6 @@ function row({ rule, path, expected, seen, message }: Finding): Markup {
     cells[side].length > 0
       ? markup`<td class="${side}">${markedText(cells[side], marks?.[side] ?? [])}</td>`
       : markup`<td><i>absent</i></td>`;
-  // A value is JSON, so a closing bracket ends a remark, such as why the value does not match its placeholder.
-  const remark = rule === 'diff/field-changed' && message.endsWith(')');
   return markup`<tr><td>${subject}</td>${cell('expected')}${cell('actual')}</tr>
-    ${remark && markup`<tr><td></td><td colspan="2"><i>${message}</i></td></tr>`}`;
+    ${hasRemark(finding) && markup`<tr><td></td><td colspan="2"><i>${message}</i></td></tr>`}`;
 }

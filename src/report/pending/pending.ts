@@ -64,6 +64,13 @@ export function findPending(folder: string): Pending[] {
   });
 }
 
+/** Tells whether a change has been accepted or rejected, as the JSON file at `path` now stands. */
+export function readSettled(path: string): (item: ReviewItem) => boolean {
+  const items = tolerate(() => loadReview(path))?.items ?? [];
+  const ids = new Set(items.filter(({ isSettled }) => isSettled).map(idOf));
+  return (item) => ids.has(idOf(item));
+}
+
 /** Stores these changes, and gives those that were left out because their file has changed since the run. */
 export function storeChanges(changes: readonly Pending[]): Pending[] {
   const files = new Map<string, Pending[]>();

@@ -1,6 +1,6 @@
-import type { Part } from '../page/review.js';
 import { isTooLarge } from '../picture/cells.js';
 import { compareFrames } from '../picture/comparison.js';
+import type { Part } from '../picture/parts.js';
 import { spellOut } from '../picture/spell-out.js';
 
 /** For a terminal: what a diff shows badly of a changed frame, such as its spaces or styles. */

@@ -2,7 +2,9 @@ import { styleText } from 'node:util';
 import { diffWordsWithSpace, structuredPatch } from 'diff';
 import type { Finding } from '../../messages/finding.js';
 import { visible } from '../../messages/visible.js';
-import type { Change, Part } from '../page/review.js';
+import { hasRemark } from '../../ndjson/diff/diff.js';
+import type { Change } from '../page/review.js';
+import type { Part } from '../picture/parts.js';
 import { spellOutPart } from './spelling.js';
 
 export interface Terminal {
@@ -23,6 +25,7 @@ export function formatChange(change: Change, { hasColors, rows }: Terminal): str
     body = [
       `Golden ${visible(change.golden)}`,
       ...change.findings.map((one) => formatDifference(one, paint)),
+      ...(change.newLines?.length ? [`Accepting writes:\n${visible(change.newLines.join('\n'))}`] : []),
     ];
   else body = [visible(change.headlines.join('\n'))];
   return [heading, ...body, ...(change.note ? [change.note] : [])].join('\n\n');
@@ -46,14 +49,16 @@ function formatPart(part: Part, rows: number, paint: Paint): string[] {
   return [title ? `${paint('bold', visible(title))}\n${diff}` : diff, ...(spelling ? [spelling] : [])];
 }
 
-function formatDifference({ line, event, path, message, expected, seen }: Finding, paint: Paint): string {
+function formatDifference(finding: Finding, paint: Paint): string {
+  const { line, event, path, message, expected, seen } = finding;
   const heading = visible([line && `line ${line}`, event, path].filter(Boolean).join('  '));
   const lines = [
     ...(expected === undefined ? [] : [`-${visible(expected)}`]),
     ...(seen === undefined ? [] : [`+${visible(seen)}`]),
   ];
-  // The message has the values too, but cut short. It says more only where they are missing, or look alike.
-  return `${heading}\n${expected === seen ? visible(message) : formatLines(lines, paint)}`;
+  // The message has the values too, but cut short. It says more only if they look alike, or in a remark.
+  if (expected === seen) return `${heading}\n${visible(message)}`;
+  return [heading, formatLines(lines, paint), ...(hasRemark(finding) ? [visible(message)] : [])].join('\n');
 }
 
 function signed(sign: string, text: string): string[] {

@@ -142,7 +142,7 @@ function compareCells(a: Stretch, b: Stretch, length = a.cells.length): Differen
   return found;
 }
 
-/** Without the spaces at its ends. Spaces alone leave the place after the first. */
+/** Removes the spaces at both ends. If there are only spaces, it gives an empty stretch just after the first. */
 function trim(stretch: Stretch): Stretch {
   const isInk = ({ text }: Cell): boolean => text !== ' ';
   const first = stretch.cells.findIndex(isInk);

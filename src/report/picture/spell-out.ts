@@ -27,6 +27,9 @@ export function spellOut(steps: readonly StepComparison[], mostLines = 10): Spel
         .map((line) => prefix + line);
     });
   const styles = collect(describeStyles);
+  const hidden = collect(describeHidden);
+  if (hidden.length > 0)
+    return { headline: 'A row with hidden text changed.', lines: limit([...hidden, ...styles]) };
   if (steps.some((step) => step.changed && !hasSameInk(step)))
     return styles.length > 0
       ? { headline: 'Besides the text, styles changed.', lines: limit(styles) }
@@ -61,6 +64,14 @@ function hasSameInk({ expectedTitle, actualTitle, rows }: StepComparison): boole
   const inkOf = (side: 'expected' | 'actual'): string =>
     withoutSpaces(rows.map((row) => row[side]?.text ?? '').join(''));
   return expectedTitle === actualTitle && inkOf('expected') === inkOf('actual');
+}
+
+/** A picture leaves such text out, as a terminal does. */
+function describeHidden({ expected, actual }: RowComparison): string[] {
+  const isHidden = [expected, actual].some((row) => row?.runs.some(({ style }) => style.hidden));
+  if (!isHidden || expected?.text === actual?.text) return [];
+  const [before, after] = [expected, actual].map((row) => visible(row?.text ?? ''));
+  return [`row ${(actual ?? expected)!.number}\n  - ${before}\n  + ${after}`];
 }
 
 function describeSpaces(row: RowComparison, { rows }: StepComparison, dot: string): string[] {

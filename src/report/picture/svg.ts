@@ -1,8 +1,15 @@
 import { rejectUnknownOptions } from '../../messages/suggest.js';
-import { parseStoryboard } from '../../screen/formats/storyboard.js';
 import type { Picture } from '../../screen/screen.js';
 import { markup } from '../markup.js';
-import { type Cell, cellsOf, isTooLarge, MOST_CHARACTERS, readRows, plainCells } from './cells.js';
+import {
+  type Cell,
+  cellsOf,
+  isTooLarge,
+  MOST_CHARACTERS,
+  plainCells,
+  readPanels,
+  readRows,
+} from './cells.js';
 import { drawGrid, FONTS, sizeOf, widest } from './drawing.js';
 import { paintWith } from './paint.js';
 import { picturePalettes } from '../../screen/color/palettes.js';
@@ -66,8 +73,8 @@ export function frameToSvg(frame: string | Pick<Picture, 'styled'>, options: Svg
 const FAINT = 3;
 
 function gridOf(text: string): Cell[][] {
-  const panels = parseStoryboard(text);
-  if (!panels) return readRows(text).map(cellsOf);
+  const panels = readPanels(text);
+  if (panels[0]!.frame === text) return readRows(text).map(cellsOf);
   const dim = { dim: true } as const;
   return panels
     .flatMap(({ title, frame }) => [

@@ -1,4 +1,5 @@
 import { copyData } from '../../json/copy.js';
+import { isAsyncIterable } from '../../json/value.js';
 import { rejectUnknownOptions } from '../../messages/suggest.js';
 import type { AgentCall } from '../call-log.js';
 import type { AgentMessage } from './message-types.js';
@@ -158,10 +159,6 @@ const unscripted = Object.fromEntries(
 ) as Unscripted;
 
 const hang: Fault = { fault: 'timeout' };
-
-function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
-  return Symbol.asyncIterator in Object(value);
-}
 
 /** Logs a streamed prompt as it comes, and resolves at its first message, when a real agent would start. */
 function listen(prompt: AsyncIterable<unknown>, call: AgentCall, ended: AbortSignal): Promise<void> {

@@ -21,8 +21,10 @@ export interface GoldenRecord {
   isReadOnly?: true;
   /** The failure was thrown, so the test went no further. */
   endsTest?: true;
-  /** What accepting would write. `before` is the digest of the stored golden. */
-  pending?: { before: string | undefined; after: string; isJob: boolean };
+  /** The first line of the failure's message. */
+  headline?: string;
+  /** What accepting would write. `before` is the digest of the stored golden, and `newLines` are not in it yet. */
+  pending?: { before: string | undefined; after: string; newLines: string[]; isJob: boolean };
 }
 
 declare module 'vitest' {
@@ -56,7 +58,10 @@ export async function matchGolden(
 
   function keepPending(after: string, stored: string | undefined): void {
     const before = stored === undefined ? undefined : digest(stored);
-    record.pending = { before, after, isJob: typeof stream === 'function' };
+    const old = new Set(stored?.split(/\r?\n/));
+    const newLines =
+      stored === undefined ? [] : after.split(/\r?\n/).filter((line) => line && !old.has(line));
+    record.pending = { before, after, newLines, isJob: typeof stream === 'function' };
   }
 
   let accepted: AcceptedStream | undefined;
@@ -69,6 +74,7 @@ export async function matchGolden(
   });
   const isReadOnly = guard !== undefined || findings[0]?.rule === 'golden/foreign';
   Object.assign(record, { findings }, isReadOnly && { isReadOnly });
+  if (!pass) record.headline = message().split('\n', 1)[0]!;
   if (!pass && !state.soft) record.endsTest = true;
   if (!pass && !guard && !findings[0]!.rule.startsWith('stream/')) countSnapshot(state, 'unmatched', test);
   // Under -u, a golden that matches is claimed too: a later test must not rewrite it.

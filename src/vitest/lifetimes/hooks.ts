@@ -18,6 +18,8 @@ export function closeAfterEach(lateFailures: string | undefined): void {
   });
 
   aroundTest(async (runTest, task) => {
+    // What only an earlier attempt got wrong was a flake, and must not be offered for accepting.
+    if (task.result?.retryCount) [task.meta.inkproofSnapshots, task.meta.inkproofGoldens] = [[], []];
     const attempt = new Attempt(task);
     await runningAttempt.run(attempt, () =>
       runThenClose(runTest, () => ({ name: fullNameOf(task), failed: attempt.failed })),

@@ -3,7 +3,9 @@ import { portablePath } from '../../host/portable-path.js';
 import { metaOf } from '../../host/runners/vitest.js';
 import type { Finding } from '../../messages/finding.js';
 import { parseGolden } from '../../ndjson/golden/file.js';
+import type { Change } from '../../report/page/review.js';
 import type { ReviewItem } from '../../report/pending/pending.js';
+import { isTooLarge } from '../../report/picture/cells.js';
 import { nameOfKey, withoutNumber } from '../../report/stored/key.js';
 import type { GoldenRecord } from '../goldens/match.js';
 import { failedExplorationsOf } from './failed-explorations.js';
@@ -50,24 +52,44 @@ export function itemsOf(tests: readonly TestCase[], root: string, updateCommand:
         edit: pending && { path: fromRoot(path), kind: 'file', before: pending.before, after: pending.after },
       };
     });
-    return [...snapshots, ...explorations, ...goldens];
+    return [...snapshots, ...explorations, ...goldens].map((item) =>
+      item.edit && !isDrawn(item.change)
+        ? {
+            change: { ...item.change, note: `It cannot be shown, so to store it, use: ${updateCommand}.` },
+            edit: undefined,
+          }
+        : item,
+    );
   });
 }
 
+function isDrawn(change: Change): boolean {
+  const texts =
+    'parts' in change
+      ? change.parts.flatMap(({ expected, actual }) => (expected === actual ? [] : [expected, actual]))
+      : 'findings' in change
+        ? change.findings.flatMap(({ expected, seen }) => [expected, seen])
+        : [];
+  return !texts.some((text = '') => isTooLarge(text));
+}
+
+/** A mismatch that the test has caught is left out, since that stream may be wrong on purpose. */
 function failedGoldensOf(test: TestCase): GoldenRecord[] {
-  // Each retry adds a record, and so does each try of `expect.poll`. The last one counts, and it may have passed.
+  const errors = test.result().errors ?? [];
+  // Each try of `expect.poll` adds a record. The last one counts, and it may have passed.
   const records = (test.meta().inkproofGoldens ?? []).filter(
     ({ findings, isReadOnly }) => findings.length > 0 || isReadOnly,
   );
   return [...new Map(records.map((record) => [record.path, record])).values()].filter(
-    ({ findings }) => findings.length > 0,
+    ({ findings, pending, headline }) =>
+      findings.length > 0 && (!pending || errors.some(({ message }) => message.includes(headline!))),
   );
 }
 
 function describeGolden(
   { findings, pending, endsTest }: GoldenRecord,
   updateCommand: string,
-): { findings: Finding[]; note?: string } {
+): { findings: Finding[]; newLines?: string[]; note?: string } {
   if (!pending) return { findings };
   // Where the golden is missing or cannot be read, accepting writes all of it, so all of it is shown.
   const isWhole = !findings[0]!.rule.startsWith('diff/');
@@ -79,7 +101,8 @@ function describeGolden(
   ]
     .filter(Boolean)
     .join(' ');
-  return { findings: isWhole ? linesOf(pending.after) : findings, ...(note && { note }) };
+  const shown = isWhole ? { findings: linesOf(pending.after) } : { findings, newLines: pending.newLines };
+  return { ...shown, ...(note && { note }) };
 }
 
 function linesOf(golden: string): Finding[] {

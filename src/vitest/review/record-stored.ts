@@ -3,6 +3,7 @@ import { portablePath } from '../../host/portable-path.js';
 import { metaOf } from '../../host/runners/vitest.js';
 import { tolerate } from '../../host/tolerate.js';
 import { type TestFileRecord, updateRecords } from '../../report/stored/record.js';
+import { allPassed } from './all-passed.js';
 import { localFileOf, localPath } from './test-paths.js';
 
 /** Keeps what the test files of a run have stored, for the gallery. */
@@ -10,7 +11,7 @@ export function recordStored({ config: { root } }: Vitest, modules: readonly Tes
   const runs = new Map<string, Omit<TestFileRecord, 'digests'>>();
   for (const module of modules) {
     const file = portablePath(localFileOf(module), root);
-    const tests = [...module.children.allTests()].filter(({ options }) => options.mode !== 'todo');
+    const hasTests = !module.children.allTests().next().done;
     const snapshots = (metaOf(module).inkproofStored ?? []).map((one) => ({
       ...one,
       file: portablePath(localPath(module, one.file), root),
@@ -19,9 +20,10 @@ export function recordStored({ config: { root } }: Vitest, modules: readonly Tes
     const other = runs.get(file) ?? { snapshots: [], isWhole: true };
     runs.set(file, {
       snapshots: [...other.snapshots, ...snapshots],
-      isWhole: other.isWhole && tests.length > 0 && tests.every((test) => test.result()?.state === 'passed'),
+      isWhole: other.isWhole && hasTests && allPassed(module),
     });
   }
-  // In a read-only folder every run would say so. The gallery tells of the missing record, to those who need it.
+  // A failed write is ignored, or every run in a read-only folder would print an error. The gallery warns when the
+  // record is missing.
   tolerate(() => updateRecords(root, runs));
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { TestModule, Vitest } from 'vitest/node';
 import { OUTPUT_FOLDER } from '../../host/output-folder.js';
 import { moduleOf } from '../../host/runners/vitest.js';
@@ -32,9 +32,11 @@ export async function reportRun(
     if (review) review.explainFailures(failed, updateCommand);
     await Promise.resolve();
 
-    const path = clearReviews(vitest);
+    const path = reviewPathOf(vitest);
+    const items = review ? review.listChanges(vitest, { failed, ran: modules }, path, updateCommand) : [];
+    clearReviews(vitest, path);
     recordStored(vitest, modules);
-    if (review) print(await review.writeReview(vitest, failed, path, updateCommand));
+    if (review) print(await review.writeReview(vitest, failed, path, items));
     else if (passed && mayHaveGoldens(modules))
       print(await (await import('./unowned-goldens.js')).describeUnownedGoldens(vitest, modules));
   } catch (error) {
@@ -43,16 +45,18 @@ export async function reportRun(
   }
 }
 
-/** Removes the pages and pending changes that this run outdates, and gives the path for its own. Shards may share a folder. */
-function clearReviews({ config: { root, shard } }: Vitest): string {
-  const folder = join(root, OUTPUT_FOLDER);
-  const own = shard ? `review-${shard.index}-of-${shard.count}.` : 'review.';
+function reviewPathOf({ config: { root, shard } }: Vitest): string {
+  return join(root, OUTPUT_FOLDER, shard ? `review-${shard.index}-of-${shard.count}.json` : 'review.json');
+}
+
+/** Removes the pages and pending changes that this run outdates. Shards may share a folder. */
+function clearReviews({ config: { shard } }: Vitest, path: string): void {
+  const [folder, own] = [dirname(path), basename(path, 'json')];
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const isOtherShard = shard && !name.startsWith(own) && name.includes(`-of-${shard.count}.`);
     if (/^review(-\d+-of-\d+)?\.(html|json)$/.test(name) && !isOtherShard)
       rmSync(join(folder, name), { force: true });
   }
-  return join(folder, `${own}json`);
 }
 
 function mayHaveGoldens(modules: readonly TestModule[]): boolean {

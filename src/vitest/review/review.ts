@@ -4,7 +4,7 @@ import { ownCommand } from '../../host/packages/package-manager.js';
 import { portablePath } from '../../host/portable-path.js';
 import { counted } from '../../messages/plural.js';
 import { summarize } from '../../report/page/review.js';
-import { saveReview } from '../../report/pending/pending.js';
+import { readSettled, type ReviewItem, saveReview } from '../../report/pending/pending.js';
 import { spellOutPart } from '../../report/pending/spelling.js';
 import { failedSnapshotsOf } from './failed-snapshots.js';
 import { itemsOf, STOPPED } from './items.js';
@@ -27,15 +27,30 @@ export function explainFailures(modules: readonly TestModule[], updateCommand: s
   }
 }
 
+/** The changes of failed files. In watch mode, a file that has not run again leaves out those settled at `path` since. */
+export function listChanges(
+  vitest: Vitest,
+  { failed, ran }: Record<'failed' | 'ran', readonly TestModule[]>,
+  path: string,
+  updateCommand: string,
+): ReviewItem[] {
+  const isSettled = vitest.config.watch ? readSettled(path) : undefined;
+  const fresh = new Set(ran.map(({ id }) => id));
+  return inOrder(failed).flatMap((module) =>
+    itemsOf(failedTests([module]), vitest.config.root, updateCommand).filter(
+      (item) => fresh.has(module.id) || !isSettled?.(item),
+    ),
+  );
+}
+
 /** Keeps the run's changes at `path` and writes their page, if there are any. It gives the lines to print. */
 export async function writeReview(
   vitest: Vitest,
   modules: readonly TestModule[],
   path: string,
-  updateCommand: string,
+  items: ReviewItem[],
 ): Promise<string | undefined> {
   const { root, bail } = vitest.config;
-  const items = itemsOf(failedTests(modules), root, updateCommand);
   if (items.length === 0) return undefined;
 
   const where = portablePath(root) ? [`--root=${portablePath(root)}`] : [];
@@ -61,9 +76,11 @@ export async function writeReview(
 }
 
 /** In order of file, so that the page is the same however the files were spread over workers and shards. */
-function failedTests(modules: readonly TestModule[]): TestCase[] {
+function inOrder(modules: readonly TestModule[]): TestModule[] {
   const keyOf = (module: TestModule): string => `${localFileOf(module)}\0${module.project.name}`;
-  return modules
-    .toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
-    .flatMap((module) => [...module.children.allTests('failed')]);
+  return modules.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+}
+
+function failedTests(modules: readonly TestModule[]): TestCase[] {
+  return modules.flatMap((module) => [...module.children.allTests('failed')]);
 }

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { TestCase, TestModule, Vitest } from 'vitest/node';
+import type { TestModule, Vitest } from 'vitest/node';
 import { portablePath } from '../../host/portable-path.js';
 import { globTestFiles, namePatternOf } from '../../host/runners/vitest.js';
 import { counted } from '../../messages/plural.js';
 import { visible } from '../../messages/visible.js';
+import { allPassed } from './all-passed.js';
 import { goldenFoldersOf, localFileOf, localPath } from './test-paths.js';
 
 /** For a run that passed: the lines that list goldens which no test used. Nothing is ever deleted. */
@@ -77,10 +78,8 @@ async function isFullRun(vitest: Vitest, modules: readonly TestModule[]): Promis
 
 /** Whether a skipped test could own a golden whose name is not written in its file. */
 function mayOwnMore(module: TestModule, source: string): boolean {
-  // In vitest 2.1 a test that never started has no result, so it is not among the skipped ones.
-  const isSkipped = (test: TestCase): boolean =>
-    test.options.mode !== 'todo' && test.result()?.state !== 'passed';
-  if (![...module.children.allTests()].some(isSkipped)) return false;
+  if (allPassed(module)) return false;
+  if (source.includes('assertMatchesGolden(')) return true;
   const calls = source.match(/toMatchNdjson\(\s*((['"])[^'"\n]*\2\s*[,)])?/g);
   return calls ? calls.some((call) => !/[,)]$/.test(call)) : goldensOf(module).length > 0;
 }

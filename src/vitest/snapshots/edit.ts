@@ -25,7 +25,8 @@ export async function editOf({
   const { matcher } = place;
   const calls = findCalls(source, matcher);
   const index = findCalls(marked.slice(0, markAt), matcher).length - 1;
-  // The edit takes in one more character than the closing quote, so that an empty call has an end too.
+  // The edit includes the character after the closing quote, usually `)`. Otherwise `before` for a call with no
+  // argument would end at `(`, and would also match a call that has one.
   const tail = marked.length - (markAt + mark.length + 2);
   const callIn = (text: string): string => text.slice(calls[index], text.length - tail);
   return {

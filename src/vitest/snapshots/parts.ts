@@ -1,5 +1,5 @@
 import type { SnapshotCall } from '../../host/runners/vitest-snapshots.js';
-import type { Part } from '../../report/page/review.js';
+import type { Part } from '../../report/picture/parts.js';
 import {
   findCounterparts,
   locateStrings,
@@ -64,7 +64,11 @@ export function partsOf(call: SnapshotCall): Part[] {
 export function storedFramesOf(call: SnapshotCall, usesScreens: boolean): Panel[] {
   const { value, printed, passed } = call;
   const stored = call.stored!;
-  if (typeof value === 'string') return [{ title: '', frame: unquote(stored) ?? stored }];
+  const whole = unquote(stored);
+  // A custom serializer may print an object as a bare frame, where vitest's own ends in a bracket or stays on one line.
+  const isBare = usesScreens && stored.includes('\n') && !/[\]}]\s*$/.test(stored);
+  if (whole !== undefined || typeof value === 'string' || isBare)
+    return [{ title: '', frame: whole ?? stored }];
   const own = locateStrings(value, printed);
   const spans = passed ? own : findCounterparts(own, printed, stored).filter((span) => span !== undefined);
   // A custom serializer may have changed a string, or the stored value may have one that the new value lacks.

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { type SnapshotCall, watchSnapshots } from '../../host/runners/vitest-snapshots.js';
 import { testOfMatcher } from '../../host/runners/vitest.js';
-import type { Part } from '../../report/page/review.js';
 import type { Edit } from '../../report/pending/edit.js';
+import type { Part } from '../../report/picture/parts.js';
 import type { RecordedSnapshot } from '../../report/stored/record.js';
 import { withoutNumber } from '../../report/stored/key.js';
 import { duringTest } from '../lifetimes/around.js';

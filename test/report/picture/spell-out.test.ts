@@ -9,6 +9,12 @@ const words = (expected, actual) => {
 
 test.for([
   ['a change of text', 'Hello', 'Hallo', undefined],
+  [
+    'hidden text',
+    '┃ aa\n┆ ^^ hidden',
+    '┃ bb\n┆ ^^ hidden',
+    'A row with hidden text changed.\nrow 1\n  - aa\n  + bb',
+  ],
   ['a blank row', 'a\nb', 'a\n\nb', 'Only spaces changed.\nrow 2: a blank row was added'],
   ['a final newline', 'a\n', 'a', 'Only spaces changed.\na final newline was removed'],
   ['a trailing space', 'a ', 'a', 'Only spaces changed. Each · is a space.\nrow 1\n  - a·\n  + a'],

@@ -46,6 +46,10 @@ test('only a colour that can hardly be read gives way to another', () => {
   expect(fills('red bg:red', 'dark')).toBe('#f87a76');
 });
 
+test('a frame that only looks like a storyboard is drawn whole', () => {
+  expect(frameToSvg('━━ A ━━\nabc\n━━ B ━━\ndef')).toContain('>abc<');
+});
+
 test('markup and control characters stay text', () => {
   expect(texts(frameToSvg('<a&"\x1b'))).toEqual([
     [0, '&lt;a&amp;&quot;'],

@@ -224,6 +224,9 @@ test('a mismatch that a test catches or expects is not pending', async () => {
   const { project } = await failedProject({
     'a.test.js': `${changing('a')}
       test('caught', () => { try { expect(NEW ?? 'old').toMatchSnapshot(); } catch { throw new Error('another failure'); } });
+      test('golden', async () => {
+        await expect(NEW ? '{"n":2}' : '{"n":1}').toMatchNdjson('a.ndjson').catch(() => { throw new Error('another failure'); });
+      });
       (NEW ? test.fails : test)('expected', () => expect(NEW ?? 'old').toMatchSnapshot());`,
   });
   expect(onPage(project, NAMES)).toEqual(['a']);
@@ -254,4 +257,52 @@ test('pending changes that cannot be read are refused by name', async () => {
     status: 2,
     stderr: 'inkproof: .inkproof/review.json: These pending changes cannot be read. Run the tests again.\n',
   });
+});
+
+test('what only an earlier attempt got wrong is not pending', async () => {
+  const { project } = await failedProject({
+    'a.test.js': `${changing('a')}
+      let attempt = 0;
+      test('flaky', { retry: 1 }, async () => {
+        const isFlake = NEW && ++attempt === 1;
+        await expect.soft(isFlake ? '{"n":2}' : '{"n":1}').toMatchNdjson('a.ndjson');
+        expect(isFlake ? 'flake' : 'old').toMatchInlineSnapshot(\`"old"\`);
+        expect(NEW).toBeUndefined();
+      });`,
+  });
+  expect(onPage(project, NAMES)).toEqual(['a']);
+});
+
+test("a golden's card shows the placeholders that accepting writes", async () => {
+  const { project, run } = await failedProject({
+    'a.test.js': `test('a', () => expect([{ at: NEW ? new Date() : 'soon' }, { n: 1 }]).toMatchNdjson('a.ndjson'));`,
+  });
+  expect(onPage(project, /Accepting writes 1 line.*?<pre>(.*?)</g)).toEqual(['{"at":"<TS:iso>"}']);
+  expect((await project.run('inkproof review')).stdout).toContain('Accepting writes:\n{"at":"<TS:iso>"}\n\n');
+  await project.run(acceptAllIn(run));
+  expect(project.read('a.ndjson')).toBe('{"at":"<TS:iso>"}\n{"n":1}\n');
+});
+
+test('a change that is too large to show cannot be accepted', async () => {
+  const { project } = await failedProject(
+    {
+      'a.test.js': `test('a', () => expect(NEW ? 'x'.repeat(4_000_001) : 'old').toMatchFileSnapshot('a.txt'));`,
+    },
+    'vitest run --reporter=json --outputFile=out.json',
+  );
+  expect([onPage(project, NAMES), onPage(project, COMMANDS)]).toEqual([['a'], []]);
+});
+
+test('a gallery that was drawn in a subfolder does not hide the pending changes there', async () => {
+  const { project } = await failedProject({ 'src/a.test.js': changing('a') });
+  expect((await project.run('cd src; inkproof gallery; inkproof review')).stdout).toContain(
+    '1 change pending',
+  );
+});
+
+test('the gallery keeps a stored frame whose test now gives no string', async () => {
+  const { project } = await failedProject({
+    'a.test.js': `test('a', () => expect(NEW ? undefined : 'old').toMatchSnapshot());`,
+  });
+  expect((await project.run('inkproof gallery')).stdout).toContain('Drew 1 frame');
 });

@@ -146,15 +146,19 @@ test('shards that are merged, here or in another folder, give the page of a sing
   ]);
 });
 
-test('in watch mode the page keeps the failures of files that did not run again', async () => {
-  const project = createInstalledProject({ 'a.test.js': changing('a'), 'b.test.js': changing('b') });
+test('in watch mode the page keeps the open changes of files that did not run again', async () => {
+  const project = createInstalledProject({
+    'a.test.js': changing('a'),
+    'b.test.js': changing('b') + golden('c', 'c.ndjson'),
+  });
   await project.run('vitest run');
   const { child, output } = project.start('exec vitest --watch', NEW);
   onTestFinished(async () => void (child.kill() && (await once(child, 'exit'))));
   const printed = async (text) => {
     while (!output.stderr.includes(text)) await once(child.stderr, 'data');
   };
-  await printed('Review 2 frames');
+  await printed('Review 2 frames and 1 golden');
+  await project.run(onPage(project, COMMANDS)[2]);
   project.write({ 'a.test.js': `test('a', () => expect('old').toMatchSnapshot());` });
   await printed('Review 1 frame');
   expect(onPage(project, NAMES)).toEqual(['b']);

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../../json/regex.js';
 import { type Card, cards } from './cards.js';
 import { all, find } from './dom.js';
 import { SEARCHED } from './matches.js';
@@ -11,10 +12,7 @@ const BETWEEN_WORDS = /[\s─-▟]+/u;
  */
 export function search(query: string): Map<Card, RegExp> | undefined {
   const quoted = /^\s*"(.+)"\s*$/.exec(query)?.[1];
-  const words = (quoted ?? query)
-    .split(BETWEEN_WORDS)
-    .filter(Boolean)
-    .map((word) => word.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
+  const words = (quoted ?? query).split(BETWEEN_WORDS).filter(Boolean).map(escapeRegExp);
   if (words.length === 0) return undefined;
   const phrase = patternOf(phraseOf(words));
   const exact = cards.filter((card) => holds(textOf(card).whole, phrase));
