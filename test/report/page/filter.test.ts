@@ -36,7 +36,7 @@ describe.runIf(hasChromium)('in Chromium', () => {
     expect(await names(page)).toEqual([]);
   });
 
-  describe.for(['review', 'gallery'])('on the %s page', (kind) => {
+  describe.each(['review', 'gallery'])('on the %s page', (kind) => {
     test('a phrase is found across styles, borders and rows, and is marked on its cells', async () => {
       const page = await open(
         pages[kind](['┃ ✔ 完了 (a+b)  now !\n┆         ^ red', '│ one two │\n│ three ! │', 'onetwo !']),
