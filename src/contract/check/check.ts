@@ -1,3 +1,4 @@
+import { isAsyncIterable } from '../../json/value.js';
 import { didYouMeanOutput, rejectUnknownOptions } from '../../messages/suggest.js';
 import type { Chunk } from '../../ndjson/lines.js';
 import type { Contract } from '../document/document.js';
@@ -36,7 +37,7 @@ export function checkStream(
     checker.reader.write(stream);
     return checker.finish();
   }
-  if (Symbol.asyncIterator in Object(stream)) return checkChunks(loaded, stream, options);
+  if (isAsyncIterable(stream)) return checkChunks(loaded, stream, options);
   throw new TypeError(
     `To check a contract, the stream must be a string, bytes or an async iterable of them.${adviceFor(stream)}`,
   );

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { tolerate } from '../../host/tolerate.js';
 import { cached } from '../../json/cached.js';
 import { type Path, valueAt } from '../../json/selector.js';
 import { isObject, type JsonObject } from '../../json/value.js';
@@ -190,5 +191,5 @@ function baseOf(site: Site | undefined): string {
 }
 
 function addressOf(id: string, base: string): string {
-  return id === '' ? base : (URL.parse(id, base)?.href ?? id);
+  return id === '' ? base : (tolerate(() => new URL(id, base).href) ?? id);
 }

@@ -1,3 +1,4 @@
+import { cached } from '../../json/cached.js';
 import { contrastOf } from '../../screen/color/contrast.js';
 import { channelsOf, colorsOf, hexOf, type Palette } from '../../screen/color/palettes.js';
 import type { Style } from '../../screen/formats/styled.js';
@@ -29,9 +30,8 @@ export function paintWith(palette: Palette, least: number): Paint {
       // Blocks in two colours are a drawing, and text in its background's own colour is meant to be unseen.
       if (style.background && (isShape || style.color === style.background)) return { ink, paper };
       const key = `${ink} ${paper} ${style.dim}`;
-      if (!inks.has(key))
-        inks.set(key, makeReadable(ink, paper, least, style.dim ? BEFORE_DIMMING : READABLE));
-      return { ink: inks.get(key)!, paper };
+      const wanted = style.dim ? BEFORE_DIMMING : READABLE;
+      return { ink: cached(inks, key, () => makeReadable(ink, paper, least, wanted)), paper };
     },
   };
 }

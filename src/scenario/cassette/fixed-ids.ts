@@ -16,7 +16,7 @@ export function findFixedIds(ids: ReadonlySet<string>, cassette: string): Set<st
     if (!stats?.isFile() || stats.size > MAX_BYTES) continue;
     const text = readFileSync(file, 'latin1');
     // A UUID may be joined to a word, as in `tenant-<UUID>`.
-    for (const pattern of [/[\w-]{6,200}/g, new RegExp(UUID_SHAPE, 'gi')])
+    for (const pattern of [POSSIBLE_ID, new RegExp(UUID_SHAPE, 'gi')])
       for (const word of text.match(pattern) ?? []) if (ids.has(word)) fixed.add(word);
   }
   return fixed;
@@ -32,3 +32,6 @@ function filesOlderThanRun(project: string): string[] {
 
 /** A larger file is hardly written by hand. */
 const MAX_BYTES = 2 ** 20;
+
+/** A word that could be an ID. */
+export const POSSIBLE_ID: RegExp = /[\w-]{6,200}/g;

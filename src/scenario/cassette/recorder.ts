@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { readOptionalFile } from '../../host/optional-file.js';
 import { listSome } from '../../messages/list-some.js';
 import { type Entry, FORMAT } from './file.js';
-import { findFixedIds } from './fixed-ids.js';
+import { findFixedIds, POSSIBLE_ID } from './fixed-ids.js';
 import { Links } from './links.js';
 import type { Patterns } from './patterns.js';
 import { replaceCassette } from './replace.js';
@@ -107,5 +107,5 @@ export class Recorder {
 }
 
 function wordsIn(value: unknown): string[] {
-  return JSON.stringify(value).match(/[\w-]{6,200}/g) ?? [];
+  return JSON.stringify(value).match(POSSIBLE_ID) ?? [];
 }

@@ -80,22 +80,19 @@ export class Driver implements Screen {
     if (keys.length === 0) throw new TypeError('press() needs at least one key.');
     // A misspelled key fails before any is sent.
     const parsed = keys.map(readKey);
-    return this.step(
-      `press(${keys.map((key) => quoteText(key)).join(', ')})`,
-      `press ${keys.join(', ')}`,
-      async () => {
-        for (const [index, key] of keys.entries()) {
-          await this.#strike(parsed[index] as Key, {
-            name: key,
-            isMidRun: key === keys[index + 1] && heldKeys.includes(key),
-            onSent: () => {
-              this.#steps.keys.push(key);
-              if (key === 'ctrl+c') this.expectEnd('SIGINT');
-            },
-          });
-        }
-      },
-    );
+    const call = `press(${keys.map((key) => quoteText(key)).join(', ')})`;
+    return this.step(call, `press ${keys.join(', ')}`, async () => {
+      for (const [index, key] of keys.entries()) {
+        await this.#strike(parsed[index] as Key, {
+          name: key,
+          isMidRun: key === keys[index + 1] && heldKeys.includes(key),
+          onSent: () => {
+            this.#steps.keys.push(key);
+            if (key === 'ctrl+c') this.expectEnd('SIGINT');
+          },
+        });
+      }
+    });
   }
 
   type(text: string): Promise<void> {

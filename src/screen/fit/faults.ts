@@ -31,8 +31,8 @@ export function findLayoutFaults(picture: Picture): LayoutFault[] {
 const lostInPrinted = new WeakMap<Sheet, LostText[]>();
 
 function findAllLostText({ live, printed }: Layout, mayClip: boolean): LostText[] {
-  const earlier = printed.flatMap((sheet) => {
-    return cached(lostInPrinted, sheet, () => findLostText(sheet, { isStatic: true, mayClip }));
-  });
+  const earlier = printed.flatMap((sheet) =>
+    cached(lostInPrinted, sheet, () => findLostText(sheet, { isStatic: true, mayClip })),
+  );
   return live ? earlier.concat(findLostText(live, { isStatic: false, mayClip })) : earlier;
 }
